@@ -1,0 +1,48 @@
+-- Compiles the Lua library into a C file. Usage: luajit scripts/embed.lua OUTPUT.c lua/cg/FILE.lua...
+--
+-- It adds the module cg.signatures, which holds the annotated parameters of each function. From these
+-- cg.core.api lets users pass arguments by name, and checks their types.
+local annotations = dofile("scripts/lib/annotations.lua")
+
+local LIBRARY_SOURCE = "=[cg]/" -- as in src/host/embedded.h
+
+local arrays, entries, signatures = {}, {}, {}
+
+---@param name string
+---@param source string
+---@param chunk_name string
+local function add_module(name, source, chunk_name)
+  local bytecode = string.dump(assert(loadstring(source, chunk_name)))
+  local bytes = bytecode:gsub(".", function(byte) return byte:byte() .. "," end)
+  local array = "module_" .. #arrays
+  table.insert(arrays, ("static const unsigned char %s[] = {%s};\n"):format(array, bytes))
+  table.insert(entries, ('  {"%s", %s, sizeof %s},\n'):format(name, array, array))
+end
+
+---@param found annotations.Function
+---@return string
+local function signature_text(found)
+  local words = {}
+  for k, parameter in ipairs(found.parameters) do
+    words[k] = parameter.name .. (parameter.optional and "?:" or ":") .. parameter.type:gsub("%s", "")
+  end
+  return table.concat(words, " ")
+end
+
+for k = 2, #arg do
+  local path = arg[k]
+  local file = assert(io.open(path, "rb"))
+  local source = file:read("*a")
+  file:close()
+  local chunk_name = LIBRARY_SOURCE .. path:match("^lua/cg/(.*)")
+  add_module((path:match("^lua/(.*)%.lua$"):gsub("/init$", ""):gsub("/", ".")), source, chunk_name)
+  for _, found in ipairs(annotations.functions(source, path)) do
+    table.insert(signatures, ("[%q] = %q,\n"):format(chunk_name .. ":" .. found.line, signature_text(found)))
+  end
+end
+add_module("cg.signatures", "return {\n" .. table.concat(signatures) .. "}", LIBRARY_SOURCE .. "signatures.lua")
+
+local output = assert(io.open(arg[1], "wb"))
+assert(output:write('#include "host/embedded.h"\n\n', table.concat(arrays)))
+assert(output:write("\nconst cg_embedded_module cg_embedded_modules[] = {\n", table.concat(entries), "  {0},\n};\n"))
+assert(output:close())

@@ -1,0 +1,23 @@
+// Arrays: tensors that Lua holds.
+#pragma once
+
+#include "bind/bind.h"
+
+// Pushes an Array without a value, for the caller to fill. It must not reach Lua code unfilled.
+cg_tensor *cg_lua_new_array(lua_State *L);
+
+// NULL if the value is no Array. Never raises.
+cg_tensor *cg_lua_test_array(lua_State *L, int index);
+cg_tensor *cg_lua_check_array(lua_State *L, int index);
+
+// Pushes one element as a Lua number, boolean or string.
+void cg_lua_push_element(lua_State *L, const cg_tensor *tensor, int64_t at);
+
+// Pushes a scalar as a Lua value and anything larger as an Array, which shares the elements.
+void cg_lua_push_value(lua_State *L, const cg_tensor *tensor);
+
+// To Lua's collector a large Array is a small object. Call this before making Arrays: it collects once the
+// tensors made since the last collection outweigh the cost of another.
+void cg_lua_collect_if_due(lua_State *L);
+
+void cg_lua_push_array_metatable(lua_State *L);

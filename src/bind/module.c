@@ -1,0 +1,17 @@
+#include "bind/module.h"
+
+#include "bind/array.h"
+
+int luaopen_cg_native(lua_State *L) {
+  const luaL_Reg *const parts[] = {cg_array_functions,  cg_file_functions,    cg_format_functions,
+                                   cg_graph_functions,  cg_op_functions,      cg_proto_functions,
+                                   cg_random_functions, cg_session_functions, cg_system_functions};
+  lua_newtable(L);
+  for (int k = 0; k < CG_COUNT(parts); k++) luaL_register(L, NULL, parts[k]);
+  cg_lua_set_string(L, "version", CG_VERSION);
+  luaL_newmetatable(L, "cg.shared"); // finds or makes a table in the registry
+  lua_setfield(L, -2, "shared");
+  cg_lua_push_array_metatable(L);
+  lua_setfield(L, -2, "array_metatable");
+  return 1;
+}

@@ -1,0 +1,185 @@
+// Sessions, and the one call that runs them.
+#include "session/session.h"
+
+#include "base/clock.h"
+#include "base/parallel.h"
+#include "bind/array.h"
+#include "bind/convert.h"
+#include "bind/graph.h"
+#include "bind/module.h"
+
+#include <stdlib.h>
+
+static const char session_type[] = "cg.Session";
+
+typedef struct {
+  cg_session *session; // NULL once closed
+  const cg_graph *graph;
+  int threads; // 0 for all
+  bool check_numerics;
+  int runs_in_progress;
+} session_object;
+
+static session_object *check_open_session(lua_State *L) {
+  session_object *object = luaL_checkudata(L, 1, session_type);
+  if (!object->session) cg_lua_raisef(L, CG_FAILED_PRECONDITION, "the Session is closed");
+  return object;
+}
+
+// close_session(session)
+static int close_session(lua_State *L) {
+  session_object *object = luaL_checkudata(L, 1, session_type);
+  if (object->runs_in_progress > 0) cg_lua_raisef(L, CG_FAILED_PRECONDITION, "a Session cannot be closed from inside its own run");
+  cg_session_free(object->session);
+  object->session = NULL;
+  cg_buffer_trim();
+  return 0;
+}
+
+// new_session(graph, optimize, threads or 0, check_numerics) -> a session
+static int new_session(lua_State *L) {
+  cg_graph *graph = cg_lua_check_graph(L, 1);
+  int threads = (int)cg_lua_check_int(L, 3, 0, CG_MAX_THREADS, "the number of threads");
+  bool optimize = lua_toboolean(L, 2), check_numerics = lua_toboolean(L, 4);
+  cg_lua_collect_if_due(L);
+  session_object *object = cg_lua_new_object(L, sizeof *object, session_type, close_session);
+  *object = (session_object){cg_session_new(graph, optimize), graph, threads, check_numerics, 0};
+  if (!object->session) cg_lua_raisef(L, CG_RESOURCE_EXHAUSTED, "out of memory");
+  return 1;
+}
+
+enum { SESSION = 1, FETCHES, FEEDS, FEED_VALUES, TRACE, TIMEOUT };
+
+typedef struct {
+  cg_endpoint tensor;
+  cg_tensor *value;
+} feed;
+
+static int by_tensor(const void *a, const void *b) {
+  cg_endpoint x = ((const feed *)a)->tensor, y = ((const feed *)b)->tensor;
+  return x.node != y.node ? x.node->id - y.node->id : x.index - y.index;
+}
+
+// Takes the Lua value on top of the stack as the value of a tensor. An Array of the right type is not copied.
+static bool take_feed(lua_State *L, cg_endpoint tensor, cg_tensor *value, cg_error *error) {
+  const cg_tensor *declared = &tensor.node->outputs[tensor.index], *array = cg_lua_test_array(L, -1);
+  if (array && array->dtype == declared->dtype)
+    *value = cg_tensor_share(array);
+  else if (!cg_lua_to_tensor(L, -1, declared->dtype, value, error))
+    return false;
+  return cg_shape_compatible(&value->shape, &declared->shape) || cg_fail(error, CG_VALUE_ERROR, "the shapes differ");
+}
+
+// Sorted, since Lua's `pairs` has no fixed order and plans are found by the order of their feeds.
+static void set_feeds(lua_State *L, cg_scratch *scratch, feed *feeds, cg_run *run) {
+  qsort(feeds, (size_t)run->feed_count, sizeof *feeds, by_tensor);
+  cg_endpoint *tensors = CG_SCRATCH_LIST(L, scratch, cg_endpoint, run->feed_count);
+  cg_tensor **values = CG_SCRATCH_LIST(L, scratch, cg_tensor *, run->feed_count);
+  for (int k = 0; k < run->feed_count; k++) {
+    if (k > 0 && by_tensor(&feeds[k - 1], &feeds[k]) == 0)
+      cg_lua_raisef(L, CG_VALUE_ERROR, "'%s:%d' is fed twice", feeds[k].tensor.node->name, feeds[k].tensor.index);
+    tensors[k] = feeds[k].tensor;
+    values[k] = feeds[k].value;
+  }
+  run->feeds = tensors;
+  run->feed_values = values;
+}
+
+static int push_run_failure(lua_State *L, const cg_run *run) {
+  static const char *const faults[] = {"node", "missing_feeds", "uninitialized", "numerics"};
+  cg_lua_push_failure(L, run->error);
+  lua_pushstring(L, faults[run->fault]);
+  lua_createtable(L, run->culprit_count, 0);
+  for (int k = 0; k < run->culprit_count; k++) {
+    lua_pushinteger(L, run->culprits[k]->id);
+    lua_rawseti(L, -2, k + 1);
+  }
+  return 5;
+}
+
+static void push_trace_entry(lua_State *L, const cg_trace_entry *entry) {
+  int64_t start_micros = entry->start / 1000;
+  lua_createtable(L, entry->node->output_count, 5);
+  cg_lua_set_number(L, "id", entry->node->id);
+  cg_lua_set_number(L, "start_micros", (double)start_micros);
+  cg_lua_set_number(L, "nanos", (double)(entry->end - entry->start));
+  cg_lua_set_number(L, "allocated_bytes", (double)entry->allocated_bytes);
+  cg_lua_set_number(L, "live_bytes", (double)entry->live_bytes);
+  for (int k = 0; k < entry->node->output_count; k++) {
+    cg_lua_push_shape(L, &entry->outputs[k].shape);
+    lua_rawseti(L, -2, k + 1);
+  }
+}
+
+static int push_results(lua_State *L, const cg_run *run) {
+  lua_createtable(L, run->fetch_count, 0);
+  for (int k = 0; k < run->fetch_count; k++) {
+    if (run->results[k].data)
+      cg_lua_push_value(L, &run->results[k]);
+    else
+      lua_pushboolean(L, true);
+    lua_rawseti(L, -2, k + 1);
+  }
+  if (!run->trace) return 1;
+  lua_createtable(L, run->entry_count, 0);
+  for (int k = 0; k < run->entry_count; k++) {
+    push_trace_entry(L, &run->entries[k]);
+    lua_rawseti(L, -2, k + 1);
+  }
+  return 2;
+}
+
+static bool run_session(session_object *object, cg_run *run) {
+  int all_threads = cg_thread_count();
+  if (object->threads > 0) cg_set_thread_count(object->threads);
+  object->runs_in_progress++;
+  bool succeeded = cg_session_run(object->session, run);
+  object->runs_in_progress--;
+  cg_set_thread_count(all_threads);
+  return succeeded;
+}
+
+// run(session, fetch keys, feed keys, feed values, trace, timeout in milliseconds or 0)
+//   -> a list of results, and if traced a list of { id, start_micros, nanos, allocated_bytes, live_bytes, shape... }
+//   -> or nil, code, message, the kind of fault, and the ids of the nodes at fault; for "feed", its position
+static int run(lua_State *L) {
+  lua_settop(L, TIMEOUT);
+  cg_lua_collect_if_due(L);
+  cg_scratch *scratch = cg_lua_push_scratch(L);
+  session_object *object = check_open_session(L);
+  int64_t timeout = cg_lua_check_int(L, TIMEOUT, 0, INT32_MAX, "a timeout in milliseconds");
+  cg_error error;
+  cg_run run = {.trace = lua_toboolean(L, TRACE), .check_numerics = object->check_numerics, .arena = &scratch->arena, .error = &error};
+  if (timeout > 0) run.deadline = cg_monotonic_nanos() + timeout * 1000000;
+  run.fetches = cg_lua_check_endpoints(L, FETCHES, object->graph, false, scratch, &run.fetch_count);
+  const cg_endpoint *fed = cg_lua_check_endpoints(L, FEEDS, object->graph, true, scratch, &run.feed_count);
+  luaL_checktype(L, FEED_VALUES, LUA_TTABLE);
+  run.results = scratch->tensors = CG_SCRATCH_LIST(L, scratch, cg_tensor, run.fetch_count + run.feed_count);
+  scratch->tensor_count = run.fetch_count + run.feed_count;
+  feed *feeds = CG_SCRATCH_LIST(L, scratch, feed, run.feed_count);
+  for (int k = 0; k < run.feed_count; k++) {
+    feeds[k] = (feed){fed[k], &scratch->tensors[run.fetch_count + k]};
+    lua_rawgeti(L, FEED_VALUES, k + 1);
+    if (!take_feed(L, fed[k], feeds[k].value, &error)) {
+      cg_lua_push_failure(L, &error);
+      lua_pushliteral(L, "feed");
+      lua_pushinteger(L, k + 1);
+      return 5;
+    }
+    lua_pop(L, 1);
+  }
+  set_feeds(L, scratch, feeds, &run);
+  int count = run_session(object, &run) ? push_results(L, &run) : push_run_failure(L, &run);
+  cg_scratch_clear(scratch);
+  return count;
+}
+
+// plans_made(session) -> how many times it has had to plan
+static int plans_made(lua_State *L) {
+  lua_pushnumber(L, (double)cg_session_plans_made(check_open_session(L)->session));
+  return 1;
+}
+
+const luaL_Reg cg_session_functions[] = {
+    {"new_session", new_session}, {"close_session", close_session}, {"run", run}, {"plans_made", plans_made}, {NULL, NULL},
+};

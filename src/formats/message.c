@@ -1,0 +1,76 @@
+#include "formats/message.h"
+
+void *cg_builder_alloc(cg_builder *builder, size_t count, size_t size) {
+  void *memory = builder->failed ? NULL : cg_arena_alloc(&builder->arena, count, size);
+  builder->failed = !memory;
+  return memory;
+}
+
+void *cg_builder_message(cg_builder *builder, const ProtobufCMessageDescriptor *descriptor) {
+  void *message = cg_builder_alloc(builder, 1, descriptor->sizeof_message);
+  if (message) protobuf_c_message_init(descriptor, message);
+  return message;
+}
+
+Tf__TensorShapeProto *cg_build_shape(cg_builder *builder, const cg_shape *shape) {
+  Tf__TensorShapeProto *proto = cg_builder_message(builder, &tf__tensor_shape_proto__descriptor);
+  if (!proto) return NULL;
+  proto->unknown_rank = shape->rank == CG_ANY;
+  proto->n_dim = (size_t)cg_max(shape->rank, 0);
+  proto->dim = CG_BUILD_LIST(builder, Tf__TensorShapeProto__Dim *, proto->n_dim);
+  for (int axis = 0; proto->dim && axis < shape->rank; axis++) {
+    proto->dim[axis] = cg_builder_message(builder, &tf__tensor_shape_proto__dim__descriptor);
+    if (proto->dim[axis]) proto->dim[axis]->size = shape->dims[axis];
+  }
+  return proto;
+}
+
+Tf__TensorProto *cg_build_tensor(cg_builder *builder, const cg_tensor *tensor) {
+  Tf__TensorProto *proto = cg_builder_message(builder, &tf__tensor_proto__descriptor);
+  if (!proto) return NULL;
+  proto->dtype = tensor->dtype;
+  proto->tensor_shape = cg_build_shape(builder, &tensor->shape);
+  if (tensor->dtype != CG_STRING) {
+    proto->tensor_content = (ProtobufCBinaryData){cg_tensor_bytes(tensor), tensor->data};
+    return proto;
+  }
+  proto->n_string_val = (size_t)cg_tensor_count(tensor);
+  proto->string_val = CG_BUILD_LIST(builder, ProtobufCBinaryData, proto->n_string_val);
+  for (size_t k = 0; proto->string_val && k < proto->n_string_val; k++)
+    proto->string_val[k] = cg_bytes_of(cg_tensor_strings(tensor)[k]);
+  return proto;
+}
+
+static cg_string *pack(const ProtobufCMessage *message, cg_error *error) {
+  size_t size = protobuf_c_message_get_packed_size(message);
+  if (size > CG_MAX_MESSAGE_BYTES) {
+    cg_error_set(error, CG_VALUE_ERROR, "a %s cannot be larger than 2 GB", message->descriptor->short_name);
+    return NULL;
+  }
+  cg_string *bytes = cg_string_new(NULL, size);
+  if (!bytes) return (void)cg_fail_memory(error), NULL;
+  protobuf_c_message_pack(message, (uint8_t *)bytes->data);
+  return bytes;
+}
+
+cg_string *cg_builder_finish(cg_builder *builder, const void *message, cg_error *error) {
+  cg_string *bytes = builder->failed ? ((void)cg_fail_memory(error), NULL) : pack(message, error);
+  cg_arena_free(&builder->arena);
+  builder->failed = false;
+  return bytes;
+}
+
+static void *allocate_in_arena(void *arena, size_t size) { return cg_arena_alloc(arena, 1, size); }
+
+static void leave_to_arena(void *arena, void *memory) {
+  (void)arena;
+  (void)memory;
+}
+
+void *cg_message_unpack(const ProtobufCMessageDescriptor *descriptor, const void *bytes, size_t size,
+                        cg_arena *arena, cg_error *error) {
+  ProtobufCAllocator allocator = {allocate_in_arena, leave_to_arena, arena};
+  void *message = size > CG_MAX_MESSAGE_BYTES ? NULL : protobuf_c_message_unpack(descriptor, &allocator, size, bytes);
+  if (!message) cg_error_set(error, CG_DATA_LOSS, "these %zu bytes are not a serialized %s", size, descriptor->short_name);
+  return message;
+}

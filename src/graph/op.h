@@ -1,0 +1,78 @@
+// The op record: all that the graph, the planner and the exporter know about one kind of node.
+#pragma once
+
+#include "graph/attr.h"
+
+typedef struct cg_call cg_call;
+
+typedef enum {
+  // Has state or an effect: never folded, merged or dropped. Ops with a `&` input are so by themselves.
+  CG_OP_STATEFUL = 1 << 0,
+  // The kernel gives its outputs their memory: a view of an input, or a size that depends on the data.
+  CG_OP_ALLOCATES = 1 << 1,
+  // Output 0 may be the very memory of input 0 or 1, when that is dead and has its type and size.
+  CG_OP_IN_PLACE = 1 << 2,
+  // Outputs hold only copies of input elements, or zeros. Strings and partly known shapes then pass through.
+  CG_OP_MOVES = 1 << 3,
+  // Output 0 is input 0, unchanged.
+  CG_OP_FORWARDS = 1 << 4,
+  CG_OP_VARIABLE = 1 << 5,
+  CG_OP_PLACEHOLDER = 1 << 6,
+  // Replaces its variable without reading it.
+  CG_OP_INITIALIZES = 1 << 7,
+  // Output 0 is input 0 whenever it has that input's type and shape, as for a sum over no axes.
+  CG_OP_MAY_FORWARD = 1 << 8,
+} cg_op_flag;
+
+// `inputs`, `outputs` and `attrs` are lists of words, under TensorFlow's names:
+//
+//   input   name:T  name:float32  name:N*T (N tensors)  name:L (one tensor for each type in L)  name:&T (a variable)
+//   output  the same, without the name
+//   attr    name:KIND or name:KIND=default, with a kind from attr.h; list defaults are like 1,1,1,1. In place of
+//           `type`, a class limits the types: any, plain (not string), numeric, floating, integer, index,
+//           logical, or a list such as float32|uint8.
+//
+// Type and count attributes are worked out from the inputs.
+typedef struct cg_op {
+  const char *name, *inputs, *outputs, *attrs;
+
+  // Checks the inputs and sets the outputs' shapes, from whatever is known: it serves both building and running.
+  // If it can, it may give an output's value; an op that always can, given real inputs, needs no kernel.
+  bool (*infer)(cg_call *call);
+
+  // The kernel. It runs only after `infer` has passed for these very shapes.
+  bool (*run)(cg_call *call);
+
+  unsigned flags;
+  int variant;                          // tells apart the ops that share their functions
+  const struct cg_signature *signature; // set by cg_op_prepare
+} cg_op;
+
+enum { CG_MAX_ARGUMENTS = 12, CG_MAX_ATTRS = 12, CG_NO_ATTR = -1, CG_NAME_SIZE = 32 };
+
+typedef struct {
+  char name[CG_NAME_SIZE];
+  cg_dtype dtype;            // if fixed
+  int type_attr, count_attr; // positions in the signature's attrs, or CG_NO_ATTR
+  bool is_ref;
+} cg_argument;
+
+typedef struct {
+  char name[CG_NAME_SIZE];
+  cg_attr_kind kind;
+  unsigned allowed_dtypes; // a bit for each
+  cg_attr default_value;
+  cg_tensor default_values;
+} cg_attr_spec;
+
+typedef struct cg_signature {
+  int input_count, output_count, attr_count;
+  cg_argument inputs[CG_MAX_ARGUMENTS], outputs[CG_MAX_ARGUMENTS];
+  cg_attr_spec attrs[CG_MAX_ATTRS];
+} cg_signature;
+
+// Parses the record's signature, once. The result lives as long as the process.
+bool cg_op_prepare(cg_op *op, cg_error *error);
+
+// The attribute's position, or CG_NO_ATTR.
+int cg_find_attr(const cg_signature *signature, const char *name);

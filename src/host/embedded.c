@@ -1,0 +1,26 @@
+#include "host/embedded.h"
+
+#include <lauxlib.h>
+#include <string.h>
+
+static int search(lua_State *L) {
+  const char *name = luaL_checkstring(L, 1);
+  for (const cg_embedded_module *module = cg_embedded_modules; module->name; module++) {
+    if (strcmp(module->name, name) != 0) continue;
+    if (luaL_loadbuffer(L, (const char *)module->bytecode, module->size, name) != 0) lua_error(L);
+    return 1;
+  }
+  return 0;
+}
+
+void cg_add_embedded_searcher(lua_State *L) {
+  lua_getglobal(L, "package");
+  lua_getfield(L, -1, "loaders");
+  for (int k = (int)lua_objlen(L, -1); k >= 2; k--) { // package.preload stays first
+    lua_rawgeti(L, -1, k);
+    lua_rawseti(L, -2, k + 1);
+  }
+  lua_pushcfunction(L, search);
+  lua_rawseti(L, -2, 2);
+  lua_pop(L, 2);
+}

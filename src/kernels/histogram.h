@@ -1,0 +1,41 @@
+// Histograms with TensorFlow's buckets: limits that grow by a tenth from 1e-12 to 1e20, mirrored about zero.
+// A value counts in the first bucket whose limit is strictly greater.
+#pragma once
+
+#include "kernels/dispatch.h"
+#include "tensor/tensor.h"
+
+enum {
+  CG_POSITIVE_LIMITS = 774,
+  CG_ZERO_BUCKET = CG_POSITIVE_LIMITS + 2, // holds [0, 1e-12)
+  CG_BUCKETS = 2 * CG_POSITIVE_LIMITS + 3,
+  CG_COUNT_COPIES = 4, // neighbouring values count in different copies, so a run of zeros does not stall
+};
+
+typedef struct {
+  double min, max, sum, sum_squares;
+} cg_moments;
+
+typedef struct {
+  cg_moments moments;
+  int64_t count, nans, infinities; // the buckets mean nothing unless the last two are 0
+  int64_t buckets[CG_BUCKETS];
+} cg_histogram;
+
+typedef uint32_t cg_bucket_counts[CG_COUNT_COPIES][CG_BUCKETS];
+
+typedef struct {
+  // Adds the values to `counts` and folds them into `moments`.
+  void (*add_floats)(const float *x, int64_t count, cg_bucket_counts counts, cg_moments *moments);
+} cg_histogram_table;
+CG_DECLARE_SIMD(cg_histogram_table, cg_histogram_kernels)
+
+// CG_BUCKETS ascending limits. The first call must not come from a task.
+const double *cg_histogram_limits(void);
+
+// The definition, by binary search.
+int cg_histogram_bucket(double value);
+void cg_histogram_add_plain(double value, cg_bucket_counts counts, cg_moments *moments);
+
+// `x` may have any numeric type.
+bool cg_histogram_of(const cg_tensor *x, cg_histogram *histogram, cg_error *error);

@@ -1,0 +1,78 @@
+#include "kernels/matmul.h"
+
+#include "base/parallel.h"
+#include "kernels/sparse_matmul.h"
+
+#include <limits.h>
+
+// In multiplications. Every tile packs its operands anew, so tiles are few and large.
+enum { PLAIN_WORK = 512, TILE_WORK = 1 << 19, SMALLEST_TILE_SIDE = 48, USUAL_TILES = 2, LARGE_TILE_SIDE = 384 };
+
+#define PLAIN_PRODUCT(dtype, type, ...) \
+  case dtype: \
+    for (int64_t row = 0; row < p->m; row++) { \
+      type *c = (type *)p->c + row * p->c_stride; \
+      for (int64_t column = 0; column < p->n && !p->accumulate; column++) c[column] = 0; \
+      for (int64_t term = 0; term < p->k; term++) { \
+        type a = ((const type *)p->a)[row * a_row + term * a_term]; \
+        const type *b = (const type *)p->b + term * b_term; \
+        for (int64_t column = 0; column < p->n; column++) c[column] = (type)(c[column] + a * b[column * b_column]); \
+      } \
+    } \
+    break;
+
+void cg_matmul_plain(const cg_product *p) {
+  int64_t a_row = p->transpose_a ? 1 : p->a_stride, a_term = p->transpose_a ? p->a_stride : 1;
+  int64_t b_term = p->transpose_b ? 1 : p->b_stride, b_column = p->transpose_b ? p->b_stride : 1;
+  switch (p->dtype) {
+    CG_EACH_numeric(PLAIN_PRODUCT, )
+  default: break;
+  }
+}
+
+typedef struct {
+  const cg_product *whole;
+  void (*multiply)(const cg_product *);
+  int64_t rows, columns, tiles_across;
+} tiling;
+
+static void multiply_tile(void *context, int64_t index, int worker) {
+  (void)worker;
+  const tiling *tiles = context;
+  cg_product p = *tiles->whole;
+  int64_t size = (int64_t)cg_dtype_size(p.dtype);
+  int64_t row = index / tiles->tiles_across * tiles->rows, column = index % tiles->tiles_across * tiles->columns;
+  p.a = (const char *)p.a + row * (p.transpose_a ? 1 : p.a_stride) * size;
+  p.b = (const char *)p.b + column * (p.transpose_b ? p.b_stride : 1) * size;
+  p.c = (char *)p.c + (row * p.c_stride + column) * size;
+  p.m = cg_min(tiles->rows, p.m - row);
+  p.n = cg_min(tiles->columns, p.n - column);
+  tiles->multiply(&p);
+}
+
+// Halves the longer side while that leaves enough work in a tile. Past the first split, only sides long
+// enough to hide the cost of packing are halved.
+static void multiply_tiled(const cg_product *p, void (*multiply)(const cg_product *)) {
+  tiling tiles = {p, multiply, p->m, p->n, 1};
+  for (int64_t count = 1;; count *= 2) {
+    int64_t *side = tiles.rows >= tiles.columns ? &tiles.rows : &tiles.columns;
+    int64_t smallest = count < USUAL_TILES ? SMALLEST_TILE_SIDE : LARGE_TILE_SIDE;
+    if (*side < 2 * smallest || (double)tiles.rows * (double)tiles.columns * (double)p->k < 2.0 * TILE_WORK) break;
+    *side = cg_round_up(cg_ceil_div(*side, 2), 8);
+  }
+  tiles.tiles_across = cg_ceil_div(p->n, tiles.columns);
+  cg_parallel_tasks(cg_ceil_div(p->m, tiles.rows) * tiles.tiles_across, multiply_tile, &tiles);
+}
+
+bool cg_matmul(const cg_product *p, cg_error *error) {
+  if ((double)p->m * (double)p->n * (double)p->k <= PLAIN_WORK) {
+    cg_matmul_plain(p);
+    return true;
+  }
+  if (cg_sparse_matmul_pays(p) && cg_sparse_matmul(p)) return true;
+  int64_t largest = cg_max(cg_max(p->k, p->a_stride), cg_max(p->b_stride, p->c_stride));
+  bool use_blas = cg_is_floating(p->dtype) && largest <= INT_MAX;
+  if (use_blas && !cg_blas_load(error)) return false;
+  multiply_tiled(p, use_blas ? cg_blas_multiply : cg_matmul_plain);
+  return true;
+}

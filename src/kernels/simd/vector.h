@@ -1,0 +1,137 @@
+// The compiler's vector types at the width of the instruction set being built, and the few operations that
+// need intrinsics. No other file uses intrinsics for vectors.
+#pragma once
+
+#include "base/common.h"
+
+#include <string.h>
+
+#if defined(CG_SIMD_AVX512)
+#include <immintrin.h>
+#define CG_VECTOR_BYTES 64
+#define CG_VECTOR_REGISTERS 32
+#define CG_SIMD_TABLE(name) name##_avx512
+#elif defined(CG_SIMD_AVX2)
+#include <immintrin.h>
+#define CG_VECTOR_BYTES 32
+#define CG_VECTOR_REGISTERS 16
+#define CG_SIMD_TABLE(name) name##_avx2
+#else
+#ifdef CG_WIDE_GENERIC // a test build: the tails of 16-lane code, on any CPU
+#define CG_VECTOR_BYTES 64
+#else
+#define CG_VECTOR_BYTES 16
+#endif
+#define CG_VECTOR_REGISTERS 16
+#define CG_SIMD_TABLE(name) name##_generic
+#endif
+
+#define CG_INLINE static inline __attribute__((always_inline))
+#define CG_UNROLL _Pragma("GCC unroll 16")
+
+// Promises that a loop's iterations are independent, which holds when the output is exactly an input too.
+#define CG_VECTORIZE _Pragma("omp simd")
+
+enum { CG_LANES = CG_VECTOR_BYTES / 4, CG_WIDE_LANES = CG_VECTOR_BYTES / 8 };
+
+typedef float cg_floats __attribute__((vector_size(CG_VECTOR_BYTES)));
+typedef int32_t cg_ints __attribute__((vector_size(CG_VECTOR_BYTES))); // also comparisons: -1 or 0
+typedef double cg_doubles __attribute__((vector_size(CG_VECTOR_BYTES)));
+typedef uint64_t cg_words __attribute__((vector_size(CG_VECTOR_BYTES)));
+
+CG_INLINE cg_floats cg_load(const float *from) {
+  cg_floats v;
+  memcpy(&v, from, sizeof v);
+  return v;
+}
+
+CG_INLINE void cg_store(float *to, cg_floats v) { memcpy(to, &v, sizeof v); }
+
+CG_INLINE cg_floats cg_splat(float x) { return x - (cg_floats){0}; }
+
+CG_INLINE cg_floats cg_choose(cg_ints mask, cg_floats yes, cg_floats no) {
+  return (cg_floats)((mask & (cg_ints)yes) | (~mask & (cg_ints)no));
+}
+
+// CG_WIDE_LANES floats, widened.
+CG_INLINE cg_doubles cg_load_widened(const float *from) {
+#if defined(CG_SIMD_AVX512)
+  return (cg_doubles)_mm512_cvtps_pd(_mm256_loadu_ps(from));
+#elif defined(CG_SIMD_AVX2)
+  return (cg_doubles)_mm256_cvtps_pd(_mm_loadu_ps(from));
+#else
+  cg_doubles wide;
+  for (int lane = 0; lane < CG_WIDE_LANES; lane++) wide[lane] = from[lane];
+  return wide;
+#endif
+}
+
+// a * b + c, fused where the instruction set can. The compiler is told never to fuse by itself.
+CG_INLINE cg_floats cg_multiply_add(cg_floats a, cg_floats b, cg_floats c) {
+#if defined(CG_SIMD_AVX512)
+  return (cg_floats)_mm512_fmadd_ps((__m512)a, (__m512)b, (__m512)c);
+#elif defined(CG_SIMD_AVX2)
+  return (cg_floats)_mm256_fmadd_ps((__m256)a, (__m256)b, (__m256)c);
+#else
+  return a * b + c;
+#endif
+}
+
+// Each gives `b` where either is NaN.
+CG_INLINE cg_floats cg_smaller(cg_floats a, cg_floats b) {
+#if defined(CG_SIMD_AVX512)
+  return (cg_floats)_mm512_min_ps((__m512)a, (__m512)b);
+#elif defined(CG_SIMD_AVX2)
+  return (cg_floats)_mm256_min_ps((__m256)a, (__m256)b);
+#else
+  return cg_choose(a < b, a, b);
+#endif
+}
+
+CG_INLINE cg_floats cg_larger(cg_floats a, cg_floats b) {
+#if defined(CG_SIMD_AVX512)
+  return (cg_floats)_mm512_max_ps((__m512)a, (__m512)b);
+#elif defined(CG_SIMD_AVX2)
+  return (cg_floats)_mm256_max_ps((__m256)a, (__m256)b);
+#else
+  return cg_choose(a > b, a, b);
+#endif
+}
+
+// A bit for each lane in which the two differ.
+CG_INLINE unsigned cg_differing_lanes(cg_ints a, cg_ints b) {
+#if defined(CG_SIMD_AVX512)
+  return _mm512_cmpneq_epi32_mask((__m512i)a, (__m512i)b);
+#elif defined(CG_SIMD_AVX2)
+  return (unsigned)_mm256_movemask_ps((__m256)(a != b));
+#else
+  unsigned lanes = 0;
+  for (int lane = 0; lane < CG_LANES; lane++) lanes |= (unsigned)(a[lane] != b[lane]) << lane;
+  return lanes;
+#endif
+}
+
+// The full products of each lane's low 32 bits with `factor`.
+CG_INLINE cg_words cg_multiply_low(cg_words a, uint32_t factor) {
+#if defined(CG_SIMD_AVX512)
+  return (cg_words)_mm512_mul_epu32((__m512i)a, _mm512_set1_epi64(factor));
+#elif defined(CG_SIMD_AVX2)
+  return (cg_words)_mm256_mul_epu32((__m256i)a, _mm256_set1_epi64x(factor));
+#else
+  return (a & 0xFFFFFFFFU) * factor;
+#endif
+}
+
+// Stores a[0], b[0], a[1], b[1], ...
+CG_INLINE void cg_store_interleaved(uint64_t *to, cg_words a, cg_words b) {
+#if CG_VECTOR_BYTES == 64
+  cg_words first = __builtin_shufflevector(a, b, 0, 8, 1, 9, 2, 10, 3, 11);
+  cg_words second = __builtin_shufflevector(a, b, 4, 12, 5, 13, 6, 14, 7, 15);
+#elif CG_VECTOR_BYTES == 32
+  cg_words first = __builtin_shufflevector(a, b, 0, 4, 1, 5), second = __builtin_shufflevector(a, b, 2, 6, 3, 7);
+#else
+  cg_words first = __builtin_shufflevector(a, b, 0, 2), second = __builtin_shufflevector(a, b, 1, 3);
+#endif
+  memcpy(to, &first, sizeof first);
+  memcpy(to + CG_WIDE_LANES, &second, sizeof second);
+}

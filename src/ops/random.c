@@ -1,0 +1,41 @@
+// Random tensors.
+#include "ops/support/stream.h"
+
+enum { BLOCKS_PER_VALUE = 256 }; // what TensorFlow sets aside, however few it uses
+enum { UNIFORM, NORMAL, TRUNCATED_NORMAL };
+
+static cg_stream stream_for_output(const cg_call *call) {
+  return cg_reserve_stream(call, (uint64_t)cg_tensor_count(&call->outputs[0]) * BLOCKS_PER_VALUE);
+}
+
+static bool infer_random(cg_call *call) {
+  for (int k = 1; k < call->node->input_count; k++)
+    if (!cg_with_rank(call, k, 0, NULL)) return false;
+  return cg_shape_from_input(call, 0, cg_out(call, 0));
+}
+
+static bool run_random(cg_call *call) {
+  static void (*const fill[])(cg_stream, cg_tensor *) = {cg_random_uniform, cg_random_normal, cg_random_truncated_normal};
+  fill[call->node->op->variant](stream_for_output(call), &call->outputs[0]);
+  return true;
+}
+
+static bool run_integers(cg_call *call) {
+  int64_t low = cg_tensor_get_int(call->inputs[1], 0), high = cg_tensor_get_int(call->inputs[2], 0);
+  if (cg_tensor_count(&call->outputs[0]) == 0) return true;
+  if (low >= high) return cg_invalid(call, "Need minval < maxval, got %" PRId64 " >= %" PRId64, low, high);
+  cg_random_integers(stream_for_output(call), low, high, &call->outputs[0]);
+  return true;
+}
+
+#define RANDOM(name, distribution) \
+  {name, "shape:T", "dtype", CG_SEED_ATTRS "dtype:floating T:index", infer_random, run_random, CG_OP_STATEFUL, distribution}
+
+static cg_op ops[] = {
+    RANDOM("RandomUniform", UNIFORM),
+    RANDOM("RandomStandardNormal", NORMAL),
+    RANDOM("TruncatedNormal", TRUNCATED_NORMAL),
+    {"RandomUniformInt", "shape:T minval:Tout maxval:Tout", "Tout", CG_SEED_ATTRS "Tout:index T:index", infer_random,
+     run_integers, CG_OP_STATEFUL},
+};
+CG_OP_FAMILY(random, ops);

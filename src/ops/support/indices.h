@@ -1,0 +1,14 @@
+// Checks on tensors of indices.
+#pragma once
+
+#include "ops/support/infer.h"
+
+// Fails, naming the first offender and its position, unless every index of the input is in [0, limit).
+bool cg_check_indices(const cg_call *call, int input, int64_t limit);
+
+// The position of element `at` in a tensor of this shape, as "[1,2]"; empty for a scalar.
+const char *cg_format_position(const cg_shape *shape, int64_t at, char text[CG_SHAPE_TEXT_SIZE]);
+#define CG_POSITION_TEXT(shape, at) cg_format_position(shape, at, (char[CG_SHAPE_TEXT_SIZE]){0})
+
+// Appends axes [begin, end) of `from` to `to`; both have known ranks.
+bool cg_append_axes(const cg_call *call, cg_shape *to, const cg_shape *from, int begin, int end);

@@ -1,0 +1,113 @@
+// Runs a plan's steps.
+#include "session/plan.h"
+
+#include "base/clock.h"
+#include "base/interrupt.h"
+#include "session/numerics.h"
+
+static bool check_initialized(const cg_plan *plan, cg_run *run, cg_states *states) {
+  for (int k = 0; k < plan->needed_variable_count; k++) {
+    const cg_node *variable = plan->needed_variables[k];
+    if (!states->by_node_id[variable->id]->value.data) cg_run_blame(run, variable, plan->needed_variable_count);
+  }
+  if (run->culprit_count == 0) return true;
+  run->fault = CG_FAULT_UNINITIALIZED;
+  return cg_fail(run->error, CG_FAILED_PRECONDITION, "Attempting to use uninitialized value %s", run->culprits[0]->name);
+}
+
+// Later steps may have been planned for what was known of these shapes, and their kernels check nothing.
+static bool check_planned_shapes(const cg_plan *plan, const cg_step *step, cg_error *error) {
+  for (int slot = step->first_output; slot < step->first_output + step->node->output_count; slot++)
+    if (!cg_shape_compatible(&plan->values[slot].shape, &plan->slots[slot].shape))
+      return cg_fail(error, CG_INVALID_ARGUMENT, "its result has shape %s, where %s was expected",
+                     CG_SHAPE_TEXT(&plan->values[slot].shape), CG_SHAPE_TEXT(&plan->slots[slot].shape));
+  return true;
+}
+
+static bool run_step(const cg_plan *plan, const cg_step *step, cg_run *run) {
+  cg_tensor *outputs = &plan->values[step->first_output];
+  if (step->reads_variable) {
+    *outputs = cg_tensor_share(&step->state->value);
+    if (!outputs->data) return cg_fail(run->error, CG_FAILED_PRECONDITION, "Attempting to use uninitialized value %s", step->node->name);
+    return check_planned_shapes(plan, step, run->error);
+  }
+  cg_call call = {.node = step->node,
+                  .inputs = step->inputs,
+                  .outputs = outputs,
+                  .dying = plan->reuses_inputs ? step->dying : NULL,
+                  .state = step->state,
+                  .error = run->error};
+  if (!step->dynamic) return cg_call_run(&call);
+  return cg_call_infer(&call) && (!step->node->op->run || cg_call_run(&call)) && check_planned_shapes(plan, step, run->error);
+}
+
+static bool run_traced_step(const cg_plan *plan, const cg_step *step, cg_run *run) {
+  cg_trace_entry *entry = &run->entries[run->entry_count];
+  size_t live_before = cg_buffer_statistics().live_bytes;
+  *entry = (cg_trace_entry){.node = step->node, .start = cg_epoch_nanos()};
+  if (!run_step(plan, step, run)) return false;
+  entry->end = cg_epoch_nanos();
+  entry->live_bytes = cg_buffer_statistics().live_bytes;
+  entry->allocated_bytes = entry->live_bytes > live_before ? entry->live_bytes - live_before : 0;
+  entry->outputs = CG_NEW(run->arena, cg_tensor, step->node->output_count);
+  if (!entry->outputs) return cg_fail_memory(run->error);
+  for (int k = 0; k < step->node->output_count; k++) {
+    const cg_tensor *output = &plan->values[step->first_output + k];
+    entry->outputs[k] = (cg_tensor){.dtype = output->dtype, .shape = output->shape};
+  }
+  run->entry_count++;
+  return true;
+}
+
+static bool run_watched_step(const cg_plan *plan, const cg_step *step, cg_run *run) {
+  cg_input_ranges ranges;
+  bool checked = run->check_numerics && !step->reads_variable && cg_measure_inputs(step, &ranges);
+  if (!(run->trace ? run_traced_step(plan, step, run) : run_step(plan, step, run))) return false;
+  return !checked || cg_check_outputs(step, &plan->values[step->first_output], &ranges, run);
+}
+
+static void release_dead_values(const cg_plan *plan, const cg_step *step) {
+  for (int k = 0; k < cg_step_input_count(step); k++)
+    if (step->dying[k]) cg_tensor_release(step->inputs[k]);
+  for (int slot = step->first_output; slot < step->first_output + step->node->output_count; slot++)
+    if (!plan->slots[slot].used) cg_tensor_release(&plan->values[slot]);
+}
+
+static bool may_continue(const cg_run *run) {
+  if (run->deadline && cg_monotonic_nanos() > run->deadline)
+    return cg_fail(run->error, CG_DEADLINE_EXCEEDED, "the run took longer than its timeout");
+  return cg_check_interrupt(run->error);
+}
+
+static bool run_steps(const cg_plan *plan, cg_run *run) {
+  if (run->trace) run->entries = CG_NEW(run->arena, cg_trace_entry, plan->step_count);
+  if (run->trace && !run->entries) return cg_fail_memory(run->error);
+  bool watched = run->trace || run->check_numerics;
+  for (const cg_step *step = plan->steps; step < plan->steps + plan->step_count; step++) {
+    if (!may_continue(run)) return false;
+    if (!(watched ? run_watched_step(plan, step, run) : run_step(plan, step, run))) return cg_run_blame(run, step->node, 1);
+    release_dead_values(plan, step);
+  }
+  return true;
+}
+
+static void release_slot(const cg_plan *plan, int slot) {
+  if (slot != CG_NO_SLOT && !plan->slots[slot].constant) cg_tensor_release(&plan->values[slot]);
+}
+
+bool cg_plan_execute(cg_plan *plan, cg_run *run, cg_states *states) {
+  if (!check_initialized(plan, run, states)) return false;
+  for (int k = 0; k < plan->feed_count; k++)
+    if (plan->slots[k].used) plan->values[k] = cg_tensor_share(run->feed_values[k]);
+  plan->running = true;
+  bool succeeded = run_steps(plan, run);
+  plan->running = false;
+  if (!succeeded) {
+    for (int slot = 0; slot < plan->slot_count; slot++) release_slot(plan, slot);
+    return false;
+  }
+  for (int k = 0; k < plan->fetch_count; k++)
+    run->results[k] = plan->fetch_slots[k] == CG_NO_SLOT ? (cg_tensor){0} : cg_tensor_share(&plan->values[plan->fetch_slots[k]]);
+  for (int k = 0; k < plan->fetch_count; k++) release_slot(plan, plan->fetch_slots[k]);
+  return true;
+}

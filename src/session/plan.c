@@ -1,0 +1,45 @@
+#include "session/plan.h"
+
+#include <stdlib.h>
+
+static bool copy_request(cg_plan *plan, const cg_run *run) {
+  plan->fetch_count = run->fetch_count;
+  plan->feed_count = run->feed_count;
+  plan->fetches = cg_arena_copy(&plan->arena, run->fetches, (size_t)run->fetch_count * sizeof(cg_endpoint));
+  plan->feeds = cg_arena_copy(&plan->arena, run->feeds, (size_t)run->feed_count * sizeof(cg_endpoint));
+  plan->fetch_slots = CG_NEW(&plan->arena, int, run->fetch_count);
+  return (plan->fetches && plan->feeds && plan->fetch_slots) || cg_fail_memory(run->error);
+}
+
+cg_plan *cg_plan_make(cg_planner *planner) {
+  cg_plan *plan = planner->plan = calloc(1, sizeof *plan);
+  if (!plan) return (void)cg_fail_memory(planner->run->error), NULL;
+  bool made = copy_request(plan, planner->run) && cg_prune(planner) && cg_schedule(planner) && cg_simplify(planner) &&
+              cg_find_lifetimes(planner);
+  cg_arena_free(&planner->scratch);
+  if (made) return plan;
+  cg_plan_free(plan);
+  return NULL;
+}
+
+void cg_plan_free(cg_plan *plan) {
+  for (int slot = 0; plan->values && slot < plan->slot_count; slot++) cg_tensor_release(&plan->values[slot]);
+  cg_arena_free(&plan->arena);
+  free(plan);
+}
+
+static bool same_endpoints(const cg_endpoint *a, const cg_endpoint *b, int count) {
+  for (int k = 0; k < count; k++)
+    if (a[k].node != b[k].node || a[k].index != b[k].index) return false;
+  return true;
+}
+
+bool cg_plan_serves(const cg_plan *plan, const cg_run *run) {
+  if (plan->fetch_count != run->fetch_count || plan->feed_count != run->feed_count ||
+      !same_endpoints(plan->fetches, run->fetches, run->fetch_count) ||
+      !same_endpoints(plan->feeds, run->feeds, run->feed_count))
+    return false;
+  for (int k = 0; k < run->feed_count; k++)
+    if (!cg_shape_equal(&plan->slots[k].shape, &run->feed_values[k]->shape)) return false;
+  return true;
+}

@@ -1,0 +1,83 @@
+// A plan: the steps that compute some fetches from some feeds of given shapes, in a fixed serial order.
+//
+// Values live in numbered slots. The feeds come first; every other slot is written by one step, or is a
+// constant that the plan holds. The passes below make a plan, in the order given.
+#pragma once
+
+#include "graph/graph.h"
+#include "session/run.h"
+#include "session/state.h"
+
+enum { CG_NO_SLOT = -1 };
+
+typedef struct {
+  const cg_node *node;
+  bool reads_variable; // instead of running `node`, a variable, it puts its present value in a slot
+  bool required;       // runs even if nothing uses its outputs
+  bool dynamic;        // its shapes are not settled until the run, which must infer them again
+  int *input_slots;    // CG_NO_SLOT for a variable that the node takes by reference
+  int first_output;
+  cg_tensor **inputs; // the slots' values, or the variables'
+  bool *dying;        // for each input, whether this is the last use of its slot
+  cg_node_state *state;
+} cg_step;
+
+typedef struct {
+  cg_shape shape; // as far as it is known when planning
+  bool constant, used;
+} cg_slot;
+
+typedef struct cg_plan {
+  cg_arena arena;
+  int fetch_count, feed_count;
+  cg_endpoint *fetches, *feeds;
+  int *fetch_slots; // CG_NO_SLOT for a fetched node
+
+  int step_count, slot_count;
+  cg_step *steps;
+  cg_slot *slots;
+  cg_tensor *values; // by slot; between runs only constants have data
+
+  // The variables that must be initialized before the run.
+  int needed_variable_count;
+  const cg_node **needed_variables;
+
+  bool reuses_inputs; // a step may overwrite an input that dies there
+  bool running;
+  struct cg_plan *next;
+} cg_plan;
+
+// What the passes share while a plan is made.
+typedef struct {
+  cg_plan *plan;
+  cg_run *run;
+  const cg_graph *graph;
+  cg_states *states;
+  bool optimize;
+  bool outdates_other_plans; // a variable's shape, which they rely on, may now change
+  cg_arena scratch;
+
+  int node_count;
+  const cg_node **nodes; // the needed ones, in order of creation
+  int *position;         // by node id: 1 + its place in `nodes`, or 0
+  int *first_feed;       // by node id: 1 + the first feed of one of its outputs, or 0
+} cg_planner;
+
+// The slot of a fed tensor, or CG_NO_SLOT.
+int cg_fed_slot(const cg_planner *planner, cg_endpoint tensor);
+
+bool cg_prune(cg_planner *planner);    // finds the needed nodes
+bool cg_schedule(cg_planner *planner); // makes the steps, and orders the reads and writes of variables
+bool cg_simplify(cg_planner *planner); // infers shapes, folds constants and merges duplicates
+bool cg_find_lifetimes(cg_planner *planner); // drops unused steps and marks each slot's last use
+
+// Runs the passes. The caller owns the plan; NULL is a failure, described in the planner's run.
+cg_plan *cg_plan_make(cg_planner *planner);
+void cg_plan_free(cg_plan *plan);
+
+// Whether the plan was made for these fetches, feeds and shapes.
+bool cg_plan_serves(const cg_plan *plan, const cg_run *run);
+
+bool cg_plan_execute(cg_plan *plan, cg_run *run, cg_states *states);
+
+static inline int cg_step_input_count(const cg_step *step) { return step->reads_variable ? 0 : step->node->input_count; }

@@ -1,0 +1,63 @@
+// Finds the nodes that the fetches need, stopping at fed tensors.
+#include "session/plan.h"
+
+#include <stdlib.h>
+
+int cg_fed_slot(const cg_planner *planner, cg_endpoint tensor) {
+  const cg_plan *plan = planner->plan;
+  for (int k = planner->first_feed[tensor.node->id] - 1; k >= 0 && k < plan->feed_count; k++)
+    if (plan->feeds[k].node == tensor.node && plan->feeds[k].index == tensor.index) return k;
+  return CG_NO_SLOT;
+}
+
+static void need(cg_planner *planner, cg_endpoint wanted) {
+  const cg_node *node = wanted.node;
+  if (wanted.index == CG_WHOLE_NODE && node->op->flags & CG_OP_PLACEHOLDER) wanted.index = 0;
+  if (planner->position[node->id] || cg_fed_slot(planner, wanted) != CG_NO_SLOT) return;
+  planner->position[node->id] = 1;
+  planner->nodes[planner->node_count++] = node;
+}
+
+static int by_id(const void *a, const void *b) {
+  return (*(const cg_node *const *)a)->id - (*(const cg_node *const *)b)->id;
+}
+
+static bool check_feeds(cg_planner *planner) {
+  cg_run *run = planner->run;
+  for (int k = 0; k < planner->node_count; k++)
+    if (planner->nodes[k]->op->flags & CG_OP_PLACEHOLDER) cg_run_blame(run, planner->nodes[k], planner->node_count);
+  if (run->culprit_count > 0) {
+    run->fault = CG_FAULT_MISSING_FEEDS;
+    return cg_fail(run->error, CG_INVALID_ARGUMENT, "You must feed a value for placeholder tensor '%s'",
+                   run->culprits[0]->name);
+  }
+  for (int k = 0; k < planner->node_count; k++) {
+    const cg_node *node = planner->nodes[k];
+    for (int input = 0; input < node->input_count; input++) {
+      if (!cg_node_writes(node, input) || cg_fed_slot(planner, node->inputs[input]) == CG_NO_SLOT) continue;
+      cg_error_set(run->error, CG_INVALID_ARGUMENT, "it changes '%s', which this run feeds", node->inputs[input].node->name);
+      return cg_run_blame(run, node, 1);
+    }
+  }
+  return true;
+}
+
+bool cg_prune(cg_planner *planner) {
+  const cg_plan *plan = planner->plan;
+  int graph_size = planner->graph->node_count;
+  planner->nodes = CG_NEW(&planner->scratch, const cg_node *, graph_size);
+  planner->position = CG_NEW(&planner->scratch, int, graph_size);
+  planner->first_feed = CG_NEW(&planner->scratch, int, graph_size);
+  if (!planner->nodes || !planner->position || !planner->first_feed) return cg_fail_memory(planner->run->error);
+  for (int k = plan->feed_count - 1; k >= 0; k--) planner->first_feed[plan->feeds[k].node->id] = k + 1;
+
+  for (int k = 0; k < plan->fetch_count; k++) need(planner, plan->fetches[k]);
+  for (int next = 0; next < planner->node_count; next++) {
+    const cg_node *node = planner->nodes[next];
+    for (int k = 0; k < node->input_count; k++) need(planner, node->inputs[k]);
+    for (int k = 0; k < node->control_count; k++) need(planner, (cg_endpoint){node->controls[k], CG_WHOLE_NODE});
+  }
+  qsort(planner->nodes, (size_t)planner->node_count, sizeof(cg_node *), by_id);
+  for (int k = 0; k < planner->node_count; k++) planner->position[planner->nodes[k]->id] = k + 1;
+  return check_feeds(planner);
+}

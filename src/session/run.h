@@ -1,0 +1,49 @@
+// What one run is asked for, and what it reports.
+#pragma once
+
+#include "graph/call.h"
+
+// One executed node, in a traced run. Times are nanoseconds since the epoch.
+typedef struct {
+  const cg_node *node;
+  int64_t start, end;
+  cg_tensor *outputs; // types and shapes only
+  size_t allocated_bytes, live_bytes;
+} cg_trace_entry;
+
+typedef enum {
+  CG_FAULT_NODE,          // the culprit, if there is one, failed
+  CG_FAULT_MISSING_FEEDS, // the culprits are placeholders
+  CG_FAULT_UNINITIALIZED, // the culprits are variables
+  CG_FAULT_NUMERICS,      // the culprit made the first NaN or infinity
+} cg_fault;
+
+typedef struct {
+  int fetch_count, feed_count;
+  const cg_endpoint *fetches;
+  const cg_endpoint *feeds;      // no tensor twice; plans are shared between runs that list them in one order
+  cg_tensor *const *feed_values; // of the tensors' own types
+  bool trace;
+  bool check_numerics; // fail at the first op that turns finite inputs into NaN or infinity
+  int64_t deadline; // on the monotonic clock, or 0
+
+  // On success the caller owns these values, one for each fetch, and nothing else shares their memory.
+  // A fetched node has no data.
+  cg_tensor *results;
+
+  cg_arena *arena; // the caller's; it holds the lists below
+  cg_trace_entry *entries;
+  int entry_count;
+
+  cg_error *error;
+  cg_fault fault;
+  const cg_node **culprits;
+  int culprit_count;
+} cg_run;
+
+// Adds a culprit; `most` bounds how many this failure will have. Evaluates to false, as cg_fail does.
+static inline bool cg_run_blame(cg_run *run, const cg_node *node, int most) {
+  if (!run->culprits) run->culprits = CG_NEW(run->arena, const cg_node *, most);
+  if (run->culprits) run->culprits[run->culprit_count++] = node;
+  return false;
+}

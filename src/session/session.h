@@ -1,0 +1,18 @@
+// A session: the variables' values for one graph, and its cached plans.
+#pragma once
+
+#include "graph/graph.h"
+#include "session/run.h"
+
+typedef struct cg_session cg_session;
+
+// Retains the graph, which may go on growing. Without `optimize`, each node runs as written.
+// NULL when out of memory.
+cg_session *cg_session_new(cg_graph *graph, bool optimize);
+void cg_session_free(cg_session *session); // accepts NULL
+
+// The endpoints of `run` must belong to the session's graph, and feeds must have their tensors' types.
+bool cg_session_run(cg_session *session, cg_run *run);
+
+// How many plans the session has made, cached or not.
+int64_t cg_session_plans_made(const cg_session *session);
