@@ -103,7 +103,7 @@ static void push_trace_entry(lua_State *L, const cg_trace_entry *entry) {
   cg_lua_set_number(L, "id", entry->node->id);
   cg_lua_set_number(L, "start_micros", (double)start_micros);
   cg_lua_set_number(L, "nanos", (double)(entry->end - entry->start));
-  cg_lua_set_number(L, "allocated_bytes", (double)entry->allocated_bytes);
+
   cg_lua_set_number(L, "live_bytes", (double)entry->live_bytes);
   for (int k = 0; k < entry->node->output_count; k++) {
     cg_lua_push_shape(L, &entry->outputs[k].shape);
@@ -140,7 +140,7 @@ static bool run_session(session_object *object, cg_run *run) {
 }
 
 // run(session, fetch keys, feed keys, feed values, trace, timeout in milliseconds or 0)
-//   -> a list of results, and if traced a list of { id, start_micros, nanos, allocated_bytes, live_bytes, shape... }
+//   -> a list of results, and if traced a list of { id, start_micros, nanos, live_bytes, shape... }
 //   -> or nil, code, message, the kind of fault, and the ids of the nodes at fault; for "feed", its position
 static int run(lua_State *L) {
   lua_settop(L, TIMEOUT);

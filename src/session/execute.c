@@ -43,12 +43,10 @@ static bool run_step(const cg_plan *plan, const cg_step *step, cg_run *run) {
 
 static bool run_traced_step(const cg_plan *plan, const cg_step *step, cg_run *run) {
   cg_trace_entry *entry = &run->entries[run->entry_count];
-  size_t live_before = cg_buffer_statistics().live_bytes;
   *entry = (cg_trace_entry){.node = step->node, .start = cg_epoch_nanos()};
   if (!run_step(plan, step, run)) return false;
   entry->end = cg_epoch_nanos();
   entry->live_bytes = cg_buffer_statistics().live_bytes;
-  entry->allocated_bytes = entry->live_bytes > live_before ? entry->live_bytes - live_before : 0;
   entry->outputs = CG_NEW(run->arena, cg_tensor, step->node->output_count);
   if (!entry->outputs) return cg_fail_memory(run->error);
   for (int k = 0; k < step->node->output_count; k++) {

@@ -8,7 +8,7 @@ typedef struct {
   const cg_node *node;
   int64_t start, end;
   cg_tensor *outputs; // types and shapes only
-  size_t allocated_bytes, live_bytes;
+  size_t live_bytes;   // of all tensors, once the node has run
 } cg_trace_entry;
 
 typedef enum {

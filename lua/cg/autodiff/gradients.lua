@@ -1,0 +1,193 @@
+-- Symbolic differentiation: the chain rule, applied backwards through the graph.
+local api = require("cg.core.api")
+local arithmetic = require("cg.ops.arithmetic")
+local build = require("cg.core.build")
+local class = require("cg.core.class")
+local constants = require("cg.ops.constants")
+local control = require("cg.ops.control")
+local derivative = require("cg.ops.derivative")
+local errors = require("cg.core.errors")
+local tensor_shape = require("cg.core.tensor_shape")
+local text = require("cg.core.text")
+
+local M = {}
+
+---What `gradients` gives for an x that the ys do not depend on.
+M.UnconnectedGradients = { NONE = "none", ZERO = "zero" }
+
+---How TensorFlow may add up gradients. Here they all give the same sum, in the same order.
+M.AggregationMethod = { ADD_N = 0, DEFAULT = 0, EXPERIMENTAL_TREE = 1, EXPERIMENTAL_ACCUMULATE_N = 2 }
+
+---@param value any
+---@param what string
+---@return cg.Tensor[]
+local function tensor_list(value, what)
+  local tensors = {}
+  for k = 1, build.is_list(value) and table.maxn(value) or 1 do
+    local item = build.is_list(value) and value[k] or value
+    if not build.is_tensor(item) then errors.raise("TypeError", "'%s' must hold Tensors, not %s", what, text.describe(item)) end
+    tensors[k] = class.is(item, "Variable") and what ~= "ys" and item:_as_element() or item:_as_tensor()
+  end
+  return tensors
+end
+
+---The ops on a path from the xs to the ys, newest first, and the set of tensors that need a gradient.
+---@param ys cg.Tensor[]
+---@param xs cg.Tensor[]
+---@param stops table<cg.Tensor, boolean>
+---@return cg.Operation[]
+---@return table<cg.Tensor, boolean>
+local function ops_between(ys, xs, stops)
+  local wanted, oldest = {}, math.huge
+  for _, x in ipairs(xs) do wanted[x], oldest = true, math.min(oldest, x.op._id) end
+  local ancestors, seen = {}, {}
+  local function visit(tensor)
+    local op = tensor.op
+    if seen[op] or stops[tensor] or op._id <= oldest or not tensor.dtype.is_floating then return end
+    seen[op] = true
+    table.insert(ancestors, op)
+  end
+  for _, y in ipairs(ys) do visit(y) end
+  for _, op in ipairs(ancestors) do -- grows while it is walked
+    for _, input in ipairs(derivative.reasons[op.type] and {} or op.inputs) do visit(input) end
+  end
+  table.sort(ancestors, function(a, b) return a._id < b._id end)
+
+  local between = {}
+  for _, op in ipairs(ancestors) do
+    local depends = false
+    for _, input in ipairs(op.inputs) do depends = depends or (wanted[input] and input.dtype.is_floating) end
+    if depends and not derivative.reasons[op.type] then
+      table.insert(between, op)
+      for _, output in ipairs(op.outputs) do wanted[output] = true end
+    end
+  end
+  table.sort(between, function(a, b) return a._id > b._id end)
+  return between, wanted
+end
+
+---The contributions to each tensor's gradient that have arrived so far.
+---@alias cg.Contributions table<cg.Tensor, any[]>
+
+---@param contributions cg.Contributions
+---@param tensor cg.Tensor
+---@param grad any
+local function contribute(contributions, tensor, grad)
+  contributions[tensor] = contributions[tensor] or {}
+  table.insert(contributions[tensor], grad)
+end
+
+---@param contributions cg.Contributions
+---@param tensor cg.Tensor
+---@return any grad False if there is none.
+local function total(contributions, tensor)
+  local parts = contributions[tensor]
+  if not parts then return false end
+  if #parts > 1 then contributions[tensor] = { arithmetic.add_n(parts) } end
+  return contributions[tensor][1]
+end
+
+---@param y cg.Tensor
+---@param given any
+---@param position integer
+---@return cg.Tensor
+local function starting_gradient(y, given, position)
+  local name = "grad_ys_" .. position - 1
+  if not given then return constants.ones_like(y, nil, name) end
+  local grad = build.typed_tensor(given, y.dtype, name)
+  if not tensor_shape.compatible(grad:_dims(), y:_dims()) then
+    errors.raise("ValueError", "grad_ys has shape %s for %s", grad.shape, y)
+  end
+  return grad
+end
+
+---@param op cg.Operation
+---@param input cg.Tensor
+---@param grad any
+local function check_gradient(op, input, grad)
+  if build.is_tensor(grad) and grad.dtype == input.dtype and tensor_shape.compatible(grad:_dims(), input:_dims()) then
+    if class.is(grad, "Tensor") and input:_dims() then grad:set_shape(input:_dims()) end
+    return
+  end
+  errors.raise("ValueError", "the gradient of %s gives %s for its input %s", op:_label(), tostring(grad), input)
+end
+
+---@param op cg.Operation
+---@param grads any[] For its outputs.
+---@param wanted table<cg.Tensor, boolean>
+---@param gated? boolean
+---@return any[] grads For its inputs, with false for none.
+local function differentiate(op, grads, wanted, gated)
+  local rule, wanted_inputs = derivative.of[op.type], {}
+  if not rule then errors.raise("LookupError", "No gradient defined for %s (defined at %s)", op:_label(), op.defined_at) end
+  for k, input in ipairs(op.inputs) do wanted_inputs[k] = wanted[input] and input.dtype.is_floating or false end
+  for k = 1, derivative.takes_sparse[op.type] and 0 or #grads do grads[k] = grads[k] and grads[k]:_as_tensor() end
+  local found, results, dense = rule(op, grads, wanted_inputs), {}, 0
+  for k, input in ipairs(op.inputs) do
+    results[k] = wanted_inputs[k] and found[k] or false
+    if results[k] then check_gradient(op, input, results[k]) end
+    dense = dense + (class.is(results[k], "Tensor") and 1 or results[k] and -math.huge or 0)
+  end
+  return gated and dense > 1 and control.tuple(results) or results
+end
+
+---@param ys cg.Tensor[]
+---@param xs cg.Tensor[]
+---@param grad_ys any[]
+---@param stops table<cg.Tensor, boolean>
+---@param gated? boolean
+---@return cg.Contributions
+local function backpropagate(ys, xs, grad_ys, stops, gated)
+  local graph, contributions = build.graph_of(ys), {}
+  local between, wanted = ops_between(ys, xs, stops)
+  for k, y in ipairs(ys) do
+    if wanted[y] and y.dtype.is_floating then contribute(contributions, y, starting_gradient(y, grad_ys[k], k)) end
+  end
+  for _, op in ipairs(between) do
+    local grads, reached = {}, false
+    for k, output in ipairs(op.outputs) do
+      grads[k] = not stops[output] and total(contributions, output)
+      reached = reached or grads[k]
+    end
+    local results = reached and graph:name_scope(op.name .. "_grad", function()
+      return errors.with_field(graph, "_differentiating", op._gradient_of or op, differentiate, op, grads, wanted, gated)
+    end)
+    for k, grad in ipairs(results or {}) do
+      if grad then contribute(contributions, op.inputs[k], grad) end
+    end
+  end
+  return contributions
+end
+
+---Adds the ops that compute the derivative of the sum of `ys` with respect to each of `xs`, and returns a list
+---with one gradient for each. It is `false` for an x that the ys do not depend on.
+---
+---    local x = cg.constant(3)
+---    print(cg.Session():run(cg.gradients(x * x, { x })[1])) --> 6
+---@param ys cg.TensorLike A Tensor or a list of them.
+---@param xs cg.TensorLike A Tensor or Variable, or a list of them.
+---@param grad_ys? cg.TensorLike The weight of each element of each y; ones if left out.
+---@param name? string
+---@param colocate_gradients_with_ops? boolean Always so, since there is one device.
+---@param gate_gradients? boolean Makes the gradients of an op's inputs wait for each other, which matters only in TensorFlow.
+---@param aggregation_method? integer One of cg.AggregationMethod, which all give the same sum here.
+---@param stop_gradients? cg.TensorLike Tensors to treat as constants.
+---@param unconnected_gradients? string "zero" gives zeros instead of `false`.
+---@return any[]
+function M.gradients(ys, xs, grad_ys, name, colocate_gradients_with_ops, gate_gradients, aggregation_method, stop_gradients, unconnected_gradients) -- luacheck: no unused args
+  local fills_zeros = api.one_of("unconnected_gradients", unconnected_gradients or "none", { "none", "zero" }) == "zero"
+  api.one_of("aggregation_method", aggregation_method or 0, { 0, 1, 2 })
+  ys, xs = tensor_list(ys, "ys"), tensor_list(xs, "xs")
+  grad_ys = build.is_list(grad_ys) and grad_ys or { grad_ys }
+  if next(grad_ys) ~= nil and #grad_ys ~= #ys then errors.raise("ValueError", "%d grad_ys are given for %d ys", #grad_ys, #ys) end
+  local graph, stops = build.graph_of({ ys, xs }), {}
+  for _, tensors in ipairs({ ys, xs }) do graph:_keys_of(tensors) end
+  for _, tensor in ipairs(tensor_list(stop_gradients or {}, "stop_gradients")) do stops[tensor] = true end
+  return build.scope(name or "gradients", { ys, xs }, function()
+    local contributions, results = backpropagate(ys, xs, grad_ys, stops, gate_gradients), {}
+    for k, x in ipairs(xs) do results[k] = total(contributions, x) or (fills_zeros and constants.zeros_like(x)) end
+    return results
+  end)
+end
+
+return M

@@ -1,0 +1,113 @@
+-- The command `cglua`. src/host/main.c calls the function that this returns, and exits with its result.
+local arguments = require("cg.cli.arguments")
+local errors = require("cg.core.errors")
+local host = require("cg.host")
+local native = require("cg.native")
+
+local INTERRUPTED = 130
+
+---Each is a module of this folder. The names that are false are set aside, so that no script comes to rely on them.
+local COMMANDS = {
+  data = true,
+  info = true,
+  board = false,
+  checkpoint = false,
+  doc = false,
+  events = false,
+  grade = false,
+  lab = false,
+  test = false,
+}
+
+---@param line cg.CommandLine
+local function apply_settings(line)
+  local loaded, settings = pcall(require, "cg.core.settings")
+  if not loaded then arguments.refuse("%s", settings.message) end
+  settings.seed, settings.check_numerics = line.seed, line.check_numerics == true
+  native.threads(line.threads)
+  if line.seed then
+    native.seed_random(line.seed)
+    math.randomseed(line.seed)
+  end
+end
+
+---@param chunk? function
+---@param problem? string
+---@return function
+local function compiled(chunk, problem) return chunk or error(problem, 0) end
+
+---Only source text is loaded: LuaJIT trusts bytecode, so a damaged file could crash it.
+---@param path string
+---@return function
+local function load_script(path)
+  if path == "-" then return compiled(loadfile(nil, "t")) end
+  local kind = native.stat(path)
+  if kind ~= "file" then arguments.refuse("cannot open '%s': %s", path, kind and "it is a folder" or "no such file") end
+  local chunk, problem = loadfile(path, "t")
+  local file = not chunk and io.open(path, "rb")
+  local start = file and file:seek("set") and file:read(2) or ""
+  if file then file:close() end
+  if start == "\255\254" or start == "\254\255" then problem = path .. " is saved as UTF-16; save it as UTF-8" end
+  return compiled(chunk, problem)
+end
+
+---@param line cg.CommandLine
+---@param words string[]
+local function run_lua(line, words)
+  local script_at, has_code = line.script_at or 0, false
+  local script = line.script_at and words[script_at]
+  _G.arg = {}
+  for k = 0, #words do arg[k - script_at] = words[k] end
+  if line.interactive then jit.off() end
+  for _, action in ipairs(line.actions) do
+    if action.kind == "-l" then
+      require(action.text)
+    else
+      has_code, _G.cg = true, require("cg")
+      compiled(load(action.text, "=(command line)", "t"))()
+    end
+  end
+  if script then load_script(script)(unpack(arg)) end
+  line.interactive = line.interactive or not (script or has_code)
+end
+
+---@param words string[]
+---@param line cg.CommandLine Filled in from the words.
+local function run(words, line)
+  for key, value in pairs(arguments.parse(words)) do line[key] = value end
+  if line.help or line.version then
+    io.stdout:write(line.help and arguments.USAGE or "cglua " .. native.version .. "\n")
+    errors.exit(0)
+  end
+  apply_settings(line)
+  local name = line.script_at and not line.is_file and words[line.script_at]
+  if COMMANDS[name] == nil then return run_lua(line, words) end
+  if not COMMANDS[name] then arguments.refuse("this version has no command '%s'. To run a file of that name, write ./%s", name, name) end
+  if #line.actions > 0 or line.interactive then arguments.refuse("-e, -l and -i do not go with the command '%s'", name) end
+  require("cg.cli." .. name)({ unpack(words, line.script_at + 1) })
+end
+
+---@param err any
+---@return integer status
+local function report(err)
+  if errors.is_error(err) and err.status then
+    if err.message ~= "" then io.stderr:write("cglua: ", err.message, "\n") end
+    return err.status
+  end
+  if err ~= nil then require("cg.cli.report").print(err) end -- busted raises nil when a test has failed
+  return 1
+end
+
+---@param words string[] The program's name is at position 0.
+---@return integer status
+return function(words)
+  local line = { actions = {} }
+  local succeeded, err = xpcall(run, errors.note_frames, words, line)
+  local interrupted = host.take_interrupt()
+  if interrupted then io.stderr:write("cglua: interrupted\n") end
+  local status = interrupted and INTERRUPTED or succeeded and 0 or report(err)
+  if not line.interactive or (errors.is_error(err) and err.status) then return status end
+  _G.cg = rawget(_G, "cg") or require("cg")
+  require("cg.cli.repl").run()
+  return 0
+end

@@ -1,0 +1,273 @@
+-- The calling convention of public functions: arguments by position or by name, and checks of their types.
+--
+-- A function's LuaCATS annotation is its signature; scripts/embed.lua collects these in cg.signatures. Inside
+-- the library, functions are called unwrapped and by position. An annotation decides that:
+--   * a parameter without `?` is required;
+--   * cg.None becomes nil for an optional parameter, unless its type names cg.None;
+--   * a last parameter named `body` takes the last argument, which may follow the options;
+--   * a required parameter of the type `table<...>` or `cg.Nest` is never mistaken for the options;
+--   * a value is checked if every alternative of its type is one of Lua's, or a class known here.
+local None = require("cg.core.none")
+local class = require("cg.core.class")
+local errors = require("cg.core.errors")
+local signatures = require("cg.signatures")
+local text = require("cg.core.text")
+
+local M = {}
+
+---@class cg.api.Parameter
+---@field name string
+---@field optional boolean
+---@field takes_map boolean
+---@field keeps_none boolean
+---@field convert? fun(value: any): any
+---@field kinds? string[] The alternatives of its type, if all can be checked.
+
+---@class cg.api.Signature
+---@field label string
+---@field parameters cg.api.Parameter[]
+---@field positions table<string, integer>
+---@field has_body boolean
+
+---Functions that check and convert an argument, by the name of its type.
+---@type table<string, fun(value: any): any>
+M.converters = {}
+
+---@type table<string, { phrase: string, test: fun(value: any): boolean }>
+local kinds = {
+  integer = { phrase = "a whole number", test = function(value) return type(value) == "number" and value % 1 == 0 end },
+  ["cg.None"] = { phrase = "cg.None", test = function(value) return value == None end },
+  list = { phrase = "a list", test = function(value) return type(value) == "table" and not getmetatable(value) end },
+}
+for _, name in ipairs({ "string", "number", "boolean", "function", "table" }) do
+  kinds[name] = { phrase = "a " .. name, test = function(value) return type(value) == name end }
+end
+
+---Lets annotations of the type cg.NAME be checked.
+---@param name string
+function M.know_class(name)
+  local phrase = (name:find("^[AEIOU]") and "an " or "a ") .. name
+  kinds["cg." .. name] = { phrase = phrase, test = function(value) return class.is(value, name) end }
+end
+
+---@param annotation string
+---@return string[]?
+local function checkable_kinds(annotation)
+  if annotation:find("^fun%(") then return { "function" } end
+  local found = {}
+  for alternative in annotation:gsub("%b<>", ""):gsub("%b()", "group"):gmatch("[^|]+") do
+    local kind = alternative:find("%[%]$") and "list" or alternative
+    if not kinds[kind] then return nil end
+    table.insert(found, kind)
+  end
+  return found
+end
+
+---@param label string
+---@param fn function
+---@param skips_first? boolean
+---@return cg.api.Signature|false signature False for a function that takes its arguments as they come.
+local function read_signature(label, fn, skips_first)
+  local info = debug.getinfo(fn, "S")
+  local annotation = signatures[info.source .. ":" .. info.linedefined]
+  if not annotation or (" " .. annotation):find(" %.%.%.") then return false end
+  if skips_first then annotation = annotation:gsub("^%S+", "") end
+  local parameters, positions = {}, {}
+  for name, mark, kind in annotation:gmatch("([%w_]+)(%??):(%S+)") do
+    table.insert(parameters, {
+      name = name,
+      optional = mark == "?",
+      takes_map = kind:find("^table<") ~= nil or kind:find("^cg%.Nest") ~= nil,
+      keeps_none = kind:find("cg.None", 1, true) ~= nil,
+      convert = M.converters[kind],
+      kinds = checkable_kinds(kind),
+    })
+    positions[name] = #parameters
+  end
+  return { label = label, parameters = parameters, positions = positions, has_body = positions.body ~= nil }
+end
+
+---Whether a value has the form of options: a plain table whose keys are all identifiers.
+---@param value any
+---@return boolean
+function M.is_options(value)
+  if type(value) ~= "table" or getmetatable(value) or value[1] ~= nil then return false end
+  for key in pairs(value) do
+    if type(key) ~= "string" or not key:find("^[%a_][%w_]*$") then return false end
+  end
+  return true
+end
+
+---@param parameter? cg.api.Parameter The one that the last argument would fill.
+---@param value any
+---@return boolean
+local function is_the_options(parameter, value)
+  if parameter and parameter.takes_map and not parameter.optional then return false end
+  if not M.is_options(value) then return false end
+  return next(value) ~= nil or not parameter or (parameter.optional and parameter.name ~= "shape")
+end
+
+---@param signature cg.api.Signature
+---@param args any[]
+---@param options table<string, any>
+local function place_options(signature, args, options)
+  for _, key in ipairs(text.sorted_keys(options)) do
+    local position = signature.positions[key]
+    if not position then
+      local names = text.sorted_keys(signature.positions)
+      local nearest = text.nearest(key, names)
+      local advice = nearest and ("did you mean '%s'? It takes: %s"):format(nearest, table.concat(names, ", "))
+      errors.raise("TypeError", "%s has no option '%s'; %s", signature.label, key, advice or "it takes none")
+    end
+    if args[position] ~= nil then
+      errors.raise("TypeError", "%s: '%s' is given twice, by position and by name", signature.label, key)
+    end
+    args[position] = options[key]
+  end
+end
+
+---@param label string
+---@param parameter cg.api.Parameter
+---@param value any
+---@return any
+local function checked(label, parameter, value)
+  if value == None and parameter.optional and not parameter.keeps_none then return nil end
+  if value == nil then
+    if parameter.optional then return nil end
+    if parameter.name == "body" then errors.raise("TypeError", "%s needs a function as its last argument", label) end
+    errors.raise("TypeError", "%s needs '%s', but got nil", label, parameter.name)
+  end
+  if parameter.convert then return parameter.convert(value) end
+  if not parameter.kinds then return value end
+  for _, kind in ipairs(parameter.kinds) do
+    if kinds[kind].test(value) then return value end
+  end
+  local phrases = {}
+  for k, kind in ipairs(parameter.kinds) do phrases[k] = kinds[kind].phrase end
+  local wanted = table.concat(phrases, " or ")
+  errors.raise("TypeError", "%s: '%s' must be %s, not %s", label, parameter.name, wanted, text.describe(value))
+end
+
+---@param signature cg.api.Signature
+---@param ... any
+---@return any ...
+local function arrange(signature, ...)
+  local args, count, parameters = { ... }, select("#", ...), signature.parameters
+  local room, body = #parameters, nil
+  while count > 0 and args[count] == nil do count = count - 1 end
+  if signature.has_body and type(args[count]) == "function" then
+    body, args[count], count, room = args[count], nil, count - 1, room - 1
+  end
+  local options
+  if count > 0 and is_the_options(count <= room and parameters[count] or nil, args[count]) then
+    options, args[count], count = args[count], nil, count - 1
+  end
+  if count > room then
+    errors.raise("TypeError", "%s takes at most %d arguments, but got %d", signature.label, room, count)
+  end
+  if body then args[#parameters] = body end
+  if options then place_options(signature, args, options) end
+  for k = 1, #parameters do args[k] = checked(signature.label, parameters[k], args[k]) end
+  return unpack(args, 1, #parameters)
+end
+
+---The public form of a library function.
+---@param label string Its name in messages.
+---@param fn function
+---@return function
+function M.wrap(label, fn)
+  local signature
+  return function(...)
+    if signature == nil then signature = read_signature(label, fn) end
+    if not signature then return fn(...) end
+    return fn(arrange(signature, ...))
+  end
+end
+
+---The public form of a library function whose first argument is fixed.
+---@param label string
+---@param fn function
+---@param first any
+---@return function
+function M.wrap_bound(label, fn, first)
+  local signature = assert(read_signature(label, fn, true))
+  return function(...) return fn(first, arrange(signature, ...)) end
+end
+
+---The public form of a method.
+---@param class_name string
+---@param name string
+---@param fn function
+---@return function
+function M.wrap_method(class_name, name, fn)
+  local signature
+  return function(self, ...)
+    if not class.is(self, class_name) then
+      errors.raise("TypeError", "%s is a method of %s: call it with a colon, as in object:%s(...)", name, class_name, name)
+    end
+    if signature == nil then signature = read_signature(name == "init" and class_name or class_name .. ":" .. name, fn) end
+    if not signature then return fn(self, ...) end
+    return fn(self, arrange(signature, ...))
+  end
+end
+
+---Gives the methods of a class their public form, in place. Names that start with `_` are left alone.
+---@generic T
+---@param methods T
+---@return T
+function M.publish(methods)
+  local name = rawget(methods, "__name")
+  M.know_class(name)
+  for key, fn in pairs(methods) do
+    if type(fn) == "function" and not key:find("^_") and fn ~= class.extend then
+      methods[key] = M.wrap_method(name, key, fn)
+    end
+  end
+  return methods
+end
+
+---A public table with the members of the modules, less those whose names start with `_`.
+---@param path string Such as "cg.nn".
+---@param modules table[]
+---@return table
+function M.namespace(path, modules)
+  local namespace = {}
+  for _, module in ipairs(modules) do
+    for key, member in pairs(module) do
+      if not key:find("^_") then
+        namespace[key] = type(member) == "function" and M.wrap(path .. "." .. key, member) or member
+      end
+    end
+  end
+  return namespace
+end
+
+---Of a parameter and its older name, the one that was given.
+---@param name string
+---@param value any
+---@param old_name string
+---@param old_value any
+---@return any
+function M.either(name, value, old_name, old_value)
+  if old_value == nil then return value end
+  if value ~= nil then errors.raise("ValueError", "give '%s' or its older name '%s', not both", name, old_name) end
+  return old_value
+end
+
+---Refuses a value that is not among the choices.
+---@generic T
+---@param name string
+---@param value T
+---@param choices T[]
+---@return T
+function M.one_of(name, value, choices)
+  local shown = {}
+  for k, choice in ipairs(choices) do
+    if choice == value then return value end
+    shown[k] = type(choice) == "string" and '"' .. choice .. '"' or tostring(choice)
+  end
+  errors.raise("ValueError", "'%s' must be %s, not %s", name, table.concat(shown, " or "), text.describe(value))
+  return value
+end
+
+return M

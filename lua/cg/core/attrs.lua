@@ -1,0 +1,86 @@
+-- Op signatures, and attributes on their way to and from the native side.
+local None = require("cg.core.none")
+local class = require("cg.core.class")
+local dtypes = require("cg.core.dtypes")
+local errors = require("cg.core.errors")
+local native = require("cg.native")
+local tensor_shape = require("cg.core.tensor_shape")
+
+local M = {}
+
+---@class cg.OpInput
+---@field name string
+---@field is_ref boolean
+---@field is_list boolean
+---@field dtype? integer The number of its type, if that is fixed.
+---@field type_attr? string
+---@field usual_dtype? integer The type for plain numbers, when nothing else decides it and it is not float32.
+
+---@class cg.OpSignature
+---@field inputs cg.OpInput[]
+---@field attrs table<string, string> The kind of each.
+---@field is_stateful boolean
+
+---@type table<string, cg.OpSignature>
+local signatures = {}
+
+---@param op_type string
+---@return cg.OpSignature
+function M.signature(op_type)
+  signatures[op_type] = signatures[op_type] or native.op_signature(op_type)
+  return signatures[op_type]
+end
+
+---@param dtype cg.DType
+---@return fun(value: any, name: string): cg.Array
+local function array_of(dtype)
+  return function(value, name)
+    local array, code, message = native.array(value, dtype.as_datatype_enum)
+    if not array then errors.raise(code, "'%s': %s", name, message) end
+    return array
+  end
+end
+local int64_array = array_of(dtypes.int64)
+
+---@type table<string, fun(value: any, name: string): any>
+local encoders = {
+  type = function(dtype) return dtypes.as_dtype(dtype).as_datatype_enum end,
+  string = array_of(dtypes.string),
+  strings = array_of(dtypes.string),
+  floats = array_of(dtypes.float32),
+  ints = int64_array,
+  shape = function(shape, name) return int64_array(tensor_shape.to_dims(shape) or -1, name) end,
+  types = function(list, name)
+    local numbers = {}
+    for k, dtype in ipairs(list) do numbers[k] = dtypes.as_dtype(dtype).as_datatype_enum end
+    return int64_array(numbers, name)
+  end,
+}
+
+---@param op_type string
+---@param attrs? table<string, any>
+---@return table<string, any>?
+function M.encode(op_type, attrs)
+  if not attrs then return nil end
+  local kinds, encoded = M.signature(op_type).attrs, {}
+  for name, value in pairs(attrs) do
+    local encoder = encoders[kinds[name]]
+    encoded[name] = encoder and encoder(value, name) or value
+  end
+  return encoded
+end
+
+---The inverse of `encode`, for one attribute.
+---@param kind string
+---@param value any
+---@return any
+function M.decode(kind, value)
+  if kind == "type" then return dtypes._by_number[value] end
+  if kind == "tensor" or not class.is(value, "Array") then return value end
+  local plain = native.array_to_table(value)
+  if kind == "shape" then return tensor_shape.TensorShape(plain == -1 and None or plain) end
+  for k, number in ipairs(kind == "types" and plain or {}) do plain[k] = dtypes._by_number[number] end
+  return plain
+end
+
+return M

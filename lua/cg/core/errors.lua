@@ -1,0 +1,152 @@
+-- Error objects, and finding the user's line for them.
+local native = require("cg.native")
+
+local M = {}
+
+---@class cg.Error
+---@field code string Its name in `cg.errors`.
+---@field message string
+---@field where? string The "file:line" of the user's call that failed.
+---@field node? string The name of the node at fault.
+---@field defined_at? string The "file:line" that made that node.
+---@field status? integer For "SystemExit", the exit status.
+local Error = { __name = "Error" }
+
+---@return string
+function Error:__tostring() return (self.where and self.where .. ": " or "") .. self.code .. ": " .. self.message end
+
+---@param a any
+---@param b any
+---@return string
+function Error.__concat(a, b) return tostring(a) .. tostring(b) end
+
+---The public table `cg.errors`.
+---@type table<string, string>
+M.codes = {}
+for code in
+  ([[CancelledError UnknownError InvalidArgumentError DeadlineExceededError NotFoundError AlreadyExistsError
+     PermissionDeniedError ResourceExhaustedError FailedPreconditionError AbortedError OutOfRangeError
+     UnimplementedError InternalError UnavailableError DataLossError UnauthenticatedError
+     ValueError TypeError KeyError RuntimeError LookupError SystemExit]]):gmatch("%a+")
+do
+  M.codes[code] = code
+end
+
+local LIBRARY_SOURCE = debug.getinfo(1, "S").source:gsub("core/errors%.lua$", "")
+
+---@param frame debuginfo
+---@return boolean
+local function is_users(frame)
+  return frame.currentline > 0 and frame.source:sub(1, #LIBRARY_SOURCE) ~= LIBRARY_SOURCE
+end
+
+---The "file:line" of the innermost call from outside the library. A tail call leaves no frame, so a node made
+---by `return cg.add(a, b)` is traced to the line that called that function.
+---@return string?
+function M.user_line()
+  for level = 2, math.huge do
+    local frame = debug.getinfo(level, "Sl")
+    if not frame then return nil end
+    if is_users(frame) then
+      return (frame.source:match("^@(.*)") or frame.short_src) .. ":" .. frame.currentline
+    end
+  end
+end
+
+---@param code string
+---@param message string
+---@param op? cg.Operation The node at fault.
+---@return cg.Error
+function M.new(code, message, op)
+  local err = { code = code, message = message, where = M.user_line() }
+  if op then err.node, err.defined_at = op.name, op.defined_at end
+  return setmetatable(err, Error)
+end
+native.shared.make_error = M.new
+
+---@param code string
+---@param format string
+---@param ... any
+function M.raise(code, format, ...) error(M.new(code, format:format(...)), 0) end
+
+---Passes on the results of a native function, or raises its `nil, code, message`.
+---@generic T
+---@param result T
+---@param ... any
+---@return T
+---@return any ...
+function M.check(result, ...)
+  if result == nil then error(M.new(...), 0) end
+  return result, ...
+end
+
+---Asks the host to end with this status. Library code never exits, since a test runner may be its host.
+---@param status integer
+---@param message? string
+function M.exit(status, message)
+  local err = M.new("SystemExit", message or "")
+  err.status = status
+  error(err, 0)
+end
+
+---@param value any
+---@return boolean
+function M.is_error(value)
+  local metatable = type(value) == "table" and getmetatable(value)
+  return type(metatable) == "table" and metatable.__name == "Error"
+end
+
+local noted_error, noted_frames
+
+---A message handler for `xpcall` that notes the user's frames, unless the error is only being passed on.
+---@param err any
+---@return any
+function M.note_frames(err)
+  local MOST_LEVELS = 200
+  local raiser = debug.getinfo(3, "S")
+  if rawequal(err, noted_error) and raiser and raiser.source == LIBRARY_SOURCE .. "core/errors.lua" then return err end
+  noted_error, noted_frames = err, {}
+  for level = 2, MOST_LEVELS do
+    local frame = debug.getinfo(level, "Sln")
+    if not frame then break end
+    if is_users(frame) then table.insert(noted_frames, frame) end
+  end
+  return err
+end
+
+---The user's frames at the point where this error was raised, innermost first.
+---@param err any
+---@return debuginfo[]
+function M.frames_of(err) return rawequal(err, noted_error) and noted_frames or {} end
+
+---@param cleanup function
+---@param succeeded boolean
+---@param ... any
+---@return any ...
+local function finish(cleanup, succeeded, ...)
+  cleanup()
+  if not succeeded then error((...), 0) end
+  return ...
+end
+
+---Returns `body(...)`, and calls `cleanup` afterwards, even after an error.
+---@param cleanup function
+---@param body function
+---@param ... any
+---@return any ...
+function M.finally(cleanup, body, ...) return finish(cleanup, xpcall(body, M.note_frames, ...)) end
+
+---Returns `body(...)`, with `object[field]` set to `value` meanwhile.
+---@param object table
+---@param field string
+---@param value any
+---@param body function
+---@param ... any
+---@return any ...
+function M.with_field(object, field, value, body, ...)
+  local previous = object[field]
+  object[field] = value
+  return M.finally(function() object[field] = previous end, body, ...)
+end
+
+return M

@@ -1,0 +1,96 @@
+-- Nestings of lists and maps, whose leaves are anything else.
+local build = require("cg.core.build")
+local errors = require("cg.core.errors")
+local text = require("cg.core.text")
+
+local M = {}
+
+---A value, or any nesting of lists and maps of values.
+---@alias cg.Nest any
+
+local DEEPEST = 64
+
+---@param a any
+---@param b any
+---@return boolean
+local function key_order(a, b)
+  if type(a) ~= type(b) then return type(a) < type(b) end
+  if type(a) == "number" or type(a) == "string" then return a < b end
+  return tostring(a) < tostring(b)
+end
+
+---The keys of a list or map, in a fixed order. A hole in a list is an error: it is usually a misspelt name.
+---@param branch table
+---@return any[]
+local function keys_of(branch)
+  local keys, in_order = {}, true
+  for key in pairs(branch) do
+    keys[#keys + 1] = key
+    in_order = in_order and key == #keys
+  end
+  if in_order then return keys end
+  table.sort(keys, key_order)
+  if type(keys[#keys]) == "number" and keys[1] >= 1 and keys[#keys] > #keys and keys[#keys] <= 2 * #keys + 1 then
+    local position = 1
+    while branch[position] ~= nil do position = position + 1 end
+    errors.raise("TypeError", "element %d of the list is nil", position)
+  end
+  return keys
+end
+
+---@param value cg.Nest
+---@param fn fun(leaf: any): any
+---@param depth integer
+---@return cg.Nest
+local function map(value, fn, depth)
+  if not build.is_list(value) then return fn(value) end
+  if depth > DEEPEST then errors.raise("ValueError", "the tables are nested too deep, or contain themselves") end
+  local mapped = {}
+  for _, key in ipairs(keys_of(value)) do mapped[key] = map(value[key], fn, depth + 1) end
+  return setmetatable(mapped, getmetatable(value))
+end
+
+---The same nesting, with each leaf replaced by `fn(leaf)`. Leaves are visited in a fixed order.
+---@param value cg.Nest
+---@param fn fun(leaf: any): any
+---@return cg.Nest
+function M.map(value, fn) return map(value, fn, 0) end
+
+---@param value cg.Nest
+---@return any[]
+function M.flatten(value)
+  local leaves = {}
+  map(value, function(leaf) leaves[#leaves + 1] = leaf end, 0)
+  return leaves
+end
+
+---The nesting of `structure`, filled with the leaves.
+---@param structure cg.Nest
+---@param leaves any[]
+---@return cg.Nest
+function M.pack(structure, leaves)
+  local count = 0
+  return map(structure, function()
+    count = count + 1
+    return leaves[count]
+  end, 0)
+end
+
+---Calls `fn(leaf, part)` for each leaf of `structure`, with the part of `value` at the same place.
+---@param structure cg.Nest
+---@param value any
+---@param fn fun(leaf: any, part: any)
+function M.each_pair(structure, value, fn)
+  M.flatten(structure) -- checks the depth
+  local function visit(branch, part)
+    if not build.is_list(branch) then return fn(branch, part) end
+    local keys = keys_of(branch)
+    if not (build.is_list(part) and #keys_of(part) == #keys) then
+      errors.raise("ValueError", "the nestings differ: %d parts are needed, but got %s", #keys, text.describe(part))
+    end
+    for _, key in ipairs(keys) do visit(branch[key], part[key]) end
+  end
+  visit(structure, value)
+end
+
+return M

@@ -1,0 +1,71 @@
+-- Operations: the nodes of a graph.
+local api = require("cg.core.api")
+local attrs = require("cg.core.attrs")
+local class = require("cg.core.class")
+local default_session = require("cg.core.default_session")
+local errors = require("cg.core.errors")
+local native = require("cg.native")
+local text = require("cg.core.text")
+
+---A node of a graph.
+---@class cg.Operation
+---@field name string
+---@field type string Such as "MatMul".
+---@field inputs cg.Tensor[]
+---@field control_inputs cg.Operation[]
+---@field outputs cg.Tensor[]
+---@field graph cg.Graph
+---@field device string
+---@field defined_at? string The "file:line" that made it.
+---@field _id integer Its position in the graph, from 0.
+---@field _key integer See src/bind/graph.h.
+---@field _gradient_of? cg.Operation The forward op that it helps to differentiate.
+---@field _uses_variable? boolean It is a variable, or takes an input that depends on one.
+---@field _variable? cg.Variable The Variable of a VariableV2 node.
+local Operation = class.new("Operation")
+
+function Operation:init() errors.raise("TypeError", "Operations are made by ops, such as cg.no_op and cg.group") end
+
+---Runs the node in a Session.
+---@param feed_dict? any
+---@param session? cg.Session The default Session if left out.
+function Operation:run(feed_dict, session) default_session.run(self, feed_dict, session) end
+
+---The value of one of its attributes.
+---@param name string
+---@return any
+function Operation:get_attr(name)
+  local kinds = attrs.signature(self.type).attrs
+  if not kinds[name] then
+    local suggestion = text.suggestion(name, text.sorted_keys(kinds))
+    errors.raise("ValueError", "%s has no attribute '%s'%s", self:_label(), name, suggestion)
+  end
+  return attrs.decode(kinds[name], native.node_attr(self.graph._handle, self._key, name))
+end
+
+---Its outputs, as a new list.
+---@return cg.Tensor[]
+function Operation:values() return table.move(self.outputs, 1, #self.outputs, 1, {}) end
+
+---@return table<string, any>
+function Operation:_attrs()
+  local all = {}
+  for name in pairs(attrs.signature(self.type).attrs) do all[name] = self:get_attr(name) end
+  return all
+end
+
+---Whether it gets a variable itself, to change it, rather than its value.
+---@return boolean
+function Operation:_takes_variable()
+  local first = attrs.signature(self.type).inputs[1]
+  return first ~= nil and first.is_ref
+end
+
+---How messages name it.
+---@return string
+function Operation:_label() return ("%s '%s'"):format(self.type, self.name) end
+
+---@return string
+function Operation:__tostring() return ("<cg.Operation '%s' type=%s>"):format(self.name, self.type) end
+
+return api.publish(Operation)

@@ -1,0 +1,158 @@
+-- Sessions: they hold the variables' values, and run a graph.
+local api = require("cg.core.api")
+local build = require("cg.core.build")
+local class = require("cg.core.class")
+local default_session = require("cg.core.default_session")
+local errors = require("cg.core.errors")
+local graphs = require("cg.core.graph")
+local native = require("cg.native")
+local nest = require("cg.core.nest")
+local run_errors = require("cg.core.run_errors")
+local settings = require("cg.core.settings")
+local text = require("cg.core.text")
+
+local M = {}
+
+---Runs the nodes of one graph. Each Session has its own values of the variables.
+---@class cg.Session
+---@field graph cg.Graph
+---@field _handle? userdata Nil once closed.
+---@field _runs integer
+---@overload fun(target?: string, graph?: cg.Graph): cg.Session
+local Session = class.new("Session")
+
+---@param target? string Only "", the process itself.
+---@param graph? cg.Graph The default graph if left out.
+function Session:init(target, graph)
+  api.one_of("target", target or "", { "" })
+  self.graph = graph or graphs.get_default_graph()
+  local optimize = settings.optimize and not settings.check_numerics
+  self._handle = native.new_session(self.graph._handle, optimize, 0, settings.check_numerics)
+  self._runs = 0
+end
+
+---@param graph cg.Graph
+---@param value any
+---@return cg.Tensor|cg.Operation
+local function element_of(graph, value)
+  if type(value) == "table" and rawget(value, "_key") and value.graph == graph then return value end
+  return graph:as_graph_element(value)
+end
+
+---@param graph cg.Graph
+---@param feed_dict any
+---@return cg.Tensor[] tensors
+---@return any[] values
+local function flatten_feeds(graph, feed_dict)
+  local tensors, values = {}, {}
+  if feed_dict == nil then return tensors, values end
+  if not build.is_list(feed_dict) or feed_dict[1] ~= nil then
+    local advice = (build.is_tensor(feed_dict) or class.is(feed_dict, "Operation"))
+        and "To fetch several things, put them in braces: sess:run({ a, b })"
+      or "Write them as { [x] = value }"
+    errors.raise("TypeError", "the feeds must map Tensors to values, not be %s. %s", text.describe(feed_dict), advice)
+  end
+  local function add(key, value)
+    local tensor = element_of(graph, key)
+    if not tensor.op then
+      errors.raise("TypeError", "%s cannot be fed, only a Tensor such as '%s:0'", tostring(tensor), tensor.name)
+    end
+    tensors[#tensors + 1] = tensor
+    values[#tensors] = value
+  end
+  for key, value in pairs(feed_dict) do
+    if build.is_list(key) then nest.each_pair(key, value, add) else add(key, value) end
+  end
+  return tensors, values
+end
+
+---Computes the fetches, and returns their values in the same nesting. A scalar comes back as a Lua number,
+---boolean or string, anything larger as an Array, and an Operation as `true`.
+---
+---    local x = cg.placeholder(cg.float32)
+---    local out = cg.Session():run({ twice = x * 2, next = x + 1 }, { [x] = 3 })
+---    print(out.twice, out.next) --> 6  4
+---@param fetches cg.Nest Tensors, Variables, Operations or names.
+---@param feed_dict? any Maps Tensors, or names such as "x:0", to Arrays, nested lists or scalars.
+---@param options? cg.RunOptions
+---@param run_metadata? cg.RunMetadata Receives the trace that `options` asks for.
+---@return any
+function Session:run(fetches, feed_dict, options, run_metadata)
+  if not self._handle then errors.raise("RuntimeError", "Attempted to use a closed Session.") end
+  local graph, elements = self.graph, nest.flatten(fetches)
+  for k, fetch in ipairs(elements) do elements[k] = element_of(graph, fetch) end
+  local fed, values = flatten_feeds(graph, feed_dict)
+  local traced = run_metadata and options and options.trace_level > 0
+  local timeout = options and options.timeout_in_ms or 0
+  self._runs = self._runs + 1
+  local results, trace, message, fault, culprits =
+    native.run(self._handle, graph:_keys_of(elements), graph:_keys_of(fed), values, traced, timeout)
+  if results then
+    if traced and run_metadata then run_metadata:_record(graph, trace) end
+    return nest.pack(fetches, results)
+  end
+  local code = trace
+  if fault == "feed" then error(run_errors.of_feed(fed[culprits], values[culprits], code, message), 0) end
+  for k, id in ipairs(culprits) do culprits[k] = graph._operations[id + 1] end
+  local failed = { code = code, message = message, culprits = culprits, fetches = elements, fed = fed, number = self._runs }
+  error(run_errors.of_run(fault, failed), 0)
+end
+
+---Calls `body(session)` with this as the default Session, for `eval`, and returns its results.
+---@param body function
+---@return any ...
+function Session:as_default(body)
+  default_session.push(self)
+  return errors.finally(function() default_session.remove(self) end, body, self)
+end
+
+---What `cg.with` runs its body in.
+---@param body function
+---@return any ...
+function Session:_enter(body)
+  return self.graph:as_default(function() return self:as_default(body) end)
+end
+
+---Frees the variables' values. Closing twice does no harm.
+function Session:close()
+  if self._handle then native.close_session(self._handle) end
+  self._handle = nil
+end
+
+---@return string
+function Session:__tostring() return self._handle and "<cg.Session>" or "<cg.Session, closed>" end
+
+M.Session = api.publish(Session)
+
+---A Session that is the default one until it is closed, so that `x:eval()` and `op:run()` need no argument.
+---@class cg.InteractiveSession: cg.Session
+---@field _restore? function
+---@overload fun(target?: string, graph?: cg.Graph): cg.InteractiveSession
+local InteractiveSession = class.new("InteractiveSession", Session)
+
+---@param target? string Only "", the process itself.
+---@param graph? cg.Graph If given, it is the default graph until the Session is closed.
+function InteractiveSession:init(target, graph)
+  Session.init(self, target, graph)
+  default_session.push(self)
+  local previous = graph and graphs._swap_global_default(graph)
+  self._restore = function()
+    default_session.remove(self)
+    if graph then graphs._swap_global_default(previous) end
+  end
+end
+
+---Frees the variables' values, and stops being the default.
+function InteractiveSession:close()
+  Session.close(self)
+  if self._restore then self._restore() end
+  self._restore = nil
+end
+
+M.InteractiveSession = api.publish(InteractiveSession)
+
+---The Session that `eval` would use, or nil.
+---@return cg.Session?
+function M.get_default_session() return default_session.get() end
+
+return M

@@ -1,0 +1,56 @@
+-- What the command line and the environment choose for the whole process. The table lives in native.shared,
+-- so that it outlasts a reload of the modules.
+local errors = require("cg.core.errors")
+local native = require("cg.native")
+
+---@class cg.Settings
+---@field seed? integer The seed of new graphs.
+---@field optimize boolean
+---@field check_numerics boolean
+local settings = native.shared.settings
+
+---An environment variable; an empty one counts as unset.
+---@param name string
+---@return string?
+local function variable(name)
+  local value = os.getenv(name)
+  return value ~= "" and value or nil
+end
+
+---@param name string
+---@param default boolean
+---@return boolean
+local function switch(name, default)
+  local value = variable(name)
+  if value and value ~= "0" and value ~= "1" then errors.raise("ValueError", "%s must be 0 or 1, not '%s'", name, value) end
+  return value == "1" or (not value and default)
+end
+
+---@param name string
+---@param apply function
+---@param value any
+local function apply_variable(name, apply, value)
+  local succeeded, err = pcall(apply, value)
+  if not succeeded then errors.raise("ValueError", "%s=%s: %s", name, variable(name), err.message) end
+end
+
+if not settings then
+  settings = { optimize = switch("CGLUA_OPTIMIZE", true), check_numerics = false }
+  local threads = variable("CGLUA_THREADS")
+  apply_variable("CGLUA_THREADS", native.threads, threads and (tonumber(threads:match("^%d+$")) or threads))
+  apply_variable("CGLUA_ISA", native.isa, variable("CGLUA_ISA"))
+  native.cache_buffers(settings.optimize)
+  native.shared.settings = settings
+end
+
+---@return boolean
+function settings.offline() return switch("CGLUA_OFFLINE", false) end
+
+---The folder that holds the data sets.
+---@return string
+function settings.data_folder()
+  local cache = variable("XDG_CACHE_HOME") or (variable("HOME") or ".") .. "/.cache"
+  return variable("CGLUA_DATA") or cache .. "/cglua"
+end
+
+return settings

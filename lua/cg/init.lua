@@ -1,0 +1,54 @@
+-- The module `cg`. Its parts with a name of their own, such as cg.nn, load on first use.
+local None = require("cg.core.none")
+local api = require("cg.core.api")
+local native = require("cg.native")
+
+require("cg.np.methods")
+
+local cg = api.namespace("cg", {
+  {
+    None = None,
+    newaxis = None,
+    VERSION = native.version,
+    Operation = require("cg.core.operation"),
+    Tensor = require("cg.core.tensor"),
+    TensorShape = require("cg.core.tensor_shape").TensorShape,
+    array = require("cg.np.access").array,
+    errors = require("cg.core.errors").codes,
+  },
+  require("cg.autodiff.gradients"),
+  require("cg.core.dtypes"),
+  require("cg.core.graph"),
+  require("cg.core.run_options"),
+  require("cg.core.scopes"),
+  require("cg.core.session"),
+  require("cg.variables"),
+  require("cg.variables.assign"),
+  unpack((require("cg.ops"))),
+})
+
+---@type table<string, string|fun(): any>
+local parts = {
+  Summary = "cg.summary.message",
+  datasets = "cg.datasets",
+  losses = "cg.losses",
+  nn = "cg.nn",
+  summary = "cg.summary",
+  train = "cg.train",
+  app = function() return api.namespace("cg.app", { require("cg.system.app"), { flags = cg.flags } }) end,
+  flags = function() return api.namespace("cg.flags", { (require("cg.system.flags")) }) end,
+  gfile = function()
+    local GFile = require("cg.system.file")
+    return api.namespace("cg.gfile", { require("cg.system.gfile"), { GFile = GFile, FastGFile = GFile, Open = GFile } })
+  end,
+}
+
+return setmetatable(cg, {
+  __index = function(_, name)
+    local part = parts[name]
+    if not part then return nil end
+    cg[name] = type(part) == "string" and require(part) or part()
+    return cg[name]
+  end,
+  __parts = parts,
+})

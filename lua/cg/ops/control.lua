@@ -1,0 +1,63 @@
+-- Ops that only wait for others.
+local api = require("cg.core.api")
+local build = require("cg.core.build")
+local derivative = require("cg.ops.derivative")
+local errors = require("cg.core.errors")
+local nest = require("cg.core.nest")
+
+local M = {}
+
+---An Operation that does nothing. Inside `control_dependencies`, running it runs those.
+---@param name? string
+---@return cg.Operation
+function M.no_op(name) return build.node("NoOp", {}, nil, name) end
+derivative.none("it has no output", "NoOp")
+
+---@param inputs cg.Nest
+---@param name string
+---@return cg.Operation
+function M._group(inputs, name)
+  local elements = nest.flatten(inputs)
+  local graph = build.graph_of(elements)
+  return graph:as_default(function()
+    return graph:control_dependencies(elements, function() return M.no_op(name) end)
+  end)
+end
+
+---One Operation that runs all of these.
+---@param ... any Tensors, Operations and lists of them, and last perhaps `{ name = "..." }`.
+---@return cg.Operation
+function M.group(...)
+  local inputs, count = { ... }, select("#", ...)
+  local last, name = inputs[count], "group_deps"
+  if api.is_options(last) and type(last.name) == "string" then
+    for key in pairs(last) do api.one_of("an option of cg.group", key, { "name" }) end
+    name, inputs[count], count = last.name, nil, count - 1
+  end
+  for k = 1, count do
+    if inputs[k] == nil then errors.raise("TypeError", "cg.group: argument %d is nil", k) end
+  end
+  return M._group(inputs, name)
+end
+
+---The same tensors, each of which is ready only when all are. A `false` stays `false`.
+---@param tensors any[]
+---@param name? string
+---@param control_inputs? any[] More to wait for.
+---@return any[]
+function M.tuple(tensors, name, control_inputs)
+  return build.scope(name or "tuple", tensors, function()
+    local present, gated = {}, {}
+    for k = 1, #tensors do
+      gated[k] = tensors[k] and build.tensor(tensors[k])
+      present[#present + 1] = gated[k] or nil
+    end
+    local all = M._group({ present, control_inputs or {} }, "group_deps")
+    all.graph:control_dependencies({ all }, function()
+      for k = 1, #gated do gated[k] = gated[k] and build.op("Identity", { gated[k] }, nil, "control_dependency") end
+    end)
+    return gated
+  end)
+end
+
+return M

@@ -1,0 +1,97 @@
+local EventFile = require("cg.summary.event_file")
+local api = require("cg.core.api")
+local array = require("cg.core.array")
+local build = require("cg.core.build")
+local class = require("cg.core.class")
+local errors = require("cg.core.errors")
+local log = require("cg.core.log")
+local native = require("cg.native")
+local text = require("cg.core.text")
+
+---Writes summaries to a new event file in a folder, for TensorBoard. Each is in the file when its call returns,
+---so nothing is lost if the script ends without `close`.
+---@class cg.FileWriter
+---@field _logdir string
+---@field _file cg.EventFile
+---@field _closed boolean
+---@field _run_tags table<string, boolean>
+local FileWriter = class.new("FileWriter")
+
+---@param logdir string Made if it does not exist.
+---@param graph? cg.Graph Written for TensorBoard's Graphs tab.
+---@param max_queue? integer The most events that may wait to be written. None ever waits.
+---@param flush_secs? number The longest that an event may wait. None ever waits.
+---@param graph_def? cg.Graph The older name of `graph`.
+---@param filename_suffix? string Added to the file's name.
+function FileWriter:init(logdir, graph, max_queue, flush_secs, graph_def, filename_suffix) -- luacheck: no unused args
+  if logdir == "" then errors.raise("ValueError", "the log folder's name is empty; use '.' for the current folder") end
+  if (filename_suffix or ""):find("/") then errors.raise("ValueError", "filename_suffix must not contain a slash") end
+  graph = api.either("graph", graph, "graph_def", graph_def)
+  self._logdir, self._file = logdir, EventFile(logdir, filename_suffix or "")
+  self._closed, self._run_tags = false, {}
+  if graph then self:add_graph(graph) end
+end
+
+---@param event table
+---@param step any
+function FileWriter:_append(event, step)
+  if build.is_tensor(step) then errors.raise("TypeError", "global_step must be a number, not %s; run it first", step) end
+  step = array.is(step) and step:item() or step
+  if step and (type(step) ~= "number" or step % 1 ~= 0) then
+    errors.raise("TypeError", "global_step must be a whole number, not %s", text.describe(step))
+  end
+  if self._closed then
+    log.warn("the FileWriter for '%s' is used after close(); reopening it", self._logdir)
+    self:reopen()
+  end
+  event.step = step
+  self._file:append(event)
+end
+
+---@param summary any What running a summary op gave, or a cg.Summary.
+---@param global_step? any The position on TensorBoard's horizontal axis; 0 if left out.
+function FileWriter:add_summary(summary, global_step)
+  if class.is(summary, "Summary") then summary = summary:SerializeToString() end
+  if type(summary) ~= "string" then
+    local advice = build.is_tensor(summary) and "; run it first, and pass what sess:run returns" or ""
+    errors.raise("TypeError", "add_summary needs the result of a summary op, not %s%s", text.describe(summary), advice)
+  end
+  native.check_summary(summary)
+  self:_append({ summary = summary }, global_step)
+end
+
+---Writes the graph as it is now, with the shapes of its tensors.
+---@param graph cg.Graph
+---@param global_step? any
+function FileWriter:add_graph(graph, global_step) self:_append({ graph_def = graph:_serialize(true) }, global_step) end
+
+---Writes the trace of a run, with which the Graphs tab colours nodes by time or memory.
+---@param run_metadata cg.RunMetadata
+---@param tag string Different for each call.
+---@param global_step? any
+function FileWriter:add_run_metadata(run_metadata, tag, global_step)
+  if self._run_tags[tag] then errors.raise("ValueError", "The provided tag was already used for this event type: '%s'", tag) end
+  self:_append({ tagged_run_metadata = { tag = tag, run_metadata = run_metadata:SerializeToString() } }, global_step)
+  self._run_tags[tag] = true
+end
+
+---@return string
+function FileWriter:get_logdir() return self._logdir end
+
+---Everything is written already; this only starts a new file if the old one was deleted.
+function FileWriter:flush()
+  if not self._closed then self._file:replace_if_gone() end
+end
+
+function FileWriter:close()
+  self._file:release()
+  self._closed = true
+end
+
+---After `close`, goes on in a new file.
+function FileWriter:reopen()
+  if self._closed then self._file = EventFile(self._file.folder, self._file.suffix) end
+  self._closed = false
+end
+
+return api.publish(FileWriter)

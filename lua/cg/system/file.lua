@@ -1,0 +1,76 @@
+local api = require("cg.core.api")
+local class = require("cg.core.class")
+local errors = require("cg.core.errors")
+local gfile = require("cg.system.gfile")
+
+---An open file. Each write goes to the system at once, so a failure is raised by the call that met it, and
+---nothing is lost if the file is never closed.
+---@class cg.GFile
+---@field name string
+---@field mode string
+---@field _file? file*
+local GFile = class.new("GFile")
+
+---@param name string
+---@param mode? string "r" (the default), "w" or "a", perhaps with "+" or "b".
+function GFile:init(name, mode)
+  self.name, self.mode = name, mode or "r"
+  api.one_of("mode", (self.mode:gsub("b", "")), { "r", "w", "a", "r+", "w+", "a+" })
+  if gfile.IsDirectory(name) then errors.raise("FailedPreconditionError", "'%s' is a folder, not a file", name) end
+  self._file = gfile._check("open", name, io.open(name, self.mode))
+end
+
+---@return file*
+function GFile:_open()
+  if not self._file then errors.raise("FailedPreconditionError", "the file '%s' is closed", self.name) end
+  return self._file
+end
+
+---The next `n` bytes, or all the rest; "" at the end.
+---@param n? integer
+---@return string
+function GFile:read(n)
+  local is_partial = n and n >= 0 and n < 2 ^ 31 - 256
+  return gfile._check("read", self.name, self:_open():read(is_partial and n or "*a")) or ""
+end
+
+---The next line, with its line break; "" at the end.
+---@return string
+function GFile:readline() return gfile._check("read", self.name, self:_open():read("*L")) or "" end
+
+---The remaining lines, with their line breaks.
+---@return string[]
+function GFile:readlines()
+  local lines = {}
+  for line in self:read():gmatch("[^\n]*\n?") do lines[#lines + 1] = line ~= "" and line or nil end
+  return lines
+end
+
+---@param file_content string
+function GFile:write(file_content)
+  gfile._check("write to", self.name, self:_open():write(file_content))
+  self:flush()
+end
+
+function GFile:flush() gfile._check("write to", self.name, self:_open():flush()) end
+
+---@param offset integer
+---@param whence? integer 0 counts from the start (the default), 1 from here, 2 from the end.
+function GFile:seek(offset, whence)
+  local origin = ({ "set", "cur", "end" })[api.one_of("whence", whence or 0, { 0, 1, 2 }) + 1]
+  gfile._check("seek in", self.name, self:_open():seek(origin, offset))
+end
+
+---@return integer
+function GFile:tell() return gfile._check("seek in", self.name, self:_open():seek()) end
+
+---@return integer
+function GFile:size() return gfile.Stat(self.name).length end
+
+function GFile:close()
+  local file = self._file
+  self._file = nil
+  if file then gfile._check("close", self.name, file:close()) end
+end
+
+return api.publish(GFile)

@@ -1,0 +1,42 @@
+-- The ops that change a variable. Each gives the variable's new value. A run has one thread of control, so
+-- `use_locking` matters only to TensorFlow, when it runs the exported graph.
+local build = require("cg.core.build")
+local derivative = require("cg.ops.derivative")
+
+local M = {}
+
+---An op that gives the variable a new value, each time it is run.
+---@param ref cg.TensorLike A Variable.
+---@param value cg.TensorLike
+---@param validate_shape? boolean If false, the variable takes on the shape of the value.
+---@param use_locking? boolean
+---@param name? string
+---@return cg.Tensor
+function M.assign(ref, value, validate_shape, use_locking, name)
+  return build.op("Assign", { ref, value }, { validate_shape = validate_shape, use_locking = use_locking }, name)
+end
+
+---An op that adds to the variable, each time it is run.
+---@param ref cg.TensorLike A Variable.
+---@param value cg.TensorLike
+---@param use_locking? boolean
+---@param name? string
+---@return cg.Tensor
+function M.assign_add(ref, value, use_locking, name)
+  return build.op("AssignAdd", { ref, value }, { use_locking = use_locking }, name)
+end
+
+---An op that subtracts from the variable, each time it is run.
+---@param ref cg.TensorLike A Variable.
+---@param value cg.TensorLike
+---@param use_locking? boolean
+---@param name? string
+---@return cg.Tensor
+function M.assign_sub(ref, value, use_locking, name)
+  return build.op("AssignSub", { ref, value }, { use_locking = use_locking }, name)
+end
+
+derivative.none("it changes a variable", "Assign", "AssignAdd", "AssignSub")
+derivative.none("it has no input", "VariableV2")
+
+return M
