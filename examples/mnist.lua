@@ -12,13 +12,18 @@ cg.flags.DEFINE_integer("max_steps", 1000, "Number of steps to run.")
 cg.flags.DEFINE_float("learning_rate", 0.001, "Learning rate of Adam.")
 cg.flags.DEFINE_float("dropout", 0.9, "Share of the hidden units that training keeps.")
 cg.flags.DEFINE_boolean("fake_data", false, "Use made-up data, for testing.")
-cg.flags.DEFINE_string("data_dir", nil, "Folder with the MNIST files (default: mnist in cglua's data folder).")
+cg.flags.DEFINE_string(
+  "data_dir",
+  nil,
+  "Folder with the MNIST files (default: mnist in cglua's data folder)."
+)
 cg.flags.DEFINE_string("log_dir", "logs/mnist", "Folder for the summaries.")
 
 ---Reads MNIST. If that cannot be had and no folder was asked for, Fashion-MNIST stands in.
 ---@return { train: cg.DataSet, test: cg.DataSet }
 local function read_data()
-  local found, result = pcall(cg.datasets.mnist.read_data_sets, FLAGS.data_dir, { fake_data = FLAGS.fake_data })
+  local found, result =
+    pcall(cg.datasets.mnist.read_data_sets, FLAGS.data_dir, { fake_data = FLAGS.fake_data })
   if found then return result end
   local is_absent = result.code == cg.errors.NotFoundError or result.code == cg.errors.UnavailableError
   if FLAGS.data_dir or not is_absent then error(result, 0) end
@@ -32,7 +37,10 @@ end
 local function variable_summaries(var)
   cg.name_scope("summaries", function()
     local mean = cg.reduce_mean(var)
-    local stddev = cg.name_scope("deviation", function() return cg.sqrt(cg.reduce_mean(cg.square(var - mean))) end)
+    local stddev = cg.name_scope(
+      "deviation",
+      function() return cg.sqrt(cg.reduce_mean(cg.square(var - mean))) end
+    )
     cg.summary.scalar("mean", mean)
     cg.summary.scalar("stddev", stddev)
     cg.summary.scalar("max", cg.reduce_max(var))
@@ -81,7 +89,10 @@ local function build_model()
     labels = cg.placeholder(cg.int64, { cg.None }, { name = "y-input" })
   end)
 
-  cg.name_scope("input_reshape", function() cg.summary.image("input", cg.reshape(x, { -1, 28, 28, 1 }), 10) end)
+  cg.name_scope(
+    "input_reshape",
+    function() cg.summary.image("input", cg.reshape(x, { -1, 28, 28, 1 }), 10) end
+  )
 
   local hidden = nn_layer(x, 784, 500, "layer1", cg.nn.relu)
 
@@ -94,12 +105,14 @@ local function build_model()
   -- No softmax here: the loss applies it, in a way that cannot overflow.
   local logits = nn_layer(dropped, 500, 10, "layer2", cg.identity)
 
-  local cross_entropy = cg.losses.sparse_softmax_cross_entropy({ labels = labels, logits = logits, scope = "loss" })
+  local cross_entropy =
+    cg.losses.sparse_softmax_cross_entropy({ labels = labels, logits = logits, scope = "loss" })
   cg.summary.scalar("cross_entropy", cross_entropy)
 
-  local train_step = cg.name_scope("train", function()
-    return cg.train.AdamOptimizer(FLAGS.learning_rate):minimize(cross_entropy)
-  end)
+  local train_step = cg.name_scope(
+    "train",
+    function() return cg.train.AdamOptimizer(FLAGS.learning_rate):minimize(cross_entropy) end
+  )
 
   local accuracy = cg.name_scope("evaluation", function()
     local correct_prediction = cg.equal(cg.argmax(logits, 1), labels)
@@ -153,11 +166,17 @@ local function main(argv)
 
   for step = 0, FLAGS.max_steps - 1 do
     if step % 10 == 0 then -- Measure the accuracy on the test set.
-      local out = sess:run({ summary = merged, accuracy = model.accuracy }, feeds(mnist.test.images, mnist.test.labels, 1))
+      local out = sess:run(
+        { summary = merged, accuracy = model.accuracy },
+        feeds(mnist.test.images, mnist.test.labels, 1)
+      )
       test_writer:add_summary(out.summary, step)
       print(("Accuracy at step %d: %.4f"):format(step, out.accuracy))
     elseif step % 100 == 99 then -- Train, and record each node's time and memory.
-      local trace = { options = cg.RunOptions({ trace_level = cg.RunOptions.FULL_TRACE }), run_metadata = cg.RunMetadata() }
+      local trace = {
+        options = cg.RunOptions({ trace_level = cg.RunOptions.FULL_TRACE }),
+        run_metadata = cg.RunMetadata(),
+      }
       local out = sess:run({ summary = merged, train = model.train_step }, training_feeds(), trace)
       train_writer:add_run_metadata(trace.run_metadata, ("step%03d"):format(step))
       train_writer:add_summary(out.summary, step)

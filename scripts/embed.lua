@@ -40,9 +40,19 @@ for k = 2, #arg do
     table.insert(signatures, ("[%q] = %q,\n"):format(chunk_name .. ":" .. found.line, signature_text(found)))
   end
 end
-add_module("cg.signatures", "return {\n" .. table.concat(signatures) .. "}", LIBRARY_SOURCE .. "signatures.lua")
+add_module(
+  "cg.signatures",
+  "return {\n" .. table.concat(signatures) .. "}",
+  LIBRARY_SOURCE .. "signatures.lua"
+)
 
 local output = assert(io.open(arg[1], "wb"))
 assert(output:write('#include "host/embedded.h"\n\n', table.concat(arrays)))
-assert(output:write("\nconst cg_embedded_module cg_embedded_modules[] = {\n", table.concat(entries), "  {0},\n};\n"))
+assert(
+  output:write(
+    "\nconst cg_embedded_module cg_embedded_modules[] = {\n",
+    table.concat(entries),
+    "  {0},\n};\n"
+  )
+)
 assert(output:close())

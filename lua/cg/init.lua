@@ -39,7 +39,10 @@ local parts = {
   flags = function() return api.namespace("cg.flags", { (require("cg.system.flags")) }) end,
   gfile = function()
     local GFile = require("cg.system.file")
-    return api.namespace("cg.gfile", { require("cg.system.gfile"), { GFile = GFile, FastGFile = GFile, Open = GFile } })
+    return api.namespace(
+      "cg.gfile",
+      { require("cg.system.gfile"), { GFile = GFile, FastGFile = GFile, Open = GFile } }
+    )
   end,
 }
 

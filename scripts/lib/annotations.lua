@@ -40,7 +40,10 @@ local function parse_comment(comment, name, line)
     local parameter, mark, rest = text:match("^@param ([%w_.]+)(%??) (.*)")
     if parameter then
       local kind, description = split_type(rest)
-      table.insert(found.parameters, { name = parameter, optional = mark == "?", type = kind, description = description })
+      table.insert(
+        found.parameters,
+        { name = parameter, optional = mark == "?", type = kind, description = description }
+      )
     elseif text:find("^@return ") then
       table.insert(found.returns, text:sub(9))
     elseif not text:find("^@") then
@@ -55,9 +58,14 @@ end
 ---@param path string
 local function check_names(found, declared, path)
   local annotated = {}
-  for k, parameter in ipairs(found.parameters) do annotated[k] = parameter.name end
+  for k, parameter in ipairs(found.parameters) do
+    annotated[k] = parameter.name
+  end
   if table.concat(annotated, ",") ~= declared:gsub("%s", "") then
-    error(("%s:%d: the @param lines of %s do not match its parameters"):format(path, found.line, found.name), 0)
+    error(
+      ("%s:%d: the @param lines of %s do not match its parameters"):format(path, found.line, found.name),
+      0
+    )
   end
 end
 
@@ -72,10 +80,14 @@ function M.functions(source, path)
     local name = line:match("^function ([%w_]+[.:][%w_]+)%(")
     if name then
       local found = parse_comment(comment, name, number)
-      check_names(found, source:match("%((.-)%)", at), path)
+      check_names(found, source:match("%((.-)%)", tonumber(at)), path)
       table.insert(functions, found)
     end
-    if line:find("^%-%-%-") then table.insert(comment, line:sub(4)) else comment = {} end
+    if line:find("^%-%-%-") then
+      table.insert(comment, line:sub(4))
+    else
+      comment = {}
+    end
   end
   return functions
 end

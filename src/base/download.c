@@ -19,11 +19,13 @@ static struct {
 static bool load_curl(cg_error *error) {
   if (curl.init) return true;
   void *library = dlopen("libcurl.so.4", RTLD_LAZY | RTLD_LOCAL);
-  if (!library) return cg_fail(error, CG_UNAVAILABLE, "downloads need libcurl (Debian's libcurl4): %s", dlerror());
+  if (!library)
+    return cg_fail(error, CG_UNAVAILABLE, "downloads need libcurl (Debian's libcurl4): %s", dlerror());
   curl.set = (__typeof__(curl.set))dlsym(library, "curl_easy_setopt");
   curl.perform = (__typeof__(curl.perform))dlsym(library, "curl_easy_perform");
   curl.cleanup = (__typeof__(curl.cleanup))dlsym(library, "curl_easy_cleanup");
-  if (curl.set && curl.perform && curl.cleanup) curl.init = (__typeof__(curl.init))dlsym(library, "curl_easy_init");
+  if (curl.set && curl.perform && curl.cleanup)
+    curl.init = (__typeof__(curl.init))dlsym(library, "curl_easy_init");
   return curl.init || cg_fail(error, CG_UNAVAILABLE, "libcurl.so.4 lacks the functions of libcurl");
 }
 
@@ -41,7 +43,8 @@ static size_t on_data(char *data, size_t size, size_t count, void *context) {
   return written * size;
 }
 
-static int on_progress(void *context, curl_off_t total, curl_off_t done, curl_off_t upload_total, curl_off_t uploaded) {
+static int on_progress(void *context, curl_off_t total, curl_off_t done, curl_off_t upload_total,
+                       curl_off_t uploaded) {
   (void)upload_total;
   (void)uploaded;
   const transfer *t = context;

@@ -31,7 +31,8 @@ typedef struct {
 } cg_error;
 
 // Formats in the C locale, whatever locale the script has chosen.
-void cg_error_set(cg_error *error, cg_code code, const char *format, ...) __attribute__((format(printf, 3, 4)));
+void cg_error_set(cg_error *error, cg_code code, const char *format, ...)
+    __attribute__((format(printf, 3, 4)));
 
 // "cannot <action> '<path>': <reason>", with the code that fits the errno value `number`.
 void cg_error_set_errno(cg_error *error, int number, const char *action, const char *path);

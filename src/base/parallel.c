@@ -25,12 +25,12 @@ enum { LEFT_BITS = 48 };
 static int64_t tasks_left(int64_t state) { return state & (((int64_t)1 << LEFT_BITS) - 1); }
 
 static struct {
+  _Alignas(64) atomic_uint serial; // idle workers spin on this
+  atomic_int threads, sleepers;
+  cg_float_mode float_mode;
   cg_task *task;
   void *context;
-  cg_float_mode float_mode;
   _Alignas(64) atomic_int_fast64_t unfinished;
-  _Alignas(64) atomic_uint serial;
-  atomic_int threads, sleepers;
   share shares[CG_MAX_THREADS];
 } job;
 

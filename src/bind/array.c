@@ -62,18 +62,24 @@ void cg_lua_push_value(lua_State *L, const cg_tensor *tensor) {
 
 // The row that the number at index 2 selects, counting from 1. It borrows the array's buffer.
 static cg_tensor row_at(lua_State *L, const cg_tensor *array) {
-  if (array->shape.rank == 0) cg_lua_raisef(L, CG_VALUE_ERROR, "an Array of shape [] has no rows; use a:item()");
+  if (array->shape.rank == 0)
+    cg_lua_raisef(L, CG_VALUE_ERROR, "an Array of shape [] has no rows; use a:item()");
   if (lua_type(L, 2) != LUA_TNUMBER)
-    cg_lua_raisef(L, CG_TYPE_ERROR, "square brackets take one number; to pick several rows write a:take(indices, 0)");
+    cg_lua_raisef(L, CG_TYPE_ERROR,
+                  "square brackets take one number; to pick several rows write a:take(indices, 0)");
   double index = lua_tonumber(L, 2);
   long long rows = array->shape.dims[0];
-  if (index == 0) cg_lua_raisef(L, CG_VALUE_ERROR, "square brackets count from 1: the first row is a[1], or a:slice(0)");
-  if (index < 0) cg_lua_raisef(L, CG_VALUE_ERROR, "square brackets take no negative index: the last row is a[#a], or a:slice(-1)");
+  if (index == 0)
+    cg_lua_raisef(L, CG_VALUE_ERROR, "square brackets count from 1: the first row is a[1], or a:slice(0)");
+  if (index < 0)
+    cg_lua_raisef(L, CG_VALUE_ERROR,
+                  "square brackets take no negative index: the last row is a[#a], or a:slice(-1)");
   if (index > (double)rows)
     cg_lua_raisef(L, CG_VALUE_ERROR, "index %.0f is past the end of an Array with %lld rows", index, rows);
   cg_tensor row = *array;
   cg_shape_remove(&row.shape, 0);
-  row.data = (char *)row.data + (size_t)(cg_lua_check_int(L, 2, 1, rows, "an index") - 1) * cg_tensor_bytes(&row);
+  row.data =
+      (char *)row.data + (size_t)(cg_lua_check_int(L, 2, 1, rows, "an index") - 1) * cg_tensor_bytes(&row);
   return row;
 }
 
@@ -113,7 +119,8 @@ static void broadcast_into(cg_tensor *row, const cg_tensor *value) {
 
 static int array_newindex(lua_State *L) {
   const cg_tensor *array = cg_lua_check_array(L, 1);
-  if (lua_type(L, 2) == LUA_TSTRING) cg_lua_raisef(L, CG_TYPE_ERROR, "an Array's field '%s' cannot be set", lua_tostring(L, 2));
+  if (lua_type(L, 2) == LUA_TSTRING)
+    cg_lua_raisef(L, CG_TYPE_ERROR, "an Array's field '%s' cannot be set", lua_tostring(L, 2));
   cg_tensor row = row_at(L, array), value;
   if (row.shape.rank == 0 && cg_is_floating(row.dtype) && lua_type(L, 3) == LUA_TNUMBER) {
     cg_tensor_set_double(&row, 0, lua_tonumber(L, 3));
@@ -126,7 +133,8 @@ static int array_newindex(lua_State *L) {
   if (fits) broadcast_into(&row, &value);
   cg_tensor_release(&value);
   if (!fits)
-    cg_lua_raisef(L, CG_VALUE_ERROR, "a value of shape %s does not fit a row of shape %s", CG_SHAPE_TEXT(&value.shape), CG_SHAPE_TEXT(&row.shape));
+    cg_lua_raisef(L, CG_VALUE_ERROR, "a value of shape %s does not fit a row of shape %s",
+                  CG_SHAPE_TEXT(&value.shape), CG_SHAPE_TEXT(&row.shape));
   return 0;
 }
 
@@ -143,8 +151,11 @@ static int array_finalize(lua_State *L) {
 }
 
 void cg_lua_push_array_metatable(lua_State *L) {
-  static const luaL_Reg metamethods[] = {
-      {"__index", array_index}, {"__newindex", array_newindex}, {"__len", array_length}, {"__gc", array_finalize}, {NULL, NULL}};
+  static const luaL_Reg metamethods[] = {{"__index", array_index},
+                                         {"__newindex", array_newindex},
+                                         {"__len", array_length},
+                                         {"__gc", array_finalize},
+                                         {NULL, NULL}};
   if (luaL_newmetatable(L, array_type)) luaL_register(L, NULL, metamethods);
 }
 
@@ -177,10 +188,12 @@ static int array_to_table(lua_State *L) {
   for (int axis = 0; axis < array->shape.rank; axis++) {
     entries *= array->shape.dims[axis];
     if (entries > LONGEST_LIST)
-      cg_lua_raisef(L, CG_VALUE_ERROR, "an Array of shape %s is too large for Lua's tables", CG_SHAPE_TEXT(&array->shape));
+      cg_lua_raisef(L, CG_VALUE_ERROR, "an Array of shape %s is too large for Lua's tables",
+                    CG_SHAPE_TEXT(&array->shape));
   }
   push_nested(L, array, 0, &next);
   return 1;
 }
 
-const luaL_Reg cg_array_functions[] = {{"array", make_array}, {"array_to_table", array_to_table}, {NULL, NULL}};
+const luaL_Reg cg_array_functions[] = {
+    {"array", make_array}, {"array_to_table", array_to_table}, {NULL, NULL}};

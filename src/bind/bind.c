@@ -42,11 +42,13 @@ int64_t cg_lua_check_int(lua_State *L, int index, int64_t low, int64_t high, con
   if (lua_type(L, index) != LUA_TNUMBER)
     cg_lua_raisef(L, CG_TYPE_ERROR, "%s must be a number, not %s", what, luaL_typename(L, index));
   double value = lua_tonumber(L, index);
-  if (value == floor(value) && value >= (double)low && value <= (double)high && value < 0x1p63) return (int64_t)value;
+  if (value == floor(value) && value >= (double)low && value <= (double)high && value < 0x1p63)
+    return (int64_t)value;
   lua_pushvalue(L, index);
   const char *text = lua_tostring(L, -1);
   if (value != floor(value)) cg_lua_raisef(L, CG_TYPE_ERROR, "%s must be a whole number, not %s", what, text);
-  cg_lua_raisef(L, CG_VALUE_ERROR, "%s must be from %lld to %lld, not %s", what, (long long)low, (long long)high, text);
+  cg_lua_raisef(L, CG_VALUE_ERROR, "%s must be from %lld to %lld, not %s", what, (long long)low,
+                (long long)high, text);
 }
 
 const char *cg_lua_check_text(lua_State *L, int index, const char *what) {
@@ -54,7 +56,8 @@ const char *cg_lua_check_text(lua_State *L, int index, const char *what) {
     cg_lua_raisef(L, CG_TYPE_ERROR, "%s must be a string, not %s", what, luaL_typename(L, index));
   size_t size;
   const char *text = lua_tolstring(L, index, &size);
-  if (strlen(text) != size) cg_lua_raisef(L, CG_VALUE_ERROR, "%s must not contain a NUL byte: '%s\\0...'", what, text);
+  if (strlen(text) != size)
+    cg_lua_raisef(L, CG_VALUE_ERROR, "%s must not contain a NUL byte: '%s\\0...'", what, text);
   return text;
 }
 
@@ -68,7 +71,8 @@ cg_shape cg_lua_check_shape(lua_State *L, int index) {
   if (lua_isnoneornil(L, index)) return CG_ANY_SHAPE;
   luaL_checktype(L, index, LUA_TTABLE);
   size_t rank = lua_objlen(L, index);
-  if (rank > CG_MAX_RANK) cg_lua_raisef(L, CG_VALUE_ERROR, "a tensor has at most %d axes, not %zu", CG_MAX_RANK, rank);
+  if (rank > CG_MAX_RANK)
+    cg_lua_raisef(L, CG_VALUE_ERROR, "a tensor has at most %d axes, not %zu", CG_MAX_RANK, rank);
   cg_shape shape = {.rank = (int)rank};
   for (int axis = 0; axis < shape.rank; axis++) {
     lua_rawgeti(L, index, axis + 1);
@@ -76,7 +80,8 @@ cg_shape cg_lua_check_shape(lua_State *L, int index) {
     lua_pop(L, 1);
   }
   if (!cg_shape_is_within_limit(&shape))
-    cg_lua_raisef(L, CG_VALUE_ERROR, "a tensor of shape %s would have more than 2^48 elements", CG_SHAPE_TEXT(&shape));
+    cg_lua_raisef(L, CG_VALUE_ERROR, "a tensor of shape %s would have more than 2^48 elements",
+                  CG_SHAPE_TEXT(&shape));
   return shape;
 }
 
@@ -115,7 +120,9 @@ static int finalize_scratch(lua_State *L) {
   return 0;
 }
 
-cg_scratch *cg_lua_push_scratch(lua_State *L) { return cg_lua_new_object(L, sizeof(cg_scratch), "cg.Scratch", finalize_scratch); }
+cg_scratch *cg_lua_push_scratch(lua_State *L) {
+  return cg_lua_new_object(L, sizeof(cg_scratch), "cg.Scratch", finalize_scratch);
+}
 
 void *cg_lua_scratch_alloc(lua_State *L, cg_scratch *scratch, size_t count, size_t size) {
   void *memory = cg_arena_alloc(&scratch->arena, count, size);

@@ -12,7 +12,8 @@
 
 // Raises the error as an object of cg.errors, on the user's line.
 _Noreturn void cg_lua_raise(lua_State *L, const cg_error *error);
-_Noreturn void cg_lua_raisef(lua_State *L, cg_code code, const char *format, ...) __attribute__((format(printf, 3, 4)));
+_Noreturn void cg_lua_raisef(lua_State *L, cg_code code, const char *format, ...)
+    __attribute__((format(printf, 3, 4)));
 
 // Pushes nil, the code's name and the message, for Lua code that adds to the message. Returns 3.
 int cg_lua_push_failure(lua_State *L, const cg_error *error);
@@ -46,7 +47,8 @@ typedef struct {
 cg_scratch *cg_lua_push_scratch(lua_State *L);
 void cg_scratch_clear(cg_scratch *scratch);
 void *cg_lua_scratch_alloc(lua_State *L, cg_scratch *scratch, size_t count, size_t size);
-#define CG_SCRATCH_LIST(L, scratch, type, count) ((type *)cg_lua_scratch_alloc(L, scratch, (size_t)(count), sizeof(type)))
+#define CG_SCRATCH_LIST(L, scratch, type, count) \
+  ((type *)cg_lua_scratch_alloc(L, scratch, (size_t)(count), sizeof(type)))
 
 // Pushes the scratch's string, or raises `error` if it has none, and clears the scratch.
 int cg_lua_return_string(lua_State *L, cg_scratch *scratch, const cg_error *error);

@@ -37,10 +37,14 @@ static bool find_layout(lua_State *L, cg_tensor *tensor, cg_error *error) {
   }
   const cg_tensor *array = cg_lua_test_array(L, -1);
   bool too_deep = is_list(L) || (array && shape->rank + array->shape.rank > CG_MAX_RANK);
-  for (int axis = 0; array && !too_deep && axis < array->shape.rank; axis++) shape->dims[shape->rank++] = array->shape.dims[axis];
+  for (int axis = 0; array && !too_deep && axis < array->shape.rank; axis++)
+    shape->dims[shape->rank++] = array->shape.dims[axis];
   int type = lua_type(L, -1);
   if (tensor->dtype == CG_NO_DTYPE)
-    tensor->dtype = array ? array->dtype : type == LUA_TBOOLEAN ? CG_BOOL : type == LUA_TSTRING ? CG_STRING : CG_FLOAT32;
+    tensor->dtype = array                  ? array->dtype
+                    : type == LUA_TBOOLEAN ? CG_BOOL
+                    : type == LUA_TSTRING  ? CG_STRING
+                                           : CG_FLOAT32;
   lua_pop(L, 1);
   return !too_deep || cg_fail(error, CG_VALUE_ERROR, "the lists are nested more than %d deep", CG_MAX_RANK);
 }
@@ -66,22 +70,26 @@ static bool holds(cg_dtype dtype, double value) {
 static bool put_number(converter *c, double value, const char *verb) {
   cg_dtype dtype = c->tensor->dtype;
   if (!cg_is_floating(dtype) && value != floor(value))
-    return cg_fail(c->error, CG_TYPE_ERROR, "%s %s %.9g, but %s holds only whole numbers", PLACE(c), verb, value, cg_dtype_name(dtype));
+    return cg_fail(c->error, CG_TYPE_ERROR, "%s %s %.9g, but %s holds only whole numbers", PLACE(c), verb,
+                   value, cg_dtype_name(dtype));
   if (!cg_is_floating(dtype) && !holds(dtype, value))
-    return cg_fail(c->error, CG_TYPE_ERROR, "%s %s %.17g, which does not fit %s", PLACE(c), verb, value, cg_dtype_name(dtype));
+    return cg_fail(c->error, CG_TYPE_ERROR, "%s %s %.17g, which does not fit %s", PLACE(c), verb, value,
+                   cg_dtype_name(dtype));
   cg_tensor_set_double(c->tensor, c->next++, value);
   return true;
 }
 
 static bool wrong_kind(const converter *c, const char *kind) {
-  return cg_fail(c->error, CG_TYPE_ERROR, "%s is %s, which cannot become %s", PLACE(c), kind, cg_dtype_name(c->tensor->dtype));
+  return cg_fail(c->error, CG_TYPE_ERROR, "%s is %s, which cannot become %s", PLACE(c), kind,
+                 cg_dtype_name(c->tensor->dtype));
 }
 
 static bool ragged(const converter *c, const char *found) {
   cg_shape rest = c->tensor->shape;
   for (int k = 0; k < c->depth; k++) cg_shape_remove(&rest, 0);
-  return cg_fail(c->error, CG_VALUE_ERROR, "the lists are not rectangular: %s is %s, but the first of its kind has shape %s",
-                 PLACE(c), found, CG_SHAPE_TEXT(&rest));
+  return cg_fail(c->error, CG_VALUE_ERROR,
+                 "the lists are not rectangular: %s is %s, but the first of its kind has shape %s", PLACE(c),
+                 found, CG_SHAPE_TEXT(&rest));
 }
 
 static bool put_array(converter *c, const cg_tensor *array) {
@@ -109,8 +117,10 @@ static bool put_scalar(converter *c) {
   lua_State *L = c->L;
   bool wants_string = c->tensor->dtype == CG_STRING;
   switch (lua_type(L, -1)) {
-  case LUA_TNUMBER: return wants_string ? wrong_kind(c, "a number") : put_number(c, lua_tonumber(L, -1), "is");
-  case LUA_TBOOLEAN: return wants_string ? wrong_kind(c, "a boolean") : put_number(c, lua_toboolean(L, -1), "is");
+  case LUA_TNUMBER:
+    return wants_string ? wrong_kind(c, "a number") : put_number(c, lua_tonumber(L, -1), "is");
+  case LUA_TBOOLEAN:
+    return wants_string ? wrong_kind(c, "a boolean") : put_number(c, lua_toboolean(L, -1), "is");
   default: break;
   }
   if (!wants_string) return wrong_kind(c, "a string");
@@ -129,7 +139,10 @@ static bool put_value(converter *c) {
     return at_elements ? put_scalar(c) : ragged(c, "a single value");
   const cg_tensor *array = cg_lua_test_array(L, -1);
   if (array) return put_array(c, array);
-  if (!is_list(L)) return wrong_kind(c, type == LUA_TNIL ? "nil" : type == LUA_TTABLE ? "a table that is no list" : "no number, string, list or Array");
+  if (!is_list(L))
+    return wrong_kind(c, type == LUA_TNIL     ? "nil"
+                         : type == LUA_TTABLE ? "a table that is no list"
+                                              : "no number, string, list or Array");
   if (at_elements || (int64_t)lua_objlen(L, -1) != c->tensor->shape.dims[c->depth]) {
     char found[64];
     snprintf(found, sizeof found, "a list of %zu", lua_objlen(L, -1));

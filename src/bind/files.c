@@ -22,7 +22,9 @@ static _Noreturn void raise_errno(lua_State *L, int number, const char *action, 
 }
 
 // raise_errno(number, action, path): for failures of Lua's io library
-static int raise_lua_errno(lua_State *L) { raise_errno(L, (int)luaL_checkinteger(L, 1), luaL_checkstring(L, 2), check_path(L, 3)); }
+static int raise_lua_errno(lua_State *L) {
+  raise_errno(L, (int)luaL_checkinteger(L, 1), luaL_checkstring(L, 2), check_path(L, 3));
+}
 
 // stat(path, keep_links) -> "directory", "link" or "file", the size, the time of the last change in seconds;
 // nothing if there is no such path
@@ -93,8 +95,8 @@ static int real_path(lua_State *L) {
   return 1;
 }
 
-// A claim on a folder is a shared lock on it, which other processes see and which ends with ours. Each costs a
-// descriptor, so only so many are held; further ones still notice others' claims.
+// A claim on a folder is a shared lock on it, which other processes see and which ends with ours. Each costs
+// a descriptor, so only so many are held; further ones still notice others' claims.
 enum { MOST_HELD_CLAIMS = 32 };
 static int held_claims;
 
@@ -112,7 +114,9 @@ static int release_claim(lua_State *L) {
   return 0;
 }
 
-static bool is_claimed(int descriptor) { return flock(descriptor, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK; }
+static bool is_claimed(int descriptor) {
+  return flock(descriptor, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK;
+}
 
 // claim_directory(path, asks) -> a claim, and if `asks`, whether another one is alive
 static int claim_directory(lua_State *L) {
@@ -157,7 +161,14 @@ static int download(lua_State *L) {
 }
 
 const luaL_Reg cg_file_functions[] = {
-    {"raise_errno", raise_lua_errno}, {"stat", stat_path}, {"list_directory", list_directory}, {"make_directory", make_directory},
-    {"create_file", create_file}, {"real_path", real_path}, {"claim_directory", claim_directory},
-    {"release_claim", release_claim}, {"download", download}, {NULL, NULL},
+    {"raise_errno", raise_lua_errno},
+    {"stat", stat_path},
+    {"list_directory", list_directory},
+    {"make_directory", make_directory},
+    {"create_file", create_file},
+    {"real_path", real_path},
+    {"claim_directory", claim_directory},
+    {"release_claim", release_claim},
+    {"download", download},
+    {NULL, NULL},
 };

@@ -78,5 +78,5 @@ static int is_utf8(lua_State *L) {
 
 const luaL_Reg cg_format_functions[] = {
     {"append_record", append_record}, {"read_record", read_record}, {"read_idx", read_idx},
-    {"check_summary", check_summary}, {"is_utf8", is_utf8}, {NULL, NULL},
+    {"check_summary", check_summary}, {"is_utf8", is_utf8},         {NULL, NULL},
 };

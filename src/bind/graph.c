@@ -14,7 +14,8 @@ cg_graph *cg_lua_check_graph(lua_State *L, int index) {
 }
 
 cg_endpoint cg_lua_check_endpoint(lua_State *L, int index, const cg_graph *graph, bool is_tensor) {
-  int64_t key = cg_lua_check_int(L, index, 0, (int64_t)graph->node_count * CG_KEY_STEP - 1, "an endpoint's key");
+  int64_t key =
+      cg_lua_check_int(L, index, 0, (int64_t)graph->node_count * CG_KEY_STEP - 1, "an endpoint's key");
   cg_endpoint endpoint = {graph->nodes[key / CG_KEY_STEP], (int)(key % CG_KEY_STEP) - 1};
   if (endpoint.index >= endpoint.node->output_count || (is_tensor && endpoint.index == CG_WHOLE_NODE))
     cg_lua_raisef(L, CG_VALUE_ERROR, "'%s' has no output %d", endpoint.node->name, endpoint.index);
@@ -54,7 +55,10 @@ static int new_graph(lua_State *L) {
 static int add_node(lua_State *L) {
   cg_graph *graph = cg_lua_check_graph(L, 1);
   cg_attr attrs[CG_MAX_ATTRS] = {0};
-  cg_node draft = {.op = cg_lua_check_op(L, 2), .name = cg_lua_check_text(L, 3, "a name"), .device = cg_lua_check_text(L, 4, "a device"), .attrs = attrs};
+  cg_node draft = {.op = cg_lua_check_op(L, 2),
+                   .name = cg_lua_check_text(L, 3, "a name"),
+                   .device = cg_lua_check_text(L, 4, "a device"),
+                   .attrs = attrs};
   lua_settop(L, 7);
   cg_scratch *scratch = cg_lua_push_scratch(L);
   draft.inputs = cg_lua_check_endpoints(L, 5, graph, true, scratch, &draft.input_count);
@@ -125,6 +129,12 @@ static int serialize_graph(lua_State *L) {
 }
 
 const luaL_Reg cg_graph_functions[] = {
-    {"new_graph", new_graph}, {"add_node", add_node}, {"tensor_shape", tensor_shape}, {"merge_tensor_shape", merge_tensor_shape},
-    {"tensor_value", tensor_value}, {"node_attr", node_attr}, {"serialize_graph", serialize_graph}, {NULL, NULL},
+    {"new_graph", new_graph},
+    {"add_node", add_node},
+    {"tensor_shape", tensor_shape},
+    {"merge_tensor_shape", merge_tensor_shape},
+    {"tensor_value", tensor_value},
+    {"node_attr", node_attr},
+    {"serialize_graph", serialize_graph},
+    {NULL, NULL},
 };

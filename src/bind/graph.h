@@ -1,7 +1,7 @@
 // Graphs, as Lua holds them.
 //
-// Lua names an endpoint by one number, its key: node id * CG_KEY_STEP + output index + 1. So a node itself has
-// the key id * CG_KEY_STEP.
+// Lua names an endpoint by one number, its key: node id * CG_KEY_STEP + output index + 1. So a node itself
+// has the key id * CG_KEY_STEP.
 #pragma once
 
 #include "bind/bind.h"

@@ -76,11 +76,13 @@ void cg_lua_push_attr(lua_State *L, cg_attr_kind kind, const cg_attr *attr) {
 }
 
 static void push_argument(lua_State *L, const cg_signature *signature, const cg_argument *argument) {
-  const cg_attr_spec *type = argument->type_attr == CG_NO_ATTR ? NULL : &signature->attrs[argument->type_attr];
+  const cg_attr_spec *type =
+      argument->type_attr == CG_NO_ATTR ? NULL : &signature->attrs[argument->type_attr];
   lua_newtable(L);
   cg_lua_set_string(L, "name", argument->name);
   cg_lua_set_boolean(L, "is_ref", argument->is_ref);
-  cg_lua_set_boolean(L, "is_list", argument->count_attr != CG_NO_ATTR || (type && type->kind == CG_ATTR_TYPES));
+  cg_lua_set_boolean(L, "is_list",
+                     argument->count_attr != CG_NO_ATTR || (type && type->kind == CG_ATTR_TYPES));
   if (!type) cg_lua_set_number(L, "dtype", argument->dtype);
   if (!type || type->kind != CG_ATTR_TYPE) return;
   cg_lua_set_string(L, "type_attr", type->name);
@@ -149,4 +151,5 @@ static int evaluate(lua_State *L) {
   return count;
 }
 
-const luaL_Reg cg_op_functions[] = {{"op_signature", op_signature}, {"op_names", op_names}, {"evaluate", evaluate}, {NULL, NULL}};
+const luaL_Reg cg_op_functions[] = {
+    {"op_signature", op_signature}, {"op_names", op_names}, {"evaluate", evaluate}, {NULL, NULL}};

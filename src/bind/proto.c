@@ -15,8 +15,9 @@
 #include <string.h>
 
 static const ProtobufCMessageDescriptor *check_message_type(lua_State *L) {
-  static const ProtobufCMessageDescriptor *const types[] = {&tf__event__descriptor, &tf__graph_def__descriptor,
-      &tf__run_metadata__descriptor, &tf__summary__descriptor, &tf__summary_metadata__descriptor};
+  static const ProtobufCMessageDescriptor *const types[] = {
+      &tf__event__descriptor, &tf__graph_def__descriptor, &tf__run_metadata__descriptor,
+      &tf__summary__descriptor, &tf__summary_metadata__descriptor};
   const char *name = luaL_checkstring(L, 1);
   for (int k = 0; k < CG_COUNT(types); k++)
     if (strcmp(types[k]->short_name, name) == 0) return types[k];
@@ -64,7 +65,8 @@ static void push_message(lua_State *L, const ProtobufCMessage *message) {
   lua_newtable(L);
   for (unsigned k = 0; k < message->descriptor->n_fields; k++) {
     const ProtobufCFieldDescriptor *field = &message->descriptor->fields[k];
-    const char *value = (const char *)message + field->offset, *quantity = (const char *)message + field->quantifier_offset;
+    const char *value = (const char *)message + field->offset,
+               *quantity = (const char *)message + field->quantifier_offset;
     if (field->flags & PROTOBUF_C_FIELD_FLAG_ONEOF && *(const uint32_t *)quantity != field->id) continue;
     if (field->label == PROTOBUF_C_LABEL_REPEATED) {
       lua_createtable(L, (int)*(const size_t *)quantity, 0);
@@ -93,22 +95,28 @@ static int decode(lua_State *L) {
   return 1;
 }
 
-static ProtobufCMessage *read_message(lua_State *L, cg_scratch *scratch, const ProtobufCMessageDescriptor *type);
+static ProtobufCMessage *read_message(lua_State *L, cg_scratch *scratch,
+                                      const ProtobufCMessageDescriptor *type);
 
 static void check_lua_type(lua_State *L, const char *name, int type) {
   if (lua_type(L, -1) != type)
-    cg_lua_raisef(L, CG_TYPE_ERROR, "'%s' must be a %s, not %s", name, lua_typename(L, type), luaL_typename(L, -1));
+    cg_lua_raisef(L, CG_TYPE_ERROR, "'%s' must be a %s, not %s", name, lua_typename(L, type),
+                  luaL_typename(L, -1));
 }
 
 // Reads the top of the stack. Strings are borrowed from the tables, which outlive the message.
-static void read_field_value(lua_State *L, cg_scratch *scratch, const ProtobufCFieldDescriptor *field, void *value) {
+static void read_field_value(lua_State *L, cg_scratch *scratch, const ProtobufCFieldDescriptor *field,
+                             void *value) {
   size_t size;
   switch (field->type) {
-  case PROTOBUF_C_TYPE_MESSAGE: *(ProtobufCMessage **)value = read_message(L, scratch, field->descriptor); break;
+  case PROTOBUF_C_TYPE_MESSAGE:
+    *(ProtobufCMessage **)value = read_message(L, scratch, field->descriptor);
+    break;
   case PROTOBUF_C_TYPE_STRING:
     check_lua_type(L, field->name, LUA_TSTRING);
     *(const char **)value = lua_tolstring(L, -1, &size);
-    if (!cg_is_utf8(*(const char **)value, size)) cg_lua_raisef(L, CG_VALUE_ERROR, "'%s' must be UTF-8 text", field->name);
+    if (!cg_is_utf8(*(const char **)value, size))
+      cg_lua_raisef(L, CG_VALUE_ERROR, "'%s' must be UTF-8 text", field->name);
     break;
   case PROTOBUF_C_TYPE_BYTES:
     check_lua_type(L, field->name, LUA_TSTRING);
@@ -126,15 +134,19 @@ static void read_field_value(lua_State *L, cg_scratch *scratch, const ProtobufCF
     check_lua_type(L, field->name, LUA_TNUMBER);
     *(float *)value = (float)lua_tonumber(L, -1);
     break;
-  case PROTOBUF_C_TYPE_INT64: *(int64_t *)value = cg_lua_check_int(L, -1, INT64_MIN, INT64_MAX, field->name); break;
+  case PROTOBUF_C_TYPE_INT64:
+    *(int64_t *)value = cg_lua_check_int(L, -1, INT64_MIN, INT64_MAX, field->name);
+    break;
   default: *(int32_t *)value = (int32_t)cg_lua_check_int(L, -1, INT32_MIN, INT32_MAX, field->name);
   }
 }
 
-static void read_field(lua_State *L, cg_scratch *scratch, const ProtobufCFieldDescriptor *field, char *message) {
+static void read_field(lua_State *L, cg_scratch *scratch, const ProtobufCFieldDescriptor *field,
+                       char *message) {
   char *value = message + field->offset, *quantity = message + field->quantifier_offset;
   if (field->flags & PROTOBUF_C_FIELD_FLAG_ONEOF) {
-    if (*(uint32_t *)quantity != 0) cg_lua_raisef(L, CG_VALUE_ERROR, "'%s' excludes another field that is set", field->name);
+    if (*(uint32_t *)quantity != 0)
+      cg_lua_raisef(L, CG_VALUE_ERROR, "'%s' excludes another field that is set", field->name);
     *(uint32_t *)quantity = field->id;
   }
   if (field->label != PROTOBUF_C_LABEL_REPEATED) {
@@ -154,7 +166,8 @@ static void read_field(lua_State *L, cg_scratch *scratch, const ProtobufCFieldDe
   }
 }
 
-static ProtobufCMessage *read_message(lua_State *L, cg_scratch *scratch, const ProtobufCMessageDescriptor *type) {
+static ProtobufCMessage *read_message(lua_State *L, cg_scratch *scratch,
+                                      const ProtobufCMessageDescriptor *type) {
   luaL_checkstack(L, 6, "a message");
   check_lua_type(L, type->short_name, LUA_TTABLE);
   ProtobufCMessage *message = cg_lua_scratch_alloc(L, scratch, 1, type->sizeof_message);

@@ -36,4 +36,5 @@ static int random_permutation(lua_State *L) {
   return 1;
 }
 
-const luaL_Reg cg_random_functions[] = {{"seed_random", seed_random}, {"random_permutation", random_permutation}, {NULL, NULL}};
+const luaL_Reg cg_random_functions[] = {
+    {"seed_random", seed_random}, {"random_permutation", random_permutation}, {NULL, NULL}};

@@ -29,7 +29,8 @@ static session_object *check_open_session(lua_State *L) {
 // close_session(session)
 static int close_session(lua_State *L) {
   session_object *object = luaL_checkudata(L, 1, session_type);
-  if (object->runs_in_progress > 0) cg_lua_raisef(L, CG_FAILED_PRECONDITION, "a Session cannot be closed from inside its own run");
+  if (object->runs_in_progress > 0)
+    cg_lua_raisef(L, CG_FAILED_PRECONDITION, "a Session cannot be closed from inside its own run");
   cg_session_free(object->session);
   object->session = NULL;
   cg_buffer_trim();
@@ -67,7 +68,8 @@ static bool take_feed(lua_State *L, cg_endpoint tensor, cg_tensor *value, cg_err
     *value = cg_tensor_share(array);
   else if (!cg_lua_to_tensor(L, -1, declared->dtype, value, error))
     return false;
-  return cg_shape_compatible(&value->shape, &declared->shape) || cg_fail(error, CG_VALUE_ERROR, "the shapes differ");
+  return cg_shape_compatible(&value->shape, &declared->shape) ||
+         cg_fail(error, CG_VALUE_ERROR, "the shapes differ");
 }
 
 // Sorted, since Lua's `pairs` has no fixed order and plans are found by the order of their feeds.
@@ -77,7 +79,8 @@ static void set_feeds(lua_State *L, cg_scratch *scratch, feed *feeds, cg_run *ru
   cg_tensor **values = CG_SCRATCH_LIST(L, scratch, cg_tensor *, run->feed_count);
   for (int k = 0; k < run->feed_count; k++) {
     if (k > 0 && by_tensor(&feeds[k - 1], &feeds[k]) == 0)
-      cg_lua_raisef(L, CG_VALUE_ERROR, "'%s:%d' is fed twice", feeds[k].tensor.node->name, feeds[k].tensor.index);
+      cg_lua_raisef(L, CG_VALUE_ERROR, "'%s:%d' is fed twice", feeds[k].tensor.node->name,
+                    feeds[k].tensor.index);
     tensors[k] = feeds[k].tensor;
     values[k] = feeds[k].value;
   }
@@ -149,7 +152,10 @@ static int run(lua_State *L) {
   session_object *object = check_open_session(L);
   int64_t timeout = cg_lua_check_int(L, TIMEOUT, 0, INT32_MAX, "a timeout in milliseconds");
   cg_error error;
-  cg_run run = {.trace = lua_toboolean(L, TRACE), .check_numerics = object->check_numerics, .arena = &scratch->arena, .error = &error};
+  cg_run run = {.trace = lua_toboolean(L, TRACE),
+                .check_numerics = object->check_numerics,
+                .arena = &scratch->arena,
+                .error = &error};
   if (timeout > 0) run.deadline = cg_monotonic_nanos() + timeout * 1000000;
   run.fetches = cg_lua_check_endpoints(L, FETCHES, object->graph, false, scratch, &run.fetch_count);
   const cg_endpoint *fed = cg_lua_check_endpoints(L, FEEDS, object->graph, true, scratch, &run.feed_count);
@@ -181,5 +187,9 @@ static int plans_made(lua_State *L) {
 }
 
 const luaL_Reg cg_session_functions[] = {
-    {"new_session", new_session}, {"close_session", close_session}, {"run", run}, {"plans_made", plans_made}, {NULL, NULL},
+    {"new_session", new_session},
+    {"close_session", close_session},
+    {"run", run},
+    {"plans_made", plans_made},
+    {NULL, NULL},
 };

@@ -37,7 +37,8 @@ static int is_terminal(lua_State *L) {
 
 // threads(count or nil) -> the count in use
 static int threads(lua_State *L) {
-  if (!lua_isnoneornil(L, 1)) cg_set_thread_count((int)cg_lua_check_int(L, 1, 1, CG_MAX_THREADS, "the number of threads"));
+  if (!lua_isnoneornil(L, 1))
+    cg_set_thread_count((int)cg_lua_check_int(L, 1, 1, CG_MAX_THREADS, "the number of threads"));
   lua_pushinteger(L, cg_thread_count());
   return 1;
 }
@@ -76,7 +77,14 @@ static int memory(lua_State *L) {
 }
 
 const luaL_Reg cg_system_functions[] = {
-    {"epoch_micros", epoch_micros}, {"monotonic_seconds", monotonic_seconds}, {"identity", identity},
-    {"is_terminal", is_terminal}, {"threads", threads}, {"isa", isa}, {"blas_kernel", blas_kernel},
-    {"cache_buffers", cache_buffers}, {"memory", memory}, {NULL, NULL},
+    {"epoch_micros", epoch_micros},
+    {"monotonic_seconds", monotonic_seconds},
+    {"identity", identity},
+    {"is_terminal", is_terminal},
+    {"threads", threads},
+    {"isa", isa},
+    {"blas_kernel", blas_kernel},
+    {"cache_buffers", cache_buffers},
+    {"memory", memory},
+    {NULL, NULL},
 };

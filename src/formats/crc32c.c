@@ -16,7 +16,8 @@ static uint32_t by_table(uint32_t state, const uint8_t *bytes, size_t size) {
 }
 
 #ifdef __x86_64__
-__attribute__((target("sse4.2"))) static uint32_t by_instruction(uint32_t state, const uint8_t *bytes, size_t words) {
+__attribute__((target("sse4.2"))) static uint32_t by_instruction(uint32_t state, const uint8_t *bytes,
+                                                                 size_t words) {
   for (size_t k = 0; k < words; k++) {
     uint64_t word;
     memcpy(&word, bytes + 8 * k, sizeof word);

@@ -15,7 +15,8 @@ static Tf__AttrValue__ListValue *new_list(cg_builder *builder, Tf__AttrValue *va
   return value->list;
 }
 
-static void fill_list(cg_builder *builder, Tf__AttrValue__ListValue *list, cg_attr_kind kind, const cg_tensor *values) {
+static void fill_list(cg_builder *builder, Tf__AttrValue__ListValue *list, cg_attr_kind kind,
+                      const cg_tensor *values) {
   size_t count = (size_t)cg_tensor_count(values);
   if (kind == CG_ATTR_INTS) {
     list->n_i = count;
@@ -26,7 +27,8 @@ static void fill_list(cg_builder *builder, Tf__AttrValue__ListValue *list, cg_at
   } else if (kind == CG_ATTR_TYPES) {
     list->n_type = count;
     list->type = CG_BUILD_LIST(builder, int32_t, count);
-    for (size_t k = 0; list->type && k < count; k++) list->type[k] = (int32_t)cg_tensor_get_int(values, (int64_t)k);
+    for (size_t k = 0; list->type && k < count; k++)
+      list->type[k] = (int32_t)cg_tensor_get_int(values, (int64_t)k);
   } else {
     list->n_s = count;
     list->s = CG_BUILD_LIST(builder, ProtobufCBinaryData, count);
@@ -110,7 +112,8 @@ static Tf__NodeDef *build_node(cg_builder *builder, const cg_node *node, bool ad
   def->input = CG_BUILD_LIST(builder, char *, node->input_count + node->control_count);
   def->attr = CG_BUILD_LIST(builder, Tf__NodeDef__AttrEntry *, signature->attr_count + 1);
   if (!def->input || !def->attr) return NULL;
-  for (int k = 0; k < node->input_count; k++) def->input[def->n_input++] = input_name(builder, node->inputs[k]);
+  for (int k = 0; k < node->input_count; k++)
+    def->input[def->n_input++] = input_name(builder, node->inputs[k]);
   for (int k = 0; k < node->control_count; k++)
     def->input[def->n_input++] = input_name(builder, (cg_endpoint){node->controls[k], CG_WHOLE_NODE});
   for (int k = 0; k < signature->attr_count; k++) {
@@ -134,11 +137,11 @@ static bool check_constants_fit(const cg_graph *graph, cg_error *error) {
       if (bytes > largest_bytes) largest_bytes = bytes;
     }
   }
-  return total <= CG_MAX_MESSAGE_BYTES ||
-         cg_fail(error, CG_VALUE_ERROR,
-                 "a GraphDef cannot be larger than 2 GB, but this graph holds %zu MB of constants. The largest is "
-                 "'%s' (%zu MB); feed such data through a placeholder",
-                 total >> 20, largest, largest_bytes >> 20);
+  return total <= CG_MAX_MESSAGE_BYTES || cg_fail(error, CG_VALUE_ERROR,
+                                                  "a GraphDef cannot be larger than 2 GB, but this graph "
+                                                  "holds %zu MB of constants. The largest is "
+                                                  "'%s' (%zu MB); feed such data through a placeholder",
+                                                  total >> 20, largest, largest_bytes >> 20);
 }
 
 cg_string *cg_graph_def_serialize(const cg_graph *graph, bool add_shapes, cg_error *error) {
@@ -150,6 +153,7 @@ cg_string *cg_graph_def_serialize(const cg_graph *graph, bool add_shapes, cg_err
   def.versions = &versions;
   def.n_node = (size_t)graph->node_count;
   def.node = CG_BUILD_LIST(&builder, Tf__NodeDef *, def.n_node);
-  for (int id = 0; def.node && id < graph->node_count; id++) def.node[id] = build_node(&builder, graph->nodes[id], add_shapes);
+  for (int id = 0; def.node && id < graph->node_count; id++)
+    def.node[id] = build_node(&builder, graph->nodes[id], add_shapes);
   return cg_builder_finish(&builder, &def, error);
 }

@@ -26,8 +26,8 @@ static bool check_stream(const reader *r) {
   if (status == Z_ERRNO) return cg_fail_errno(r->error, errno, "read", r->path);
   if (status == Z_MEM_ERROR) return cg_fail_memory(r->error);
   if (status == Z_BUF_ERROR)
-    return cg_fail(r->error, CG_DATA_LOSS, "'%s' is truncated: its gzip stream stops early, after %lld bytes", r->path,
-                   (long long)r->file_bytes);
+    return cg_fail(r->error, CG_DATA_LOSS, "'%s' is truncated: its gzip stream stops early, after %lld bytes",
+                   r->path, (long long)r->file_bytes);
   return cg_fail(r->error, CG_DATA_LOSS, "'%s' is corrupt: its gzip stream is damaged (%s)", r->path,
                  reason ? reason + 2 : message);
 }
@@ -78,8 +78,9 @@ static bool read_shape(reader *r, cg_shape *shape) {
   int64_t room = r->file_bytes * (gzdirect(r->file) ? 1 : BEST_COMPRESSION_RATIO);
   if (cg_shape_is_within_limit(shape) && cg_shape_count(shape) <= room) return true;
   return check_rest_of_stream(r) &&
-         cg_fail(r->error, CG_DATA_LOSS, "'%s' is truncated: its header promises the shape %s, but it has %lld bytes",
-                 r->path, CG_SHAPE_TEXT(shape), (long long)r->file_bytes);
+         cg_fail(r->error, CG_DATA_LOSS,
+                 "'%s' is truncated: its header promises the shape %s, but it has %lld bytes", r->path,
+                 CG_SHAPE_TEXT(shape), (long long)r->file_bytes);
 }
 
 static bool read_tensor(reader *r, cg_tensor *tensor) {
@@ -88,8 +89,9 @@ static bool read_tensor(reader *r, cg_tensor *tensor) {
   if (!read_exactly(r, tensor->data, cg_tensor_bytes(tensor))) return false;
   bool has_more = gzgetc(r->file) >= 0; // also makes zlib check the CRC
   return check_rest_of_stream(r) &&
-         (!has_more || cg_fail(r->error, CG_DATA_LOSS, "'%s' is corrupt: it is longer than the shape %s in its header",
-                               r->path, CG_SHAPE_TEXT(&shape)));
+         (!has_more ||
+          cg_fail(r->error, CG_DATA_LOSS, "'%s' is corrupt: it is longer than the shape %s in its header",
+                  r->path, CG_SHAPE_TEXT(&shape)));
 }
 
 bool cg_idx_read(const char *path, cg_tensor *tensor, char md5[CG_MD5_TEXT_SIZE], cg_error *error) {

@@ -70,7 +70,10 @@ static void leave_to_arena(void *arena, void *memory) {
 void *cg_message_unpack(const ProtobufCMessageDescriptor *descriptor, const void *bytes, size_t size,
                         cg_arena *arena, cg_error *error) {
   ProtobufCAllocator allocator = {allocate_in_arena, leave_to_arena, arena};
-  void *message = size > CG_MAX_MESSAGE_BYTES ? NULL : protobuf_c_message_unpack(descriptor, &allocator, size, bytes);
-  if (!message) cg_error_set(error, CG_DATA_LOSS, "these %zu bytes are not a serialized %s", size, descriptor->short_name);
+  void *message =
+      size > CG_MAX_MESSAGE_BYTES ? NULL : protobuf_c_message_unpack(descriptor, &allocator, size, bytes);
+  if (!message)
+    cg_error_set(error, CG_DATA_LOSS, "these %zu bytes are not a serialized %s", size,
+                 descriptor->short_name);
   return message;
 }

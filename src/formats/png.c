@@ -9,7 +9,8 @@ static int fit_compressor(spng_ctx *context, size_t bytes) {
   return spng_set_option(context, SPNG_IMG_WINDOW_BITS, window_bits) ||
          spng_set_option(context, SPNG_IMG_MEM_LEVEL, window_bits - 7) ||
          spng_set_option(context, SPNG_IMG_COMPRESSION_LEVEL, 3) ||
-         spng_set_option(context, SPNG_FILTER_CHOICE, window_bits < 13 ? SPNG_DISABLE_FILTERING : SPNG_FILTER_CHOICE_ALL);
+         spng_set_option(context, SPNG_FILTER_CHOICE,
+                         window_bits < 13 ? SPNG_DISABLE_FILTERING : SPNG_FILTER_CHOICE_ALL);
 }
 
 void *cg_png_encode(const uint8_t *pixels, uint32_t height, uint32_t width, int channels, size_t *size) {

@@ -41,7 +41,8 @@ bool cg_record_append(const char *path, const void *payload, size_t size, cg_err
   struct iovec parts[] = {{&head, sizeof head}, {(void *)payload, size}, {&payload_crc, sizeof payload_crc}};
   off_t written = 0;
   int failure = write_parts(descriptor, parts, CG_COUNT(parts), &written);
-  if (failure && written > 0 && ftruncate(descriptor, lseek(descriptor, 0, SEEK_CUR) - written) != 0) failure = errno;
+  if (failure && written > 0 && ftruncate(descriptor, lseek(descriptor, 0, SEEK_CUR) - written) != 0)
+    failure = errno;
   if (close(descriptor) != 0 && !failure && errno != EINTR) failure = errno;
   return !failure || cg_fail_errno(error, failure, "write to", path);
 }
@@ -57,13 +58,14 @@ static bool read_exactly(int descriptor, void *to, size_t size, int64_t offset) 
 }
 
 static cg_record_status cut_short(const char *path, int64_t offset, cg_error *error) {
-  cg_error_set(error, CG_DATA_LOSS, "'%s' is truncated: it ends inside the record at byte %lld", path, (long long)offset);
+  cg_error_set(error, CG_DATA_LOSS, "'%s' is truncated: it ends inside the record at byte %lld", path,
+               (long long)offset);
   return CG_RECORD_CUT;
 }
 
 static cg_record_status corrupt(const char *path, int64_t offset, const char *part, cg_error *error) {
-  cg_error_set(error, CG_DATA_LOSS, "'%s' is corrupt: the %s of the record at byte %lld has a bad CRC", path, part,
-               (long long)offset);
+  cg_error_set(error, CG_DATA_LOSS, "'%s' is corrupt: the %s of the record at byte %lld has a bad CRC", path,
+               part, (long long)offset);
   return CG_RECORD_FAILED;
 }
 

@@ -5,9 +5,9 @@
 #include "base/error.h"
 #include "tensor/string.h"
 
-// Appends one record to an existing file, and closes it again. So a writer holds no descriptor and no unwritten
-// data, a deleted file is noticed (CG_NOT_FOUND), and every failure is reported to the call that met it.
-// A record that could not be written whole is taken back, since readers stop at a torn one.
+// Appends one record to an existing file, and closes it again. So a writer holds no descriptor and no
+// unwritten data, a deleted file is noticed (CG_NOT_FOUND), and every failure is reported to the call that
+// met it. A record that could not be written whole is taken back, since readers stop at a torn one.
 bool cg_record_append(const char *path, const void *payload, size_t size, cg_error *error);
 
 typedef enum {

@@ -14,8 +14,8 @@ Tf__Summary__Value *cg_summary_add(cg_builder *builder, Tf__Summary *summary, Pr
   return value;
 }
 
-ProtobufCBinaryData cg_summary_media_tag(cg_builder *builder, const cg_string *tag, const char *kind, int64_t index,
-                                         int64_t most) {
+ProtobufCBinaryData cg_summary_media_tag(cg_builder *builder, const cg_string *tag, const char *kind,
+                                         int64_t index, int64_t most) {
   size_t room = cg_string_size(tag) + strlen(kind) + 32;
   char *text = CG_BUILD_LIST(builder, char, room);
   if (!text) return (ProtobufCBinaryData){0};
@@ -39,8 +39,8 @@ static bool check_tags(Tf__Summary *summary, bool unique_tags, cg_error *error) 
   qsort(values, summary->n_value, sizeof(Tf__Summary__Value *), compare_tags);
   for (size_t k = 1; k < summary->n_value; k++)
     if (values[k]->tag.len > 0 && compare_tags(&values[k - 1], &values[k]) == 0)
-      return cg_fail(error, CG_INVALID_ARGUMENT, "Duplicate tag %.*s found in summary inputs", (int)values[k]->tag.len,
-                     values[k]->tag.data);
+      return cg_fail(error, CG_INVALID_ARGUMENT, "Duplicate tag %.*s found in summary inputs",
+                     (int)values[k]->tag.len, values[k]->tag.data);
   return true;
 }
 

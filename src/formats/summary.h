@@ -8,8 +8,8 @@
 Tf__Summary__Value *cg_summary_add(cg_builder *builder, Tf__Summary *summary, ProtobufCBinaryData tag);
 
 // The tag of one image or sound of a summary: "TAG/KIND/INDEX", or "TAG/KIND" when at most one is written.
-ProtobufCBinaryData cg_summary_media_tag(cg_builder *builder, const cg_string *tag, const char *kind, int64_t index,
-                                         int64_t most);
+ProtobufCBinaryData cg_summary_media_tag(cg_builder *builder, const cg_string *tag, const char *kind,
+                                         int64_t index, int64_t most);
 
 // Checks that the bytes are a Summary that TensorBoard can load: its tags are UTF-8. With `unique_tags`, also
 // that no tag occurs twice.

@@ -3,8 +3,8 @@
 #include <string.h>
 
 const char *cg_attr_kind_name(cg_attr_kind kind) {
-  static const char *const names[CG_ATTR_KIND_COUNT] = {"int",   "bool", "type",  "float",  "string", "tensor",
-                                                        "shape", "ints", "types", "floats", "strings"};
+  static const char *const names[CG_ATTR_KIND_COUNT] = {
+      "int", "bool", "type", "float", "string", "tensor", "shape", "ints", "types", "floats", "strings"};
   return names[kind];
 }
 

@@ -43,7 +43,8 @@ static bool allocate_outputs(cg_call *call) {
 static bool unshare_variables(cg_call *call) {
   if (call->node->op->flags & CG_OP_INITIALIZES) return true;
   for (int k = 0; k < call->node->input_count; k++)
-    if (call->node->by_ref[k] && call->inputs[k]->data && !cg_tensor_make_unique(call->inputs[k], call->error))
+    if (call->node->by_ref[k] && call->inputs[k]->data &&
+        !cg_tensor_make_unique(call->inputs[k], call->error))
       return false;
   return true;
 }
@@ -77,7 +78,8 @@ static bool supplies_elements(const cg_node *node, int input) {
 static bool fold_partially(cg_call *call) {
   enum { MOST_INPUTS = CG_MAX_RANK + 1 };
   const cg_node *node = call->node;
-  if (!(node->op->flags & CG_OP_MOVES) || node->input_count > MOST_INPUTS || !cg_is_index(call->outputs[0].dtype))
+  if (!(node->op->flags & CG_OP_MOVES) || node->input_count > MOST_INPUTS ||
+      !cg_is_index(call->outputs[0].dtype))
     return false;
   cg_tensor copies[MOST_INPUTS] = {0}, *inputs[MOST_INPUTS];
   bool usable = true;
@@ -87,7 +89,8 @@ static bool fold_partially(cg_call *call) {
     usable = supplies_elements(node, k) && is_small(given, CG_MAX_RANK);
     if (!usable || given->data) continue;
     usable = cg_tensor_new(&copies[k], given->dtype, given->shape, call->error);
-    for (int64_t at = 0; usable && at < cg_tensor_count(given); at++) cg_tensor_set_int(&copies[k], at, CG_ANY);
+    for (int64_t at = 0; usable && at < cg_tensor_count(given); at++)
+      cg_tensor_set_int(&copies[k], at, CG_ANY);
     inputs[k] = &copies[k];
   }
   cg_call partial = {.node = node, .inputs = inputs, .outputs = call->outputs, .error = call->error};
@@ -96,7 +99,8 @@ static bool fold_partially(cg_call *call) {
   for (int k = 0; ran && k < node->output_count; k++) {
     cg_tensor *out = &call->outputs[k];
     out->partial = false;
-    for (int64_t at = 0; at < cg_tensor_count(out); at++) out->partial |= cg_tensor_get_int(out, at) == CG_ANY;
+    for (int64_t at = 0; at < cg_tensor_count(out); at++)
+      out->partial |= cg_tensor_get_int(out, at) == CG_ANY;
     known &= !out->partial;
   }
   return known;

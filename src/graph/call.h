@@ -28,8 +28,9 @@ bool cg_call_infer(cg_call *call);
 // Gives the outputs memory and runs the kernel. After a failure the outputs have no data.
 bool cg_call_run(cg_call *call);
 
-// After cg_call_infer: computes the outputs now if the op is pure, its inputs are known, and no tensor has more
-// than `most_elements`. A kernel that fails is left to fail in a run. Returns whether all outputs are known.
+// After cg_call_infer: computes the outputs now if the op is pure, its inputs are known, and no tensor has
+// more than `most_elements`. A kernel that fails is left to fail in a run. Returns whether all outputs are
+// known.
 bool cg_call_fold(cg_call *call, int64_t most_elements);
 
 // Whether the kernel may keep or overwrite the memory of this input.

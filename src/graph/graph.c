@@ -89,7 +89,8 @@ const cg_node *cg_graph_add(cg_graph *graph, const cg_node *draft, cg_error *err
   if (!node || !inputs) return (void)cg_fail_memory(error), NULL;
   node->graph = graph;
   node->id = graph->node_count;
-  for (int k = 0; k < node->input_count; k++) inputs[k] = &node->inputs[k].node->outputs[node->inputs[k].index];
+  for (int k = 0; k < node->input_count; k++)
+    inputs[k] = &node->inputs[k].node->outputs[node->inputs[k].index];
   if (!check_node(node, inputs, &graph->arena, error)) {
     cg_node_release(node);
     return NULL;

@@ -26,7 +26,8 @@ static cg_dtype argument_dtype(const cg_node *node, const cg_argument *argument,
 
 const char *cg_node_input_name(const cg_node *node, int input) {
   const cg_argument *argument = node->op->signature->inputs;
-  for (int64_t end = argument_length(node, argument); end <= input; end += argument_length(node, argument)) argument++;
+  for (int64_t end = argument_length(node, argument); end <= input; end += argument_length(node, argument))
+    argument++;
   return argument->name;
 }
 
@@ -48,7 +49,8 @@ static bool open_list_length(const cg_node *node, int64_t *length, cg_error *err
   int64_t left = node->input_count, open_lists = 0;
   for (int k = 0; k < signature->input_count; k++) {
     int64_t known = argument_length(node, &signature->inputs[k]);
-    if (known < CG_ANY) return cg_fail(error, CG_VALUE_ERROR, "the number of '%s' is negative", signature->inputs[k].name);
+    if (known < CG_ANY)
+      return cg_fail(error, CG_VALUE_ERROR, "the number of '%s' is negative", signature->inputs[k].name);
     open_lists += known == CG_ANY;
     left -= cg_min(cg_max(known, 0), INT32_MAX);
   }
@@ -59,7 +61,8 @@ static bool open_list_length(const cg_node *node, int64_t *length, cg_error *err
   return true;
 }
 
-static bool infer_type_list(cg_attr *attr, cg_tensor *const *inputs, int64_t length, cg_arena *arena, cg_error *error) {
+static bool infer_type_list(cg_attr *attr, cg_tensor *const *inputs, int64_t length, cg_arena *arena,
+                            cg_error *error) {
   attr->values = CG_NEW(arena, cg_tensor, 1);
   if (!attr->values) return cg_fail_memory(error);
   if (!cg_tensor_new(attr->values, CG_INT64, cg_vector_shape(length), error)) return false;
@@ -68,27 +71,28 @@ static bool infer_type_list(cg_attr *attr, cg_tensor *const *inputs, int64_t len
   return true;
 }
 
-static bool wrong_input_type(const cg_node *node, const cg_argument *argument, cg_dtype found, cg_dtype wanted,
-                             cg_error *error) {
+static bool wrong_input_type(const cg_node *node, const cg_argument *argument, cg_dtype found,
+                             cg_dtype wanted, cg_error *error) {
   const cg_argument *first = node->op->signature->inputs;
   while (first->type_attr != argument->type_attr) first++;
   if (argument->type_attr == CG_NO_ATTR || (first == argument && argument->count_attr == CG_NO_ATTR))
-    return cg_fail(error, CG_TYPE_ERROR, "input '%s' must be %s, but is %s; convert it with cg.cast", argument->name,
-                   cg_dtype_name(wanted), cg_dtype_name(found));
+    return cg_fail(error, CG_TYPE_ERROR, "input '%s' must be %s, but is %s; convert it with cg.cast",
+                   argument->name, cg_dtype_name(wanted), cg_dtype_name(found));
   return cg_fail(error, CG_TYPE_ERROR,
                  "input '%s' has type %s that does not match type %s of '%s'; convert one with cg.cast",
                  argument->name, cg_dtype_name(found), cg_dtype_name(wanted), first->name);
 }
 
-static bool match_argument(cg_node *node, const cg_argument *argument, cg_tensor *const *inputs, int64_t length,
-                           cg_arena *arena, cg_error *error) {
+static bool match_argument(cg_node *node, const cg_argument *argument, cg_tensor *const *inputs,
+                           int64_t length, cg_arena *arena, cg_error *error) {
   if (argument->count_attr != CG_NO_ATTR) {
     if (length == 0) return cg_fail(error, CG_VALUE_ERROR, "'%s' needs at least one tensor", argument->name);
     node->attrs[argument->count_attr] = (cg_attr){.is_set = true, .integer = length};
   }
   if (argument->type_attr != CG_NO_ATTR && !node->attrs[argument->type_attr].is_set) {
     cg_attr *type = &node->attrs[argument->type_attr];
-    if (is_type_list(node->op->signature, argument)) return infer_type_list(type, inputs, length, arena, error);
+    if (is_type_list(node->op->signature, argument))
+      return infer_type_list(type, inputs, length, arena, error);
     *type = (cg_attr){.is_set = true, .integer = inputs[0]->dtype};
   }
   for (int64_t k = 0; k < length; k++) {
@@ -107,7 +111,8 @@ static bool match_inputs(cg_node *node, cg_tensor *const *inputs, cg_arena *aren
     int64_t length = argument_length(node, argument);
     if (length == CG_ANY) length = open_length;
     if (!match_argument(node, argument, inputs + at, length, arena, error)) return false;
-    if (argument->is_ref && length > 0 && !node->by_ref) node->by_ref = CG_NEW(arena, bool, node->input_count);
+    if (argument->is_ref && length > 0 && !node->by_ref)
+      node->by_ref = CG_NEW(arena, bool, node->input_count);
     if (argument->is_ref && length > 0 && !node->by_ref) return cg_fail_memory(error);
     if (argument->is_ref && length > 0) memset(node->by_ref + at, true, (size_t)length);
     at += length;
@@ -124,7 +129,8 @@ static bool type_not_allowed(const cg_node *node, int attr, int64_t dtype, cg_er
   size_t used = 0;
   for (int k = 0; k < CG_DTYPE_COUNT; k++)
     if (signature->attrs[attr].allowed_dtypes >> k & 1)
-      used += (size_t)snprintf(allowed + used, sizeof allowed - used, "%s%s", used ? ", " : "", cg_dtype_name(k));
+      used +=
+          (size_t)snprintf(allowed + used, sizeof allowed - used, "%s%s", used ? ", " : "", cg_dtype_name(k));
   const char *found = dtype > 0 && dtype < CG_DTYPE_COUNT ? cg_dtype_name((int)dtype) : NULL;
   return cg_fail(error, CG_TYPE_ERROR, "'%s' is %s, but must be one of: %s", subject,
                  found ? found : "of an unsupported type", allowed);
@@ -153,7 +159,8 @@ static bool make_outputs(cg_node *node, cg_arena *arena, cg_error *error) {
   for (int k = 0; k < signature->output_count; k++) {
     int64_t length = argument_length(node, &signature->outputs[k]);
     if (length < 0 || length > CG_MAX_OUTPUTS - count)
-      return cg_fail(error, CG_VALUE_ERROR, "a node has from 0 to %d outputs, not %lld", CG_MAX_OUTPUTS, (long long)length);
+      return cg_fail(error, CG_VALUE_ERROR, "a node has from 0 to %d outputs, not %lld", CG_MAX_OUTPUTS,
+                     (long long)length);
     count += length;
   }
   node->outputs = CG_NEW(arena, cg_tensor, count);

@@ -44,4 +44,6 @@ static inline const cg_attr *cg_node_attr(const cg_node *node, const char *name)
   return &node->attrs[cg_find_attr(node->op->signature, name)];
 }
 
-static inline bool cg_node_writes(const cg_node *node, int input) { return node->by_ref && node->by_ref[input]; }
+static inline bool cg_node_writes(const cg_node *node, int input) {
+  return node->by_ref && node->by_ref[input];
+}

@@ -32,9 +32,12 @@ static unsigned dtypes_in_class(const char *name) {
     const char *name;
     unsigned dtypes;
   } classes[] = {
-      {"any", 1U << CG_STRING CG_EACH_plain(DTYPE_BIT, )}, {"plain", 0 CG_EACH_plain(DTYPE_BIT, )},
-      {"numeric", 0 CG_EACH_numeric(DTYPE_BIT, )},         {"floating", 0 CG_EACH_floating(DTYPE_BIT, )},
-      {"integer", 0 CG_EACH_integer(DTYPE_BIT, )},         {"index", 1U << CG_INT32 | 1U << CG_INT64},
+      {"any", 1U << CG_STRING CG_EACH_plain(DTYPE_BIT, )},
+      {"plain", 0 CG_EACH_plain(DTYPE_BIT, )},
+      {"numeric", 0 CG_EACH_numeric(DTYPE_BIT, )},
+      {"floating", 0 CG_EACH_floating(DTYPE_BIT, )},
+      {"integer", 0 CG_EACH_integer(DTYPE_BIT, )},
+      {"index", 1U << CG_INT32 | 1U << CG_INT64},
       {"logical", 1U << CG_BOOL},
   };
   for (int k = 0; k < CG_COUNT(classes); k++)
@@ -55,9 +58,12 @@ static bool parse_list_default(cg_attr_spec *spec, const char *text, cg_error *e
   int64_t count = 0;
   char word[WORD_SIZE];
   for (const char *rest = text; next_word(&rest, ",", word);) count++;
-  cg_dtype dtype = spec->kind == CG_ATTR_FLOATS ? CG_FLOAT32 : spec->kind == CG_ATTR_STRINGS ? CG_STRING : CG_INT64;
+  cg_dtype dtype = spec->kind == CG_ATTR_FLOATS    ? CG_FLOAT32
+                   : spec->kind == CG_ATTR_STRINGS ? CG_STRING
+                                                   : CG_INT64;
   if (!cg_tensor_new(&spec->default_values, dtype, cg_vector_shape(count), error)) return false;
-  for (int64_t k = 0; next_word(&text, ",", word); k++) cg_tensor_set_double(&spec->default_values, k, parse_float(word));
+  for (int64_t k = 0; next_word(&text, ",", word); k++)
+    cg_tensor_set_double(&spec->default_values, k, parse_float(word));
   return true;
 }
 
@@ -71,8 +77,10 @@ static bool parse_default(cg_attr_spec *spec, const char *text, cg_error *error)
   case CG_ATTR_FLOAT: value->real = parse_float(text); return true;
   default: value->values = &spec->default_values;
   }
-  if (spec->kind != CG_ATTR_STRING && spec->kind != CG_ATTR_SHAPE) return parse_list_default(spec, text, error);
-  if (!cg_tensor_new(value->values, spec->kind == CG_ATTR_SHAPE ? CG_INT64 : CG_STRING, CG_SCALAR_SHAPE, error))
+  if (spec->kind != CG_ATTR_STRING && spec->kind != CG_ATTR_SHAPE)
+    return parse_list_default(spec, text, error);
+  if (!cg_tensor_new(value->values, spec->kind == CG_ATTR_SHAPE ? CG_INT64 : CG_STRING, CG_SCALAR_SHAPE,
+                     error))
     return false;
   if (spec->kind == CG_ATTR_SHAPE) {
     cg_tensor_set_int(value->values, 0, CG_ANY);
@@ -93,7 +101,8 @@ static bool parse_attr(cg_attr_spec *spec, char *word, cg_error *error) {
   return !default_text || parse_default(spec, default_text, error);
 }
 
-static bool parse_argument(const cg_signature *signature, cg_argument *argument, char *word, cg_error *error) {
+static bool parse_argument(const cg_signature *signature, cg_argument *argument, char *word,
+                           cg_error *error) {
   char *type = split(word, ':');
   snprintf(argument->name, sizeof argument->name, "%.*s", CG_NAME_SIZE - 1, type ? word : "");
   if (!type) type = word;
@@ -104,7 +113,8 @@ static bool parse_argument(const cg_signature *signature, cg_argument *argument,
   if (counted) type = counted;
   argument->type_attr = cg_find_attr(signature, type);
   argument->dtype = cg_dtype_named(type);
-  if ((argument->type_attr == CG_NO_ATTR && !argument->dtype) || (counted && argument->count_attr == CG_NO_ATTR))
+  if ((argument->type_attr == CG_NO_ATTR && !argument->dtype) ||
+      (counted && argument->count_attr == CG_NO_ATTR))
     return cg_fail(error, CG_INTERNAL, "argument '%s' names an unknown type or attribute", word);
   return true;
 }

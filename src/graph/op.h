@@ -26,9 +26,9 @@ typedef enum {
 
 // `inputs`, `outputs` and `attrs` are lists of words, under TensorFlow's names:
 //
-//   input   name:T  name:float32  name:N*T (N tensors)  name:L (one tensor for each type in L)  name:&T (a variable)
-//   output  the same, without the name
-//   attr    name:KIND or name:KIND=default, with a kind from attr.h; list defaults are like 1,1,1,1. In place of
+//   input   name:T  name:float32  name:N*T (N tensors)  name:L (one tensor for each type in L)  name:&T (a
+//   variable) output  the same, without the name attr    name:KIND or name:KIND=default, with a kind from
+//   attr.h; list defaults are like 1,1,1,1. In place of
 //           `type`, a class limits the types: any, plain (not string), numeric, floating, integer, index,
 //           logical, or a list such as float32|uint8.
 //
@@ -36,8 +36,9 @@ typedef enum {
 typedef struct cg_op {
   const char *name, *inputs, *outputs, *attrs;
 
-  // Checks the inputs and sets the outputs' shapes, from whatever is known: it serves both building and running.
-  // If it can, it may give an output's value; an op that always can, given real inputs, needs no kernel.
+  // Checks the inputs and sets the outputs' shapes, from whatever is known: it serves both building and
+  // running. If it can, it may give an output's value; an op that always can, given real inputs, needs no
+  // kernel.
   bool (*infer)(cg_call *call);
 
   // The kernel. It runs only after `infer` has passed for these very shapes.

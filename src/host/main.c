@@ -9,6 +9,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 typedef struct {
@@ -64,13 +65,16 @@ static void check_output(void) {
   errno = 0;
   bool lost = fflush(NULL) != 0 || ferror(stdout);
   if (!lost) return;
-  fprintf(stderr, "cglua: some output could not be written%s%s\n", errno ? ": " : "", errno ? strerrordesc_np(errno) : "");
+  fprintf(stderr, "cglua: some output could not be written%s%s\n", errno ? ": " : "",
+          errno ? strerrordesc_np(errno) : "");
   _exit(EXIT_FAILURE);
 }
 
 int main(int count, char **words) {
   command line = {count, words, EXIT_FAILURE};
   atexit(check_output);
+  struct stat output; // so that `cglua train.lua | tee log` shows progress as it happens
+  if (fstat(STDOUT_FILENO, &output) == 0 && S_ISFIFO(output.st_mode)) setvbuf(stdout, NULL, _IOLBF, 0);
   lua_State *L = new_state();
   if (!L) {
     fputs("cglua: out of memory\n", stderr);

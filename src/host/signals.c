@@ -1,7 +1,8 @@
 // Ctrl-C sets a flag that runs poll, and a hook that raises an error in the user's Lua code. The hook stays
 // armed, so a pcall in a loop cannot swallow it, and it spares the library's code, so scopes are left and
 // files closed. A loop that the JIT has compiled never calls a hook: a script that has not reacted after a
-// second, or a second Ctrl-C, ends the process. That loses nothing, since events are written as they are added.
+// second, or a second Ctrl-C, ends the process. That loses nothing, since events are written as they are
+// added.
 #include "host/signals.h"
 
 #include "base/interrupt.h"
@@ -16,7 +17,9 @@ static lua_State *main_state;
 static volatile sig_atomic_t interactive;
 
 static void stop_user_code(lua_State *L, lua_Debug *frame) {
-  if (!lua_getinfo(L, "S", frame) || strncmp(frame->source, CG_LIBRARY_SOURCE, strlen(CG_LIBRARY_SOURCE)) == 0) return;
+  if (!lua_getinfo(L, "S", frame) ||
+      strncmp(frame->source, CG_LIBRARY_SOURCE, strlen(CG_LIBRARY_SOURCE)) == 0)
+    return;
   alarm(0);
   cg_lua_raisef(L, CG_CANCELLED, "interrupted");
 }
@@ -86,8 +89,10 @@ static int read_line(lua_State *L) {
 }
 
 int luaopen_cg_host(lua_State *L) {
-  static const luaL_Reg functions[] = {
-      {"take_interrupt", take_interrupt}, {"set_interactive", set_interactive}, {"read_line", read_line}, {NULL, NULL}};
+  static const luaL_Reg functions[] = {{"take_interrupt", take_interrupt},
+                                       {"set_interactive", set_interactive},
+                                       {"read_line", read_line},
+                                       {NULL, NULL}};
   lua_newtable(L);
   luaL_register(L, NULL, functions);
   return 1;

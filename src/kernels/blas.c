@@ -13,9 +13,10 @@ enum { ROW_MAJOR = 101, AS_STORED = 111, TRANSPOSED = 112 }; // CBLAS's constant
 
 static struct {
   void *library;
-  void (*sgemm)(int, int, int, int, int, int, float, const float *, int, const float *, int, float, float *, int);
-  void (*dgemm)(int, int, int, int, int, int, double, const double *, int, const double *, int, double, double *,
+  void (*sgemm)(int, int, int, int, int, int, float, const float *, int, const float *, int, float, float *,
                 int);
+  void (*dgemm)(int, int, int, int, int, int, double, const double *, int, const double *, int, double,
+                double *, int);
   const char *(*kernel_name)(void);
   bool needs_lock;
 } blas;
@@ -62,9 +63,10 @@ bool cg_blas_load(cg_error *error) {
   int (*threading_model)(void) = (int (*)(void))cg_blas_symbol("openblas_get_parallel");
   blas.kernel_name = (__typeof__(blas.kernel_name))cg_blas_symbol("openblas_get_corename");
   blas.dgemm = (__typeof__(blas.dgemm))cg_blas_symbol("cblas_dgemm");
-  if (threading_model && blas.kernel_name && blas.dgemm)
-    blas.sgemm = (__typeof__(blas.sgemm))cg_blas_symbol("cblas_sgemm");
-  if (!blas.sgemm) return cg_fail(error, CG_FAILED_PRECONDITION, "libopenblas.so.0 lacks the CBLAS functions");
+  void *sgemm = cg_blas_symbol("cblas_sgemm");
+  if (!threading_model || !blas.kernel_name || !blas.dgemm || !sgemm)
+    return cg_fail(error, CG_FAILED_PRECONDITION, "libopenblas.so.0 lacks the CBLAS functions");
+  blas.sgemm = (__typeof__(blas.sgemm))sgemm;
   // The serial build gives wrong results when two threads call it at once.
   blas.needs_lock = threading_model() == 0 || !has_room_for_work_areas((size_t)cg_thread_count() + 1);
   return true;

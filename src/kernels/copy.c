@@ -37,11 +37,11 @@ static cg_copy join_axes(const cg_copy *copy) {
   return joined;
 }
 
-#define COPY_RUN(type) \
-  if (to_stride == 1 && from_stride == 0) { \
-    type value = *(const type *)from; \
-    for (int64_t k = 0; k < count; k++) ((type *)to)[k] = value; \
-  } else { \
+#define COPY_RUN(type)                                                                                       \
+  if (to_stride == 1 && from_stride == 0) {                                                                  \
+    type value = *(const type *)from;                                                                        \
+    for (int64_t k = 0; k < count; k++) ((type *)to)[k] = value;                                             \
+  } else {                                                                                                   \
     for (int64_t k = 0; k < count; k++) ((type *)to)[k * to_stride] = ((const type *)from)[k * from_stride]; \
   }
 

@@ -5,10 +5,10 @@
 #include "base/cpu.h"
 
 #ifdef __x86_64__
-#define CG_DECLARE_SIMD(type, name) \
-  extern const type name##_generic, name##_avx2, name##_avx512; \
-  static inline const type *name(void) { \
-    cg_isa isa = cg_isa_current(); \
+#define CG_DECLARE_SIMD(type, name)                                                                     \
+  extern const type name##_generic, name##_avx2, name##_avx512;                                         \
+  static inline const type *name(void) {                                                                \
+    cg_isa isa = cg_isa_current();                                                                      \
     return isa == CG_ISA_AVX512 ? &name##_avx512 : isa == CG_ISA_AVX2 ? &name##_avx2 : &name##_generic; \
   }
 #else

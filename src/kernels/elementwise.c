@@ -27,7 +27,8 @@ static void unary_range(void *context, int64_t begin, int64_t end) {
 }
 
 static void run_unary(cg_unary_loop *loop, const cg_tensor *x, cg_tensor *out) {
-  unary_job job = {loop, x->data, out->data, (int64_t)cg_dtype_size(x->dtype), (int64_t)cg_dtype_size(out->dtype)};
+  unary_job job = {loop, x->data, out->data, (int64_t)cg_dtype_size(x->dtype),
+                   (int64_t)cg_dtype_size(out->dtype)};
   cg_parallel_for(cg_tensor_count(x), cg_grain(1), unary_range, &job);
 }
 
@@ -40,7 +41,9 @@ void cg_unary_serial(cg_unary_function function, cg_dtype dtype, const void *x, 
   unary_range(&(unary_job){cg_unary_loops()->loops[function][dtype], x, out, size, size}, 0, count);
 }
 
-void cg_cast(const cg_tensor *x, cg_tensor *out) { run_unary(cg_cast_loops()->loops[x->dtype][out->dtype], x, out); }
+void cg_cast(const cg_tensor *x, cg_tensor *out) {
+  run_unary(cg_cast_loops()->loops[x->dtype][out->dtype], x, out);
+}
 
 // Axes are listed from the innermost out, with neighbours that broadcast alike joined into one.
 typedef struct {
@@ -80,7 +83,9 @@ static void join_axes(binary_job *job, const cg_tensor *x, const cg_tensor *y, c
 
 static void binary_range(void *context, int64_t begin, int64_t end) {
   const binary_job *job = context;
-  cg_repeat repeat = job->x_strides[0] == 0 ? CG_REPEAT_X : job->y_strides[0] == 0 ? CG_REPEAT_Y : CG_REPEAT_NEITHER;
+  cg_repeat repeat = job->x_strides[0] == 0   ? CG_REPEAT_X
+                     : job->y_strides[0] == 0 ? CG_REPEAT_Y
+                                              : CG_REPEAT_NEITHER;
   int64_t index[CG_MAX_RANK] = {0};
   int64_t rest = begin;
   for (int axis = 0; axis < job->rank && rest > 0; axis++) {

@@ -65,8 +65,8 @@
 // These broadcast, and for integers refuse a zero y.
 #define CG_DIVISION_OPS(X) \
   X(Div,         numeric, CG_BY_KIND(x / y, truncated_quotient)) \
-  X(TruncateDiv, numeric, CG_BY_KIND(trunc(x / y), truncated_quotient)) \
-  X(FloorDiv,    numeric, CG_BY_KIND(floor(x / y), floored_quotient)) \
+  X(TruncateDiv, numeric, CG_BY_KIND(trunc(CG_REAL(x) / y), truncated_quotient)) \
+  X(FloorDiv,    numeric, CG_BY_KIND(floor(CG_REAL(x) / y), floored_quotient)) \
   X(TruncateMod, numeric, CG_BY_KIND(fmod(x, y), truncated_remainder)) \
   X(FloorMod,    numeric, CG_BY_KIND(floored_real_remainder(x, y), floored_remainder))
 
@@ -91,8 +91,8 @@
   X(ReciprocalGrad, floating, -y * x * x) \
   X(TanhGrad,       floating, y * (1 - x * x)) \
   X(SigmoidGrad,    floating, y * x * (1 - x)) \
-  X(ReluGrad,       numeric,  x * (y > 0 ? (T)1 : 0)) \
-  X(Relu6Grad,      numeric,  x * (y > 0 && y < 6 ? (T)1 : 0)) \
+  X(ReluGrad,       numeric,  y > 0 ? x : x - x) \
+  X(Relu6Grad,      numeric,  ((y > 0) & (y < 6)) ? x : x - x) \
   X(EluGrad,        floating, y < 0 ? x * (y + 1) : x) \
   X(SeluGrad,       floating, x * (y < 0 ? y + (T)CG_SELU_SCALE_ALPHA : (T)CG_SELU_SCALE)) \
   X(SoftplusGrad,   floating, x / (1 + exp(-y))) \
@@ -106,5 +106,10 @@
 #define CG_ABOVE_ZERO(x) ((x) <= 0 ? 0 : (x))
 #define CG_BELOW_ZERO(x) ((x) >= 0 ? 0 : (x))
 
+// The real formula must also make sense for integers, although it is not used for them.
+#define CG_REAL(x) ((x)*1.0F)
 #define CG_BY_KIND(real_formula, integer_function) \
-  _Generic(x, float : (real_formula), double : (real_formula), default : integer_function((int64_t)x, (int64_t)y))
+  _Generic(x, float                                \
+           : (real_formula), double                \
+           : (real_formula), default               \
+           : integer_function((int64_t)x, (int64_t)y))

@@ -28,7 +28,8 @@ const double *cg_histogram_limits(void) {
 int cg_histogram_bucket(double value) {
   const double *limits = cg_histogram_limits();
   int first = 0;
-  for (int span = CG_BUCKETS; span > 1; span -= span / 2) first += limits[first + span / 2 - 1] <= value ? span / 2 : 0;
+  for (int span = CG_BUCKETS; span > 1; span -= span / 2)
+    first += limits[first + span / 2 - 1] <= value ? span / 2 : 0;
   return first;
 }
 
@@ -66,7 +67,8 @@ static void count_chunk(void *context, int64_t chunk, int worker) {
   if (j->x->dtype == CG_FLOAT32)
     cg_histogram_kernels()->add_floats((const float *)j->x->data + begin, end - begin, own->counts, &moments);
   else
-    for (int64_t at = begin; at < end; at++) cg_histogram_add_plain(cg_tensor_get_double(j->x, at), own->counts, &moments);
+    for (int64_t at = begin; at < end; at++)
+      cg_histogram_add_plain(cg_tensor_get_double(j->x, at), own->counts, &moments);
   j->chunks[chunk] = moments;
 }
 
@@ -85,7 +87,8 @@ bool cg_histogram_of(const cg_tensor *x, cg_histogram *histogram, cg_error *erro
   size_t counts_bytes = (size_t)cg_thread_count() * sizeof(worker_counts);
   cg_buffer *scratch = cg_buffer_new(counts_bytes + ROUND_CHUNKS * sizeof(cg_moments));
   if (!scratch) return cg_fail_memory(error);
-  job j = {x, 0, histogram->count, (cg_moments *)(scratch->data + counts_bytes), (worker_counts *)scratch->data};
+  job j = {x, 0, histogram->count, (cg_moments *)(scratch->data + counts_bytes),
+           (worker_counts *)scratch->data};
   for (; j.first < j.count; j.first += (int64_t)CHUNK * ROUND_CHUNKS)
     count_round(&j, cg_min(ROUND_CHUNKS, cg_ceil_div(j.count - j.first, CHUNK)), histogram);
   cg_buffer_release(scratch);

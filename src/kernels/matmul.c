@@ -6,19 +6,26 @@
 #include <limits.h>
 
 // In multiplications. Every tile packs its operands anew, so tiles are few and large.
-enum { PLAIN_WORK = 512, TILE_WORK = 1 << 19, SMALLEST_TILE_SIDE = 48, USUAL_TILES = 2, LARGE_TILE_SIDE = 384 };
+enum {
+  PLAIN_WORK = 512,
+  TILE_WORK = 1 << 19,
+  SMALLEST_TILE_SIDE = 48,
+  USUAL_TILES = 2,
+  LARGE_TILE_SIDE = 384
+};
 
-#define PLAIN_PRODUCT(dtype, type, ...) \
-  case dtype: \
-    for (int64_t row = 0; row < p->m; row++) { \
-      type *c = (type *)p->c + row * p->c_stride; \
+#define PLAIN_PRODUCT(dtype, type, ...)                                                  \
+  case dtype:                                                                            \
+    for (int64_t row = 0; row < p->m; row++) {                                           \
+      type *c = (type *)p->c + row * p->c_stride;                                        \
       for (int64_t column = 0; column < p->n && !p->accumulate; column++) c[column] = 0; \
-      for (int64_t term = 0; term < p->k; term++) { \
-        type a = ((const type *)p->a)[row * a_row + term * a_term]; \
-        const type *b = (const type *)p->b + term * b_term; \
-        for (int64_t column = 0; column < p->n; column++) c[column] = (type)(c[column] + a * b[column * b_column]); \
-      } \
-    } \
+      for (int64_t term = 0; term < p->k; term++) {                                      \
+        type a = ((const type *)p->a)[row * a_row + term * a_term];                      \
+        const type *b = (const type *)p->b + term * b_term;                              \
+        for (int64_t column = 0; column < p->n; column++)                                \
+          c[column] = (type)(c[column] + a * b[column * b_column]);                      \
+      }                                                                                  \
+    }                                                                                    \
     break;
 
 void cg_matmul_plain(const cg_product *p) {
@@ -41,7 +48,8 @@ static void multiply_tile(void *context, int64_t index, int worker) {
   const tiling *tiles = context;
   cg_product p = *tiles->whole;
   int64_t size = (int64_t)cg_dtype_size(p.dtype);
-  int64_t row = index / tiles->tiles_across * tiles->rows, column = index % tiles->tiles_across * tiles->columns;
+  int64_t row = index / tiles->tiles_across * tiles->rows,
+          column = index % tiles->tiles_across * tiles->columns;
   p.a = (const char *)p.a + row * (p.transpose_a ? 1 : p.a_stride) * size;
   p.b = (const char *)p.b + column * (p.transpose_b ? p.b_stride : 1) * size;
   p.c = (char *)p.c + (row * p.c_stride + column) * size;
@@ -57,7 +65,8 @@ static void multiply_tiled(const cg_product *p, void (*multiply)(const cg_produc
   for (int64_t count = 1;; count *= 2) {
     int64_t *side = tiles.rows >= tiles.columns ? &tiles.rows : &tiles.columns;
     int64_t smallest = count < USUAL_TILES ? SMALLEST_TILE_SIDE : LARGE_TILE_SIDE;
-    if (*side < 2 * smallest || (double)tiles.rows * (double)tiles.columns * (double)p->k < 2.0 * TILE_WORK) break;
+    if (*side < 2 * smallest || (double)tiles.rows * (double)tiles.columns * (double)p->k < 2.0 * TILE_WORK)
+      break;
     *side = cg_round_up(cg_ceil_div(*side, 2), 8);
   }
   tiles.tiles_across = cg_ceil_div(p->n, tiles.columns);

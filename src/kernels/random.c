@@ -22,8 +22,8 @@ typedef struct job {
 } job;
 
 void cg_philox_block(cg_stream stream, uint32_t words[4]) {
-  philox4x32_ctr_t counter = {
-      {(uint32_t)stream.block, (uint32_t)(stream.block >> 32), (uint32_t)stream.seed2, (uint32_t)(stream.seed2 >> 32)}};
+  philox4x32_ctr_t counter = {{(uint32_t)stream.block, (uint32_t)(stream.block >> 32), (uint32_t)stream.seed2,
+                               (uint32_t)(stream.seed2 >> 32)}};
   philox4x32_key_t key = {{(uint32_t)stream.seed, (uint32_t)(stream.seed >> 32)}};
   memcpy(words, philox4x32(counter, key).v, 4 * sizeof(uint32_t));
 }
@@ -41,7 +41,8 @@ static double unit_double(const uint32_t *words) {
 
 static group uniform_group(const job *j, uint64_t index) {
   group block = block_at(j, index), values;
-  if (j->out->dtype == CG_FLOAT64) return (group){.doubles = {unit_double(block.words), unit_double(block.words + 2)}};
+  if (j->out->dtype == CG_FLOAT64)
+    return (group){.doubles = {unit_double(block.words), unit_double(block.words + 2)}};
   for (int k = 0; k < 4; k++) values.floats[k] = unit_float(block.words[k]);
   return values;
 }

@@ -50,7 +50,8 @@ static void last_run(unsigned axes, int rank, int *begin, int *end) {
 }
 
 bool cg_reduce(cg_reduction reduction, const cg_tensor *x, unsigned axes, cg_tensor *out, cg_error *error) {
-  pass p = {.loops = &cg_reduce_kernels()->loops[reduction][x->dtype], .size = (int64_t)cg_dtype_size(x->dtype)};
+  pass p = {.loops = &cg_reduce_kernels()->loops[reduction][x->dtype],
+            .size = (int64_t)cg_dtype_size(x->dtype)};
   if (cg_tensor_count(x) == 0) {
     p.loops->down_columns(x->data, 0, cg_tensor_count(out), 0, out->data);
     return true;
@@ -93,17 +94,17 @@ typedef struct {
 } extreme_job;
 
 // As in TensorFlow, a NaN never wins unless there is nothing else.
-#define FIND_EXTREME(dtype, type, ...) \
-  case dtype: { \
-    const type *x = (const type *)job->x->data + first; \
-    type best = x[0]; \
-    for (int64_t k = 1; k < job->length; k++) { \
-      type value = x[k * job->inner]; \
+#define FIND_EXTREME(dtype, type, ...)                                                              \
+  case dtype: {                                                                                     \
+    const type *x = (const type *)job->x->data + first;                                             \
+    type best = x[0];                                                                               \
+    for (int64_t k = 1; k < job->length; k++) {                                                     \
+      type value = x[k * job->inner];                                                               \
       bool wins = (job->largest ? value > best : value < best) || (best != best && value == value); \
-      best = wins ? value : best; \
-      winner = wins ? k : winner; \
-    } \
-    break; \
+      best = wins ? value : best;                                                                   \
+      winner = wins ? k : winner;                                                                   \
+    }                                                                                               \
+    break;                                                                                          \
   }
 
 static void extreme_range(void *context, int64_t begin, int64_t end) {

@@ -4,8 +4,8 @@
 #include "kernels/dispatch.h"
 #include "tensor/dtype.h"
 
-// X(name, slots, statements). A rule sees the variable as w, its slots as s0, s1 and s2, the gradient as g, and the
-// scalar inputs, in the op's order, as h[0], h[1], ...
+// X(name, slots, statements). A rule sees the variable as w, its slots as s0, s1 and s2, the gradient as g,
+// and the scalar inputs, in the op's order, as h[0], h[1], ...
 // clang-format off
 #define CG_UPDATE_RULES(X) \
   X(GradientDescent, 0, /* h: rate */ \

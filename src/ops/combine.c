@@ -7,15 +7,17 @@
 static bool infer_add_n(cg_call *call) {
   for (int k = 0; k < call->node->input_count; k++)
     if (!cg_shape_merge(cg_out(call, 0), cg_in(call, k)))
-      return cg_invalid(call, "all inputs must have the same shape, but number %d has %s and those before it %s", k + 1,
-                        CG_SHAPE_TEXT(cg_in(call, k)), CG_SHAPE_TEXT(cg_out(call, 0)));
+      return cg_invalid(call,
+                        "all inputs must have the same shape, but number %d has %s and those before it %s",
+                        k + 1, CG_SHAPE_TEXT(cg_in(call, k)), CG_SHAPE_TEXT(cg_out(call, 0)));
   return true;
 }
 
 static bool run_add_n(cg_call *call) {
   cg_tensor *sum = &call->outputs[0];
   if (call->node->input_count == 1) cg_tensor_overwrite(sum, 0, call->inputs[0]);
-  for (int k = 1; k < call->node->input_count; k++) cg_binary(CG_Add, k == 1 ? call->inputs[0] : sum, call->inputs[k], sum);
+  for (int k = 1; k < call->node->input_count; k++)
+    cg_binary(CG_Add, k == 1 ? call->inputs[0] : sum, call->inputs[k], sum);
   return true;
 }
 
@@ -25,18 +27,22 @@ static bool infer_select(cg_call *call) {
   const cg_shape *condition = cg_in(call, 0);
   if (!cg_same_shape(call, 1, 2, out)) return false;
   if (condition->rank <= 0 || (condition->rank == 1 && out->rank == CG_ANY)) return true;
-  if (condition->rank == 1 && out->rank > 1 ? cg_dim_merge(&out->dims[0], condition->dims[0]) : cg_shape_merge(out, condition))
+  if (condition->rank == 1 && out->rank > 1 ? cg_dim_merge(&out->dims[0], condition->dims[0])
+                                            : cg_shape_merge(out, condition))
     return true;
-  return cg_invalid(call, "the condition has shape %s, but must have the shape of the branches, %s, or one entry a row",
-                    CG_SHAPE_TEXT(condition), CG_SHAPE_TEXT(out));
+  return cg_invalid(
+      call, "the condition has shape %s, but must have the shape of the branches, %s, or one entry a row",
+      CG_SHAPE_TEXT(condition), CG_SHAPE_TEXT(out));
 }
 
 static bool infer_broadcast_select(cg_call *call) {
   cg_shape branches;
-  if (cg_shape_broadcast(cg_in(call, 1), cg_in(call, 2), &branches) && cg_shape_broadcast(cg_in(call, 0), &branches, cg_out(call, 0)))
+  if (cg_shape_broadcast(cg_in(call, 1), cg_in(call, 2), &branches) &&
+      cg_shape_broadcast(cg_in(call, 0), &branches, cg_out(call, 0)))
     return true;
-  return cg_invalid(call, "the shapes %s, %s and %s cannot be broadcast together", CG_SHAPE_TEXT(cg_in(call, 0)),
-                    CG_SHAPE_TEXT(cg_in(call, 1)), CG_SHAPE_TEXT(cg_in(call, 2)));
+  return cg_invalid(call, "the shapes %s, %s and %s cannot be broadcast together",
+                    CG_SHAPE_TEXT(cg_in(call, 0)), CG_SHAPE_TEXT(cg_in(call, 1)),
+                    CG_SHAPE_TEXT(cg_in(call, 2)));
 }
 
 // Each operand has an element for each of the result's, or is a single value (step 0).
@@ -46,11 +52,11 @@ typedef struct {
   cg_tensor *out;
 } selection;
 
-#define SELECT(T) \
-  for (int64_t k = begin; k < end; k++) { \
+#define SELECT(T)                                                                                        \
+  for (int64_t k = begin; k < end; k++) {                                                                \
     T yes = ((const T *)s.operands[1])[k * s.steps[1]], no = ((const T *)s.operands[2])[k * s.steps[2]]; \
-    T mask = (T)-(T)((const uint8_t *)s.operands[0])[k * s.steps[0]]; \
-    ((T *)out)[k] = (T)((yes & mask) | (no & ~mask)); \
+    T mask = (T) - (T)((const uint8_t *)s.operands[0])[k * s.steps[0]];                                  \
+    ((T *)out)[k] = (T)((yes & mask) | (no & ~mask));                                                    \
   }
 
 static void select_range(void *context, int64_t begin, int64_t end) {
@@ -73,7 +79,8 @@ static bool run_select(cg_call *call) {
     s.steps[k] = cg_tensor_count(&operand) != 1;
     s.operands[k] = operand.data;
     if (s.steps[k] == 0 || cg_tensor_count(&operand) == cg_tensor_count(s.out)) continue;
-    while (by_rows && operand.shape.rank < s.out->shape.rank) cg_shape_insert(&operand.shape, operand.shape.rank, 1);
+    while (by_rows && operand.shape.rank < s.out->shape.rank)
+      cg_shape_insert(&operand.shape, operand.shape.rank, 1);
     succeeded = cg_tensor_new(&spread[k], operand.dtype, s.out->shape, call->error);
     if (succeeded) cg_copy_broadcast(&spread[k], &operand);
     if (succeeded) cg_tensor_retain_strings(&spread[k]);

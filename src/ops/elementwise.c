@@ -12,8 +12,9 @@ static bool infer_broadcast(cg_call *call) {
   if (cg_shape_broadcast(x, y, cg_out(call, 0))) return true;
   const int64_t *a = x->dims + x->rank - 1, *b = y->dims + y->rank - 1;
   for (; *a == *b || *a == 1 || *b == 1 || *a == CG_ANY || *b == CG_ANY; a--) b--;
-  return cg_invalid(call, "Incompatible shapes: %s vs. %s. Dimensions must be equal, but are %" PRId64 " and %" PRId64,
-                    CG_SHAPE_TEXT(x), CG_SHAPE_TEXT(y), *a, *b);
+  return cg_invalid(
+      call, "Incompatible shapes: %s vs. %s. Dimensions must be equal, but are %" PRId64 " and %" PRId64,
+      CG_SHAPE_TEXT(x), CG_SHAPE_TEXT(y), *a, *b);
 }
 
 static bool run_binary(cg_call *call) {
@@ -30,7 +31,8 @@ static bool has_integer_in(const cg_tensor *tensor, int64_t low, int64_t high) {
 }
 
 static bool run_division(cg_call *call) {
-  return has_integer_in(call->inputs[1], 0, 0) ? cg_invalid(call, "Integer division by zero") : run_binary(call);
+  return has_integer_in(call->inputs[1], 0, 0) ? cg_invalid(call, "Integer division by zero")
+                                               : run_binary(call);
 }
 
 static bool run_power(cg_call *call) {
@@ -41,7 +43,8 @@ static bool run_power(cg_call *call) {
 static void equal_strings(const void *x, const void *y, void *out, int64_t count, cg_repeat repeat) {
   const cg_string *const *xs = x, *const *ys = y;
   for (int64_t k = 0; k < count; k++)
-    ((uint8_t *)out)[k] = cg_string_equal(xs[repeat == CG_REPEAT_X ? 0 : k], ys[repeat == CG_REPEAT_Y ? 0 : k]);
+    ((uint8_t *)out)[k] =
+        cg_string_equal(xs[repeat == CG_REPEAT_X ? 0 : k], ys[repeat == CG_REPEAT_Y ? 0 : k]);
 }
 
 static bool run_comparison(cg_call *call) {
@@ -67,8 +70,9 @@ static bool run_cast(cg_call *call) {
 #define ATTRS_plain "T:any"
 #define ATTRS_logical ""
 
-#define ONE_INPUT(name, types, result) \
-  {#name, "x:" TYPE_##types, result, ATTRS_##types, cg_infer_like_input, run_unary, CG_OP_IN_PLACE, CG_##name},
+#define ONE_INPUT(name, types, result)                                         \
+  {#name,     "x:" TYPE_##types, result,   ATTRS_##types, cg_infer_like_input, \
+   run_unary, CG_OP_IN_PLACE,    CG_##name},
 #define TWO_INPUTS(name, types, result, infer, run) \
   {#name, "x:" TYPE_##types " y:" TYPE_##types, result, ATTRS_##types, infer, run, CG_OP_IN_PLACE, CG_##name},
 
@@ -81,7 +85,8 @@ static bool run_cast(cg_call *call) {
 #define BACKWARD(name, types, ...) TWO_INPUTS(name, types, "T", cg_infer_like_both, run_binary)
 
 static cg_op ops[] = {
-    {"Cast", "x:SrcT", "DstT", "SrcT:plain DstT:plain", cg_infer_like_input, run_cast, CG_OP_IN_PLACE | CG_OP_MAY_FORWARD},
+    {"Cast", "x:SrcT", "DstT", "SrcT:plain DstT:plain", cg_infer_like_input, run_cast,
+     CG_OP_IN_PLACE | CG_OP_MAY_FORWARD},
     // clang-format off
     CG_UNARY_OPS(UNARY)
     CG_PREDICATE_OPS(PREDICATE)

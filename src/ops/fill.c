@@ -5,7 +5,9 @@
 #include <math.h>
 #include <string.h>
 
-static bool infer_fill(cg_call *call) { return cg_with_rank(call, 1, 0, NULL) && cg_shape_from_input(call, 0, cg_out(call, 0)); }
+static bool infer_fill(cg_call *call) {
+  return cg_with_rank(call, 1, 0, NULL) && cg_shape_from_input(call, 0, cg_out(call, 0));
+}
 
 static bool run_fill(cg_call *call) {
   cg_copy_broadcast(&call->outputs[0], call->inputs[1]);
@@ -27,11 +29,13 @@ static bool run_ones_like(cg_call *call) {
 
 static double range_length(cg_tensor *const *in) {
   if (cg_is_integer(in[0]->dtype)) {
-    __int128 span = (__int128)cg_tensor_get_int(in[1], 0) - cg_tensor_get_int(in[0], 0), delta = cg_tensor_get_int(in[2], 0);
+    __int128 span = (__int128)cg_tensor_get_int(in[1], 0) - cg_tensor_get_int(in[0], 0),
+             delta = cg_tensor_get_int(in[2], 0);
     __int128 steps = span / delta + (span % delta != 0);
     return (double)steps;
   }
-  double span = cg_tensor_get_double(in[1], 0) - cg_tensor_get_double(in[0], 0), delta = cg_tensor_get_double(in[2], 0);
+  double span = cg_tensor_get_double(in[1], 0) - cg_tensor_get_double(in[0], 0),
+         delta = cg_tensor_get_double(in[2], 0);
   return in[0]->dtype == CG_FLOAT32 ? ceilf((float)span / (float)delta) : ceil(span / delta);
 }
 
@@ -53,11 +57,11 @@ static bool infer_range(cg_call *call) {
   return true;
 }
 
-#define RANGE(dtype, T, ...) \
-  case dtype: { \
-    T start = *(const T *)call->inputs[0]->data, delta = *(const T *)call->inputs[2]->data; \
+#define RANGE(dtype, T, ...)                                                                         \
+  case dtype: {                                                                                      \
+    T start = *(const T *)call->inputs[0]->data, delta = *(const T *)call->inputs[2]->data;          \
     for (int64_t k = 0; k < count; k++) ((T *)call->outputs[0].data)[k] = (T)(start + (T)k * delta); \
-    break; \
+    break;                                                                                           \
   }
 
 static bool run_range(cg_call *call) {
@@ -77,9 +81,12 @@ static int one_hot_axis(const cg_call *call) {
 static bool infer_one_hot(cg_call *call) {
   cg_shape shape = *cg_in(call, 0);
   int64_t depth, axis = cg_int_attr(call, "axis");
-  if (!cg_size_from_input(call, 1, &depth) || !cg_with_rank(call, 2, 0, NULL) || !cg_with_rank(call, 3, 0, NULL)) return false;
+  if (!cg_size_from_input(call, 1, &depth) || !cg_with_rank(call, 2, 0, NULL) ||
+      !cg_with_rank(call, 3, 0, NULL))
+    return false;
   if (shape.rank == CG_ANY) return true;
-  if (axis < -1 || axis > shape.rank) return cg_invalid(call, "axis must be -1 or in [0, %d], but is %" PRId64, shape.rank, axis);
+  if (axis < -1 || axis > shape.rank)
+    return cg_invalid(call, "axis must be -1 or in [0, %d], but is %" PRId64, shape.rank, axis);
   if (!cg_check_rank(call, shape.rank + 1)) return false;
   cg_shape_insert(&shape, one_hot_axis(call), depth);
   *cg_out(call, 0) = shape;
@@ -96,17 +103,19 @@ static bool run_one_hot(cg_call *call) {
   for (int64_t at = cg_tensor_count(indices) - 1; at >= 0; at--) {
     int64_t index = cg_tensor_get_int(indices, at);
     if (index < 0 || index >= depth) continue;
-    memcpy((char *)out->data + (size_t)((at / inner * depth + index) * inner + at % inner) * size, call->inputs[2]->data, size);
+    memcpy((char *)out->data + (size_t)((at / inner * depth + index) * inner + at % inner) * size,
+           call->inputs[2]->data, size);
   }
   return true;
 }
 
 static cg_op ops[] = {
-    {"Fill", "dims:index_type value:T", "T", "T:any index_type:index=int32", infer_fill, run_fill, CG_OP_MOVES},
+    {"Fill", "dims:index_type value:T", "T", "T:any index_type:index=int32", infer_fill, run_fill,
+     CG_OP_MOVES},
     {"ZerosLike", "x:T", "T", "T:any", cg_infer_like_input, run_zeros_like, CG_OP_IN_PLACE},
     {"OnesLike", "x:T", "T", "T:plain", cg_infer_like_input, run_ones_like, CG_OP_IN_PLACE},
     {"Range", "start:Tidx limit:Tidx delta:Tidx", "Tidx", "Tidx:numeric=int32", infer_range, run_range},
-    {"OneHot", "indices:TI depth:int32 on_value:T off_value:T", "T", "axis:int=-1 T:any TI:uint8|int32|int64=int64",
-     infer_one_hot, run_one_hot, CG_OP_MOVES},
+    {"OneHot", "indices:TI depth:int32 on_value:T off_value:T", "T",
+     "axis:int=-1 T:any TI:uint8|int32|int64=int64", infer_one_hot, run_one_hot, CG_OP_MOVES},
 };
 CG_OP_FAMILY(fill, ops);

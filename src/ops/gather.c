@@ -11,7 +11,8 @@ static bool infer_gather(cg_call *call) {
   int axis;
   if (!cg_with_rank_at_least(call, 0, 1) || !cg_axis_from_input(call, 2, params->rank, &axis)) return false;
   if (axis == CG_ANY || indices->rank == CG_ANY) return true;
-  if (!cg_append_axes(call, &shape, params, 0, axis) || !cg_append_axes(call, &shape, indices, 0, indices->rank) ||
+  if (!cg_append_axes(call, &shape, params, 0, axis) ||
+      !cg_append_axes(call, &shape, indices, 0, indices->rank) ||
       !cg_append_axes(call, &shape, params, axis + 1, params->rank))
     return false;
   *cg_out(call, 0) = shape;
@@ -37,11 +38,20 @@ static void gather_range(void *context, int64_t begin, int64_t end) {
 static bool run_gather(cg_call *call) {
   const cg_tensor *params = call->inputs[0];
   int axis;
-  if (!cg_axis_from_input(call, 2, params->shape.rank, &axis) || !cg_check_indices(call, 1, params->shape.dims[axis])) return false;
+  if (!cg_axis_from_input(call, 2, params->shape.rank, &axis) ||
+      !cg_check_indices(call, 1, params->shape.dims[axis]))
+    return false;
   if (cg_tensor_count(&call->outputs[0]) == 0) return true;
-  int64_t slice_bytes = cg_shape_span(&params->shape, axis + 1, params->shape.rank) * (int64_t)cg_dtype_size(params->dtype);
-  gathering g = {call->inputs[1], params->data, call->outputs[0].data, params->shape.dims[axis], cg_tensor_count(call->inputs[1]), slice_bytes};
-  cg_parallel_for(cg_shape_span(&params->shape, 0, axis) * g.count, cg_grain(4 + slice_bytes / 8), gather_range, &g);
+  int64_t slice_bytes =
+      cg_shape_span(&params->shape, axis + 1, params->shape.rank) * (int64_t)cg_dtype_size(params->dtype);
+  gathering g = {call->inputs[1],
+                 params->data,
+                 call->outputs[0].data,
+                 params->shape.dims[axis],
+                 cg_tensor_count(call->inputs[1]),
+                 slice_bytes};
+  cg_parallel_for(cg_shape_span(&params->shape, 0, axis) * g.count, cg_grain(4 + slice_bytes / 8),
+                  gather_range, &g);
   return true;
 }
 
@@ -59,8 +69,9 @@ static bool infer_dynamic_stitch(cg_call *call) {
     leading.rank = (int)cg_min(data->rank, indices->rank);
     if (!cg_append_axes(call, &merged, data, leading.rank, data->rank)) return false;
     if (!cg_shape_compatible(&leading, indices) || !cg_shape_merge(out, &merged))
-      return cg_invalid(call, "data number %d has shape %s, which does not fit its indices, %s, and the other data", k + 1,
-                        CG_SHAPE_TEXT(data), CG_SHAPE_TEXT(indices));
+      return cg_invalid(call,
+                        "data number %d has shape %s, which does not fit its indices, %s, and the other data",
+                        k + 1, CG_SHAPE_TEXT(data), CG_SHAPE_TEXT(indices));
   }
   if (out->rank != CG_ANY && !call->lacked_value) out->dims[0] = rows;
   return true;
@@ -81,8 +92,9 @@ static bool run_dynamic_stitch(cg_call *call) {
 }
 
 static cg_op ops[] = {
-    {"GatherV2", "params:Tparams indices:Tindices axis:Taxis", "Tparams", "Tparams:any Tindices:index Taxis:index",
-     infer_gather, run_gather, CG_OP_MOVES},
-    {"DynamicStitch", "indices:N*int32 data:N*T", "T", "N:int T:any", infer_dynamic_stitch, run_dynamic_stitch, CG_OP_MOVES},
+    {"GatherV2", "params:Tparams indices:Tindices axis:Taxis", "Tparams",
+     "Tparams:any Tindices:index Taxis:index", infer_gather, run_gather, CG_OP_MOVES},
+    {"DynamicStitch", "indices:N*int32 data:N*T", "T", "N:int T:any", infer_dynamic_stitch,
+     run_dynamic_stitch, CG_OP_MOVES},
 };
 CG_OP_FAMILY(gather, ops);

@@ -7,7 +7,8 @@
 static void copy_part(cg_tensor *whole, cg_tensor *part, int axis, int64_t *column, bool into_whole) {
   if (cg_tensor_count(part) == 0) return;
   int64_t rows = cg_shape_span(&whole->shape, 0, axis);
-  cg_shape narrow = cg_matrix_shape(rows, cg_tensor_count(part) / rows), wide = cg_matrix_shape(rows, cg_tensor_count(whole) / rows);
+  cg_shape narrow = cg_matrix_shape(rows, cg_tensor_count(part) / rows),
+           wide = cg_matrix_shape(rows, cg_tensor_count(whole) / rows);
   cg_copy copy = into_whole ? cg_copy_block(&narrow, &wide, &narrow) : cg_copy_block(&narrow, &narrow, &wide);
   *(into_whole ? &copy.to_offset : &copy.from_offset) = *column;
   cg_copy_strided(&copy, into_whole ? whole : part, into_whole ? part : whole);
@@ -22,18 +23,22 @@ static bool join_inputs(cg_call *call, int count, int axis) {
 
 static bool split_input(cg_call *call, int input, int axis) {
   int64_t column = 0;
-  for (int k = 0; k < call->node->output_count; k++) copy_part(call->inputs[input], &call->outputs[k], axis, &column, false);
+  for (int k = 0; k < call->node->output_count; k++)
+    copy_part(call->inputs[input], &call->outputs[k], axis, &column, false);
   return true;
 }
 
-static bool axis_attr(const cg_call *call, int rank, int *axis) { return cg_resolve_axis(call, cg_int_attr(call, "axis"), rank, axis); }
+static bool axis_attr(const cg_call *call, int rank, int *axis) {
+  return cg_resolve_axis(call, cg_int_attr(call, "axis"), rank, axis);
+}
 
 static bool infer_pack(cg_call *call) {
   cg_shape shape = CG_ANY_SHAPE;
   for (int k = 0; k < call->node->input_count; k++)
     if (!cg_shape_merge(&shape, cg_in(call, k)))
-      return cg_invalid(call, "all values must have the same shape, but number %d has %s and those before it %s", k + 1,
-                        CG_SHAPE_TEXT(cg_in(call, k)), CG_SHAPE_TEXT(&shape));
+      return cg_invalid(call,
+                        "all values must have the same shape, but number %d has %s and those before it %s",
+                        k + 1, CG_SHAPE_TEXT(cg_in(call, k)), CG_SHAPE_TEXT(&shape));
   int axis;
   if (shape.rank == CG_ANY) return true;
   if (!cg_check_rank(call, shape.rank + 1) || !axis_attr(call, shape.rank + 1, &axis)) return false;
@@ -53,7 +58,8 @@ static bool infer_unpack(cg_call *call) {
   if (shape.rank == CG_ANY) return true;
   if (!axis_attr(call, shape.rank, &axis)) return false;
   if (!cg_dim_merge(&shape.dims[axis], call->node->output_count))
-    return cg_invalid(call, "axis %d of shape %s does not have %d entries", axis, CG_SHAPE_TEXT(&shape), call->node->output_count);
+    return cg_invalid(call, "axis %d of shape %s does not have %d entries", axis, CG_SHAPE_TEXT(&shape),
+                      call->node->output_count);
   cg_shape_remove(&shape, axis);
   for (int k = 0; k < call->node->output_count; k++) *cg_out(call, k) = shape;
   return true;
@@ -75,11 +81,13 @@ static bool infer_concat(cg_call *call) {
   int64_t total = 0;
   for (int k = 0; k < count; k++) {
     cg_shape part = cg_in(call, k)->rank == CG_ANY ? cg_shape_of_rank(rank) : *cg_in(call, k);
-    if (part.rank == rank) total = total == CG_ANY || part.dims[axis] == CG_ANY ? CG_ANY : total + part.dims[axis];
+    if (part.rank == rank)
+      total = total == CG_ANY || part.dims[axis] == CG_ANY ? CG_ANY : total + part.dims[axis];
     part.dims[axis] = CG_ANY;
     if (!cg_shape_merge(out, &part))
-      return cg_invalid(call, "the values may differ only in axis %d, but number %d has shape %s and those before it %s",
-                        axis, k + 1, CG_SHAPE_TEXT(cg_in(call, k)), CG_SHAPE_TEXT(out));
+      return cg_invalid(
+          call, "the values may differ only in axis %d, but number %d has shape %s and those before it %s",
+          axis, k + 1, CG_SHAPE_TEXT(cg_in(call, k)), CG_SHAPE_TEXT(out));
   }
   out->dims[axis] = total;
   return true;
@@ -107,7 +115,8 @@ static bool infer_split(cg_call *call) {
   int64_t size = axis == CG_ANY ? CG_ANY : cg_in(call, 1)->dims[axis];
   if (size == CG_ANY) return true;
   if (size % parts != 0)
-    return cg_invalid(call, "axis %d of shape %s does not split evenly into %d parts", axis, CG_SHAPE_TEXT(cg_in(call, 1)), parts);
+    return cg_invalid(call, "axis %d of shape %s does not split evenly into %d parts", axis,
+                      CG_SHAPE_TEXT(cg_in(call, 1)), parts);
   for (int k = 0; k < parts; k++) cg_out(call, k)->dims[axis] = size / parts;
   return true;
 }
@@ -121,7 +130,8 @@ static bool infer_split_sizes(cg_call *call) {
   int axis, parts = call->node->output_count, open_part = CG_ANY;
   cg_shape list;
   if (!infer_parts(call, 0, 2, &axis) || !cg_with_rank(call, 1, 1, &list)) return false;
-  if (!cg_dim_merge(&list.dims[0], parts)) return cg_invalid(call, "%" PRId64 " sizes are given for %d parts", list.dims[0], parts);
+  if (!cg_dim_merge(&list.dims[0], parts))
+    return cg_invalid(call, "%" PRId64 " sizes are given for %d parts", list.dims[0], parts);
   const cg_tensor *sizes = call->inputs[1];
   bool known = cg_known(call, 1);
   if (!sizes->data || axis == CG_ANY) return true;
@@ -129,14 +139,15 @@ static bool infer_split_sizes(cg_call *call) {
   for (int k = 0; k < parts; k++) {
     int64_t size = cg_out(call, k)->dims[axis] = cg_tensor_get_int(sizes, k);
     if (size < -1 || size > INT32_MAX || (known && size == -1 && open_part != CG_ANY))
-      return cg_invalid(call, "part %d cannot have the size %" PRId64 "; one size at most may be -1", k + 1, size);
+      return cg_invalid(call, "part %d cannot have the size %" PRId64 "; one size at most may be -1", k + 1,
+                        size);
     if (size == -1) open_part = k;
     total += cg_max(size, 0);
   }
   if (whole == CG_ANY || !known) return true;
   if (open_part == CG_ANY ? total != whole : total > whole)
-    return cg_invalid(call, "the sizes add up to %" PRId64 ", but axis %d of shape %s has %" PRId64, total, axis,
-                      CG_SHAPE_TEXT(cg_in(call, 0)), whole);
+    return cg_invalid(call, "the sizes add up to %" PRId64 ", but axis %d of shape %s has %" PRId64, total,
+                      axis, CG_SHAPE_TEXT(cg_in(call, 0)), whole);
   if (open_part != CG_ANY) cg_out(call, open_part)->dims[axis] = whole - total;
   return true;
 }
@@ -149,9 +160,11 @@ static bool run_split_sizes(cg_call *call) {
 static cg_op ops[] = {
     {"Pack", "values:N*T", "T", "N:int T:any axis:int=0", infer_pack, run_pack, CG_OP_MOVES},
     {"Unpack", "value:T", "num*T", "num:int T:any axis:int=0", infer_unpack, run_unpack, CG_OP_MOVES},
-    {"ConcatV2", "values:N*T axis:Tidx", "T", "N:int T:any Tidx:index=int32", infer_concat, run_concat, CG_OP_MOVES},
-    {"Split", "split_dim:int32 value:T", "num_split*T", "num_split:int T:any", infer_split, run_split, CG_OP_MOVES},
-    {"SplitV", "value:T size_splits:Tlen split_dim:int32", "num_split*T", "num_split:int T:any Tlen:index=int64",
-     infer_split_sizes, run_split_sizes, CG_OP_MOVES},
+    {"ConcatV2", "values:N*T axis:Tidx", "T", "N:int T:any Tidx:index=int32", infer_concat, run_concat,
+     CG_OP_MOVES},
+    {"Split", "split_dim:int32 value:T", "num_split*T", "num_split:int T:any", infer_split, run_split,
+     CG_OP_MOVES},
+    {"SplitV", "value:T size_splits:Tlen split_dim:int32", "num_split*T",
+     "num_split:int T:any Tlen:index=int64", infer_split_sizes, run_split_sizes, CG_OP_MOVES},
 };
 CG_OP_FAMILY(join, ops);

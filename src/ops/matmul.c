@@ -27,12 +27,15 @@ static bool infer_product(cg_call *call) {
     if (!(batched ? cg_with_rank_at_least(call, input, 2) : cg_with_rank(call, input, 2, NULL))) return false;
   int64_t inner = side(call, 0, 1);
   if (!cg_dim_merge(&inner, side(call, 1, 0)))
-    return cg_invalid(call, "inner dimensions differ, %s%s and %s%s. Dimensions must be equal, but are %" PRId64 " and %" PRId64,
-                      CG_SHAPE_TEXT(cg_in(call, 0)), is_transposed(call, 0) ? " transposed" : "",
-                      CG_SHAPE_TEXT(cg_in(call, 1)), is_transposed(call, 1) ? " transposed" : "", inner, side(call, 1, 0));
+    return cg_invalid(
+        call,
+        "inner dimensions differ, %s%s and %s%s. Dimensions must be equal, but are %" PRId64 " and %" PRId64,
+        CG_SHAPE_TEXT(cg_in(call, 0)), is_transposed(call, 0) ? " transposed" : "",
+        CG_SHAPE_TEXT(cg_in(call, 1)), is_transposed(call, 1) ? " transposed" : "", inner, side(call, 1, 0));
   cg_shape a = batch_of(cg_in(call, 0)), b = batch_of(cg_in(call, 1)), *out = cg_out(call, 0);
   if (!cg_shape_broadcast(&a, &b, out))
-    return cg_invalid(call, "the batch axes of %s and %s cannot be broadcast", CG_SHAPE_TEXT(cg_in(call, 0)), CG_SHAPE_TEXT(cg_in(call, 1)));
+    return cg_invalid(call, "the batch axes of %s and %s cannot be broadcast", CG_SHAPE_TEXT(cg_in(call, 0)),
+                      CG_SHAPE_TEXT(cg_in(call, 1)));
   if (!batched) *out = CG_SCALAR_SHAPE;
   if (out->rank == CG_ANY) return true;
   out->dims[out->rank++] = side(call, 0, 0);
@@ -55,8 +58,12 @@ static const void *matrix_at(const cg_tensor *operand, const cg_shape *batch, in
 
 static bool run_product(cg_call *call) {
   const cg_tensor *a = call->inputs[0], *b = call->inputs[1], *out = &call->outputs[0];
-  cg_product p = {.dtype = out->dtype, .m = side(call, 0, 0), .n = side(call, 1, 1), .k = side(call, 0, 1),
-                  .transpose_a = is_transposed(call, 0), .transpose_b = is_transposed(call, 1)};
+  cg_product p = {.dtype = out->dtype,
+                  .m = side(call, 0, 0),
+                  .n = side(call, 1, 1),
+                  .k = side(call, 0, 1),
+                  .transpose_a = is_transposed(call, 0),
+                  .transpose_b = is_transposed(call, 1)};
   p.a_stride = p.transpose_a ? p.m : p.k;
   p.b_stride = p.transpose_b ? p.k : p.n;
   p.c_stride = p.n;
@@ -71,7 +78,9 @@ static bool run_product(cg_call *call) {
 }
 
 static cg_op ops[] = {
-    {"MatMul", "a:T b:T", "T", "transpose_a:bool=false transpose_b:bool=false T:numeric", infer_product, run_product, 0, SINGLE},
-    {"BatchMatMulV2", "x:T y:T", "T", "T:numeric adj_x:bool=false adj_y:bool=false", infer_product, run_product, 0, BATCHED},
+    {"MatMul", "a:T b:T", "T", "transpose_a:bool=false transpose_b:bool=false T:numeric", infer_product,
+     run_product, 0, SINGLE},
+    {"BatchMatMulV2", "x:T y:T", "T", "T:numeric adj_x:bool=false adj_y:bool=false", infer_product,
+     run_product, 0, BATCHED},
 };
 CG_OP_FAMILY(matmul, ops);

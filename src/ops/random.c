@@ -15,7 +15,8 @@ static bool infer_random(cg_call *call) {
 }
 
 static bool run_random(cg_call *call) {
-  static void (*const fill[])(cg_stream, cg_tensor *) = {cg_random_uniform, cg_random_normal, cg_random_truncated_normal};
+  static void (*const fill[])(cg_stream, cg_tensor *) = {cg_random_uniform, cg_random_normal,
+                                                         cg_random_truncated_normal};
   fill[call->node->op->variant](stream_for_output(call), &call->outputs[0]);
   return true;
 }
@@ -28,14 +29,17 @@ static bool run_integers(cg_call *call) {
   return true;
 }
 
-#define RANDOM(name, distribution) \
-  {name, "shape:T", "dtype", CG_SEED_ATTRS "dtype:floating T:index", infer_random, run_random, CG_OP_STATEFUL, distribution}
+#define RANDOM(name, distribution)                                                              \
+  {                                                                                             \
+    name, "shape:T", "dtype", CG_SEED_ATTRS "dtype:floating T:index", infer_random, run_random, \
+        CG_OP_STATEFUL, distribution                                                            \
+  }
 
 static cg_op ops[] = {
     RANDOM("RandomUniform", UNIFORM),
     RANDOM("RandomStandardNormal", NORMAL),
     RANDOM("TruncatedNormal", TRUNCATED_NORMAL),
-    {"RandomUniformInt", "shape:T minval:Tout maxval:Tout", "Tout", CG_SEED_ATTRS "Tout:index T:index", infer_random,
-     run_integers, CG_OP_STATEFUL},
+    {"RandomUniformInt", "shape:T minval:Tout maxval:Tout", "Tout", CG_SEED_ATTRS "Tout:index T:index",
+     infer_random, run_integers, CG_OP_STATEFUL},
 };
 CG_OP_FAMILY(random, ops);

@@ -8,8 +8,10 @@ static bool infer_broadcast_to(cg_call *call) {
   if (!cg_shape_from_input(call, 1, out)) return false;
   bool fits = out->rank == CG_ANY || from->rank <= out->rank;
   for (int back = 1; fits && out->rank != CG_ANY && back <= from->rank; back++)
-    fits = from->dims[from->rank - back] == 1 || cg_dim_merge(&out->dims[out->rank - back], from->dims[from->rank - back]);
-  return fits || cg_invalid(call, "shape %s cannot be broadcast to %s", CG_SHAPE_TEXT(from), CG_SHAPE_TEXT(out));
+    fits = from->dims[from->rank - back] == 1 ||
+           cg_dim_merge(&out->dims[out->rank - back], from->dims[from->rank - back]);
+  return fits ||
+         cg_invalid(call, "shape %s cannot be broadcast to %s", CG_SHAPE_TEXT(from), CG_SHAPE_TEXT(out));
 }
 
 static bool run_broadcast_to(cg_call *call) {
@@ -86,16 +88,21 @@ static bool run_invert_permutation(cg_call *call) {
   for (int64_t k = 0; k < count; k++) {
     int64_t index = cg_tensor_get_int(call->inputs[0], k);
     if (index < 0 || index >= count || cg_tensor_get_int(out, index) >= 0)
-      return cg_invalid(call, "the input is no permutation of [0, %" PRId64 "): element %" PRId64 " is %" PRId64, count, k, index);
+      return cg_invalid(call,
+                        "the input is no permutation of [0, %" PRId64 "): element %" PRId64 " is %" PRId64,
+                        count, k, index);
     cg_tensor_set_int(out, index, k);
   }
   return true;
 }
 
 static cg_op ops[] = {
-    {"BroadcastTo", "input:T shape:Tidx", "T", "T:any Tidx:index=int32", infer_broadcast_to, run_broadcast_to, CG_OP_MOVES | CG_OP_MAY_FORWARD},
-    {"Tile", "input:T multiples:Tmultiples", "T", "T:any Tmultiples:index=int32", infer_tile, run_tile, CG_OP_MOVES | CG_OP_MAY_FORWARD},
-    {"Transpose", "x:T perm:Tperm", "T", "T:any Tperm:index=int32", infer_transpose, run_transpose, CG_OP_MOVES},
+    {"BroadcastTo", "input:T shape:Tidx", "T", "T:any Tidx:index=int32", infer_broadcast_to, run_broadcast_to,
+     CG_OP_MOVES | CG_OP_MAY_FORWARD},
+    {"Tile", "input:T multiples:Tmultiples", "T", "T:any Tmultiples:index=int32", infer_tile, run_tile,
+     CG_OP_MOVES | CG_OP_MAY_FORWARD},
+    {"Transpose", "x:T perm:Tperm", "T", "T:any Tperm:index=int32", infer_transpose, run_transpose,
+     CG_OP_MOVES},
     {"InvertPermutation", "x:T", "T", "T:index=int32", infer_invert_permutation, run_invert_permutation},
 };
 CG_OP_FAMILY(rearrange, ops);

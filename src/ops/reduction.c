@@ -19,7 +19,8 @@ static bool infer_reduction(cg_call *call) {
   cg_shape shape = *cg_in(call, 0);
   bool keep_dims = cg_int_attr(call, "keep_dims");
   if (cg_in(call, 1)->rank > 1)
-    return cg_invalid(call, "the axes must be a scalar or a list, but have shape %s", CG_SHAPE_TEXT(cg_in(call, 1)));
+    return cg_invalid(call, "the axes must be a scalar or a list, but have shape %s",
+                      CG_SHAPE_TEXT(cg_in(call, 1)));
   if (!cg_known(call, 1) || shape.rank == CG_ANY) {
     *cg_out(call, 0) = cg_shape_of_rank(keep_dims ? shape.rank : CG_ANY);
     return true;
@@ -36,7 +37,8 @@ static bool infer_reduction(cg_call *call) {
 
 static bool reduce(const cg_call *call, const cg_tensor *x, cg_tensor *out) {
   unsigned mask;
-  return axis_mask(call, &mask) && cg_reduce((cg_reduction)call->node->op->variant, x, mask, out, call->error);
+  return axis_mask(call, &mask) &&
+         cg_reduce((cg_reduction)call->node->op->variant, x, mask, out, call->error);
 }
 
 static bool run_reduction(cg_call *call) { return reduce(call, call->inputs[0], &call->outputs[0]); }
@@ -56,7 +58,8 @@ static bool run_mean(cg_call *call) {
   cg_tensor *x = call->inputs[0], *out = &call->outputs[0];
   if (cg_is_floating(x->dtype) || x->dtype == CG_INT64) return mean(call, x, out);
   cg_tensor wide = {0}, wide_out = {0};
-  bool succeeded = cg_tensor_new(&wide, CG_INT64, x->shape, call->error) && cg_tensor_new(&wide_out, CG_INT64, out->shape, call->error);
+  bool succeeded = cg_tensor_new(&wide, CG_INT64, x->shape, call->error) &&
+                   cg_tensor_new(&wide_out, CG_INT64, out->shape, call->error);
   if (succeeded) cg_cast(x, &wide);
   succeeded = succeeded && mean(call, &wide, &wide_out);
   if (succeeded) cg_cast(&wide_out, out);
@@ -73,7 +76,8 @@ static bool infer_arg_extreme(cg_call *call) {
     *cg_out(call, 0) = cg_shape_of_rank(shape.rank == CG_ANY ? CG_ANY : shape.rank - 1);
     return true;
   }
-  if (shape.dims[axis] == 0) return cg_invalid(call, "Reduction axis %d is empty in shape %s", axis, CG_SHAPE_TEXT(&shape));
+  if (shape.dims[axis] == 0)
+    return cg_invalid(call, "Reduction axis %d is empty in shape %s", axis, CG_SHAPE_TEXT(&shape));
   cg_shape_remove(&shape, axis);
   *cg_out(call, 0) = shape;
   return true;
@@ -86,10 +90,16 @@ static bool run_arg_extreme(cg_call *call) {
   return true;
 }
 
-#define REDUCTION(name, type, attrs, run, reduction) \
-  {name, "input:" type " reduction_indices:Tidx", type, "keep_dims:bool=false Tidx:index=int32 " attrs, infer_reduction, run, CG_OP_MAY_FORWARD, reduction}
-#define ARG_EXTREME(name, reduction) \
-  {name, "input:T dimension:Tidx", "output_type", "T:plain Tidx:index=int32 output_type:index=int64", infer_arg_extreme, run_arg_extreme, 0, reduction}
+#define REDUCTION(name, type, attrs, run, reduction)                                                     \
+  {                                                                                                      \
+    name, "input:" type " reduction_indices:Tidx", type, "keep_dims:bool=false Tidx:index=int32 " attrs, \
+        infer_reduction, run, CG_OP_MAY_FORWARD, reduction                                               \
+  }
+#define ARG_EXTREME(name, reduction)                                                                   \
+  {                                                                                                    \
+    name, "input:T dimension:Tidx", "output_type", "T:plain Tidx:index=int32 output_type:index=int64", \
+        infer_arg_extreme, run_arg_extreme, 0, reduction                                               \
+  }
 
 static cg_op ops[] = {
     REDUCTION("Sum", "T", "T:numeric", run_reduction, CG_REDUCE_Sum),

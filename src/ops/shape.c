@@ -7,7 +7,8 @@ static bool give_sizes(cg_call *call, int output, cg_shape shape, const int64_t 
   if (!cg_allocate_output(call, output, shape)) return false;
   for (int64_t k = 0; k < cg_tensor_count(out); k++) {
     if (out->dtype == CG_INT32 && sizes[k] > INT32_MAX)
-      return cg_invalid(call, "the size %" PRId64 " does not fit int32; ask for out_type = cg.int64", sizes[k]);
+      return cg_invalid(call, "the size %" PRId64 " does not fit int32; ask for out_type = cg.int64",
+                        sizes[k]);
     cg_tensor_set_int(out, k, sizes[k]);
     out->partial |= sizes[k] == CG_ANY;
   }
@@ -24,7 +25,9 @@ static bool infer_size(cg_call *call) {
   return give_sizes(call, 0, CG_SCALAR_SHAPE, (int64_t[]){cg_shape_count(cg_in(call, 0))});
 }
 
-static bool infer_rank(cg_call *call) { return give_sizes(call, 0, CG_SCALAR_SHAPE, (int64_t[]){cg_in(call, 0)->rank}); }
+static bool infer_rank(cg_call *call) {
+  return give_sizes(call, 0, CG_SCALAR_SHAPE, (int64_t[]){cg_in(call, 0)->rank});
+}
 
 // For the gradient of a broadcast: the axes over which to sum, for each of two shapes.
 static bool infer_broadcast_axes(cg_call *call) {
@@ -33,7 +36,8 @@ static bool infer_broadcast_axes(cg_call *call) {
   if (!cg_shape_from_input(call, 0, &shapes[0]) || !cg_shape_from_input(call, 1, &shapes[1])) return false;
   if (call->lacked_value) return true;
   if (!cg_shape_broadcast(&shapes[0], &shapes[1], &both))
-    return cg_invalid(call, "Incompatible shapes: %s vs. %s", CG_SHAPE_TEXT(&shapes[0]), CG_SHAPE_TEXT(&shapes[1]));
+    return cg_invalid(call, "Incompatible shapes: %s vs. %s", CG_SHAPE_TEXT(&shapes[0]),
+                      CG_SHAPE_TEXT(&shapes[1]));
   for (int side = 0; side < 2; side++) {
     int64_t axes[CG_MAX_RANK] = {0}, count = 0;
     for (int axis = 0; axis < both.rank && !cg_shape_equal(&shapes[0], &shapes[1]); axis++) {
@@ -55,7 +59,8 @@ static bool infer_reshape(cg_call *call) {
     fixed.dims[open_axis = axis] = 1;
     open_axes++;
   }
-  if (open_axes > 1 && !call->lacked_value) return cg_invalid(call, "only one size may be -1, but the new shape is %s", CG_SHAPE_TEXT(&asked));
+  if (open_axes > 1 && !call->lacked_value)
+    return cg_invalid(call, "only one size may be -1, but the new shape is %s", CG_SHAPE_TEXT(&asked));
   int64_t count = cg_shape_count(cg_in(call, 0)), fixed_count = cg_shape_count(&fixed);
   if (count == CG_ANY || asked.rank == CG_ANY || open_axes > 1) return true;
   if (open_axes == 1 && fixed_count == 0 && count == 0) {
@@ -64,8 +69,8 @@ static bool infer_reshape(cg_call *call) {
   }
   if (open_axes == 1 && fixed_count > 0) out->dims[open_axis] = count / fixed_count;
   return cg_shape_count(out) == count ||
-         cg_invalid(call, "Cannot reshape a tensor with %" PRId64 " elements, of shape %s, to shape %s", count,
-                    CG_SHAPE_TEXT(cg_in(call, 0)), CG_SHAPE_TEXT(&asked));
+         cg_invalid(call, "Cannot reshape a tensor with %" PRId64 " elements, of shape %s, to shape %s",
+                    count, CG_SHAPE_TEXT(cg_in(call, 0)), CG_SHAPE_TEXT(&asked));
 }
 
 static bool infer_expand_dims(cg_call *call) {
@@ -87,7 +92,8 @@ static bool infer_squeeze(cg_call *call) {
     int axis;
     if (!cg_resolve_axis(call, cg_tensor_get_int(axes, k), shape.rank, &axis)) return false;
     if (!cg_dim_merge(&shape.dims[axis], 1))
-      return cg_invalid(call, "axis %d of shape %s cannot be squeezed: its size is not 1", axis, CG_SHAPE_TEXT(cg_in(call, 0)));
+      return cg_invalid(call, "axis %d of shape %s cannot be squeezed: its size is not 1", axis,
+                        CG_SHAPE_TEXT(cg_in(call, 0)));
     mask |= 1U << axis;
   }
   for (int axis = shape.rank - 1; axis >= 0; axis--)

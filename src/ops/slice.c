@@ -10,7 +10,8 @@ static bool infer_slice(cg_call *call) {
   cg_shape any = cg_shape_of_rank(rank);
   from = *cg_in(call, 0);
   if (!cg_shape_merge(&begin, &any) || !cg_shape_merge(&size, &any) || !cg_shape_merge(&from, &any))
-    return cg_invalid(call, "'begin' and 'size' need one entry for each axis of shape %s", CG_SHAPE_TEXT(cg_in(call, 0)));
+    return cg_invalid(call, "'begin' and 'size' need one entry for each axis of shape %s",
+                      CG_SHAPE_TEXT(cg_in(call, 0)));
   bool size_known = cg_known(call, 2);
   for (int axis = 0; axis < rank; axis++) {
     if (from.dims[axis] == CG_ANY || begin.dims[axis] == CG_ANY) continue;
@@ -26,7 +27,8 @@ static bool infer_slice(cg_call *call) {
 
 static bool run_slice(cg_call *call) {
   cg_copy copy = cg_copy_block(cg_out(call, 0), cg_out(call, 0), cg_in(call, 0));
-  for (int axis = 0; axis < copy.rank; axis++) copy.from_offset += cg_tensor_get_int(call->inputs[1], axis) * copy.from_strides[axis];
+  for (int axis = 0; axis < copy.rank; axis++)
+    copy.from_offset += cg_tensor_get_int(call->inputs[1], axis) * copy.from_strides[axis];
   cg_copy_strided(&copy, &call->outputs[0], call->inputs[0]);
   return true;
 }
@@ -38,7 +40,9 @@ typedef struct {
   int axis; // the next one of `from`
 } selection;
 
-static bool has_bit(const cg_call *call, const char *mask, int entry) { return cg_int_attr(call, mask) >> entry & 1; }
+static bool has_bit(const cg_call *call, const char *mask, int entry) {
+  return cg_int_attr(call, mask) >> entry & 1;
+}
 
 static bool add_result_axis(const cg_call *call, selection *s, int64_t size) {
   if (!cg_check_rank(call, s->result.rank + 1)) return false;
@@ -62,9 +66,11 @@ static bool take_whole_axes(const cg_call *call, selection *s, int end) {
 }
 
 static bool take_index(cg_call *call, selection *s, int entry) {
-  int64_t size = s->from.dims[s->axis], index = cg_known(call, 1) ? cg_tensor_get_int(call->inputs[1], entry) : 0;
+  int64_t size = s->from.dims[s->axis],
+          index = cg_known(call, 1) ? cg_tensor_get_int(call->inputs[1], entry) : 0;
   if (cg_known(call, 1) && size != CG_ANY && (index < -size || index >= size))
-    return cg_invalid(call, "index %" PRId64 " is out of bounds for axis %d of shape %s", index, s->axis, CG_SHAPE_TEXT(&s->from));
+    return cg_invalid(call, "index %" PRId64 " is out of bounds for axis %d of shape %s", index, s->axis,
+                      CG_SHAPE_TEXT(&s->from));
   take(s, index < 0 ? index + size : index, 1, 1);
   return true;
 }
@@ -83,11 +89,13 @@ static bool range_end(cg_call *call, int input, int entry, int64_t size, int64_t
 }
 
 static bool take_range(cg_call *call, selection *s, int entry) {
-  int64_t size = s->from.dims[s->axis], step = cg_known(call, 3) ? cg_tensor_get_int(call->inputs[3], entry) : 1;
+  int64_t size = s->from.dims[s->axis],
+          step = cg_known(call, 3) ? cg_tensor_get_int(call->inputs[3], entry) : 1;
   if (step == 0) return cg_invalid(call, "the step for axis %d is 0", s->axis);
   step = cg_max(step, -INT64_MAX);
   int64_t start = 0, stop = 0, length = CG_ANY;
-  if (size != CG_ANY && cg_known(call, 3) && range_end(call, 1, entry, size, step, &start) && range_end(call, 2, entry, size, step, &stop))
+  if (size != CG_ANY && cg_known(call, 3) && range_end(call, 1, entry, size, step, &start) &&
+      range_end(call, 2, entry, size, step, &stop))
     length = cg_max(0, step > 0 ? cg_ceil_div(stop - start, step) : cg_ceil_div(start - stop, -step));
   take(s, start, step, length);
   return add_result_axis(call, s, length);
@@ -100,7 +108,8 @@ static bool count_entries(cg_call *call, int64_t *entries) {
     cg_known(call, input);
     if (!cg_with_rank(call, input, 1, &list)) return false;
     if (!cg_dim_merge(entries, list.dims[0]) || *entries > 2 * CG_MAX_RANK + 1)
-      return cg_invalid(call, "'begin', 'end' and 'strides' must have one length, of at most %d", 2 * CG_MAX_RANK + 1);
+      return cg_invalid(call, "'begin', 'end' and 'strides' must have one length, of at most %d",
+                        2 * CG_MAX_RANK + 1);
   }
   return true;
 }
@@ -117,10 +126,12 @@ static bool select_from(cg_call *call, const cg_shape *from, selection *s) {
     indexed_axes += !has_bit(call, "ellipsis_mask", entry) && !has_bit(call, "new_axis_mask", entry);
   }
   if (ellipses > 1) return cg_invalid(call, "a slice can have only one '...'");
-  if (indexed_axes > from->rank) return cg_invalid(call, "%d axes are sliced, but the shape is %s", indexed_axes, CG_SHAPE_TEXT(from));
+  if (indexed_axes > from->rank)
+    return cg_invalid(call, "%d axes are sliced, but the shape is %s", indexed_axes, CG_SHAPE_TEXT(from));
   s->result.rank = 0;
   for (int entry = 0; entry < entries; entry++) {
-    bool taken = has_bit(call, "ellipsis_mask", entry)      ? take_whole_axes(call, s, s->axis + from->rank - indexed_axes)
+    bool taken = has_bit(call, "ellipsis_mask", entry)
+                     ? take_whole_axes(call, s, s->axis + from->rank - indexed_axes)
                  : has_bit(call, "new_axis_mask", entry)    ? add_result_axis(call, s, 1)
                  : has_bit(call, "shrink_axis_mask", entry) ? take_index(call, s, entry)
                                                             : take_range(call, s, entry);
@@ -156,7 +167,8 @@ static bool infer_strided_slice_grad(cg_call *call) {
   selection s;
   if (!cg_shape_from_input(call, 0, cg_out(call, 0)) || !select_from(call, cg_out(call, 0), &s)) return false;
   return cg_shape_compatible(&s.result, cg_in(call, 4)) ||
-         cg_invalid(call, "the slice has shape %s, but its gradient %s", CG_SHAPE_TEXT(&s.result), CG_SHAPE_TEXT(cg_in(call, 4)));
+         cg_invalid(call, "the slice has shape %s, but its gradient %s", CG_SHAPE_TEXT(&s.result),
+                    CG_SHAPE_TEXT(cg_in(call, 4)));
 }
 
 static bool run_strided_slice_grad(cg_call *call) {
@@ -169,11 +181,13 @@ static bool run_strided_slice_grad(cg_call *call) {
   return true;
 }
 
-#define STRIDED_ATTRS \
-  "T:any Index:index begin_mask:int=0 end_mask:int=0 ellipsis_mask:int=0 new_axis_mask:int=0 shrink_axis_mask:int=0"
+#define STRIDED_ATTRS                                                                          \
+  "T:any Index:index begin_mask:int=0 end_mask:int=0 ellipsis_mask:int=0 new_axis_mask:int=0 " \
+  "shrink_axis_mask:int=0"
 
 static cg_op ops[] = {
-    {"Slice", "input:T begin:Index size:Index", "T", "T:any Index:index", infer_slice, run_slice, CG_OP_MOVES},
+    {"Slice", "input:T begin:Index size:Index", "T", "T:any Index:index", infer_slice, run_slice,
+     CG_OP_MOVES},
     {"StridedSlice", "input:T begin:Index end:Index strides:Index", "T", STRIDED_ATTRS, infer_strided_slice,
      run_strided_slice, CG_OP_MOVES},
     {"StridedSliceGrad", "shape:Index begin:Index end:Index strides:Index dy:T", "T", STRIDED_ATTRS,

@@ -3,10 +3,13 @@
 #include "kernels/copy.h"
 #include "ops/support/infer.h"
 
-static bool infer_softmax(cg_call *call) { return cg_with_rank_at_least(call, 0, 1) && cg_infer_like_input(call); }
+static bool infer_softmax(cg_call *call) {
+  return cg_with_rank_at_least(call, 0, 1) && cg_infer_like_input(call);
+}
 
 static bool run_softmax(cg_call *call) {
-  cg_softmax((cg_softmax_job){(cg_softmax_form)call->node->op->variant, call->inputs[0], NULL, &call->outputs[0], NULL});
+  cg_softmax((cg_softmax_job){(cg_softmax_form)call->node->op->variant, call->inputs[0], NULL,
+                              &call->outputs[0], NULL});
   return true;
 }
 
@@ -26,9 +29,12 @@ static bool check_labels(const cg_call *call) {
   for (int64_t row = 0; row < cg_in(call, 1)->dims[0]; row++) {
     int64_t label = cg_tensor_get_int(call->inputs[1], row);
     if (label < 0 || label >= classes)
-      return cg_invalid(call, "Received a label value of %" PRId64 " which is outside the valid range of [0, %" PRId64
-                        "). It is at position %" PRId64 " of the labels, counting from 0.%s", label, classes, row,
-                        label == classes ? " Class labels count from 0 too, although Lua's lists count from 1." : "");
+      return cg_invalid(
+          call,
+          "Received a label value of %" PRId64 " which is outside the valid range of [0, %" PRId64
+          "). It is at position %" PRId64 " of the labels, counting from 0.%s",
+          label, classes, row,
+          label == classes ? " Class labels count from 0 too, although Lua's lists count from 1." : "");
   }
   return true;
 }
@@ -44,8 +50,9 @@ static bool run_entropy(cg_call *call) {
 static cg_op ops[] = {
     {"Softmax", "logits:T", "T", "T:floating", infer_softmax, run_softmax, 0, CG_SOFTMAX},
     {"LogSoftmax", "logits:T", "T", "T:floating", infer_softmax, run_softmax, 0, CG_LOG_SOFTMAX},
-    {"SoftmaxCrossEntropyWithLogits", "logits:T labels:T", "T T", "T:floating", infer_entropy, run_entropy, 0, CG_DENSE_ENTROPY},
-    {"SparseSoftmaxCrossEntropyWithLogits", "logits:T labels:Tlabels", "T T", "T:floating Tlabels:index=int64",
-     infer_entropy, run_entropy, 0, CG_SPARSE_ENTROPY},
+    {"SoftmaxCrossEntropyWithLogits", "logits:T labels:T", "T T", "T:floating", infer_entropy, run_entropy, 0,
+     CG_DENSE_ENTROPY},
+    {"SparseSoftmaxCrossEntropyWithLogits", "logits:T labels:Tlabels", "T T",
+     "T:floating Tlabels:index=int64", infer_entropy, run_entropy, 0, CG_SPARSE_ENTROPY},
 };
 CG_OP_FAMILY(softmax, ops);

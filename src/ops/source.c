@@ -4,8 +4,8 @@
 static bool infer_const(cg_call *call) {
   const cg_tensor *value = cg_list_attr(call, "value");
   if (value->dtype != call->outputs[0].dtype)
-    return cg_fail(call->error, CG_TYPE_ERROR, "the value is %s, but 'dtype' is %s", cg_dtype_name(value->dtype),
-                   cg_dtype_name(call->outputs[0].dtype));
+    return cg_fail(call->error, CG_TYPE_ERROR, "the value is %s, but 'dtype' is %s",
+                   cg_dtype_name(value->dtype), cg_dtype_name(call->outputs[0].dtype));
   call->outputs[0] = cg_tensor_share(value);
   return true;
 }
@@ -19,7 +19,8 @@ static bool infer_placeholder(cg_call *call) {
 static bool infer_placeholder_with_default(cg_call *call) {
   infer_placeholder(call);
   return cg_shape_compatible(cg_out(call, 0), cg_in(call, 0)) ||
-         cg_invalid(call, "the default has shape %s, which is not %s", CG_SHAPE_TEXT(cg_in(call, 0)), CG_SHAPE_TEXT(cg_out(call, 0)));
+         cg_invalid(call, "the default has shape %s, which is not %s", CG_SHAPE_TEXT(cg_in(call, 0)),
+                    CG_SHAPE_TEXT(cg_out(call, 0)));
 }
 
 static bool run_placeholder_with_default(cg_call *call) {
@@ -27,14 +28,17 @@ static bool run_placeholder_with_default(cg_call *call) {
   return true;
 }
 
-#define FORWARDING(name, attrs) \
-  {name, "input:T", "T", "T:any " attrs, cg_infer_like_input, cg_run_view, CG_OP_FORWARDS | CG_OP_ALLOCATES | CG_OP_MOVES}
+#define FORWARDING(name, attrs)                                             \
+  {                                                                         \
+    name, "input:T", "T", "T:any " attrs, cg_infer_like_input, cg_run_view, \
+        CG_OP_FORWARDS | CG_OP_ALLOCATES | CG_OP_MOVES                      \
+  }
 
 static cg_op ops[] = {
     {"Const", "", "dtype", "dtype:any value:tensor", infer_const},
     {"Placeholder", "", "dtype", "dtype:any shape:shape=", infer_placeholder, NULL, CG_OP_PLACEHOLDER},
-    {"PlaceholderWithDefault", "input:dtype", "dtype", "dtype:any shape:shape", infer_placeholder_with_default,
-     run_placeholder_with_default, CG_OP_ALLOCATES | CG_OP_STATEFUL},
+    {"PlaceholderWithDefault", "input:dtype", "dtype", "dtype:any shape:shape",
+     infer_placeholder_with_default, run_placeholder_with_default, CG_OP_ALLOCATES | CG_OP_STATEFUL},
     {"NoOp", "", "", "", cg_infer_nothing},
     FORWARDING("Identity", ""),
     FORWARDING("StopGradient", ""),

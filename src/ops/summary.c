@@ -8,9 +8,11 @@ static bool infer_scalar(cg_call *call) {
   *cg_out(call, 0) = CG_SCALAR_SHAPE;
   if (cg_shape_compatible(cg_in(call, 0), cg_in(call, 1))) return true;
   bool has_tag = call->inputs[0]->data && cg_in(call, 0)->rank == 0;
-  return cg_invalid(call, "tags and values are not the same shape: %s != %s (tag '%s'). A scalar summary takes one "
-                    "number: reduce the tensor first, or use a histogram", CG_SHAPE_TEXT(cg_in(call, 0)),
-                    CG_SHAPE_TEXT(cg_in(call, 1)), has_tag ? cg_string_data(cg_summary_tag(call)) : call->node->name);
+  return cg_invalid(call,
+                    "tags and values are not the same shape: %s != %s (tag '%s'). A scalar summary takes one "
+                    "number: reduce the tensor first, or use a histogram",
+                    CG_SHAPE_TEXT(cg_in(call, 0)), CG_SHAPE_TEXT(cg_in(call, 1)),
+                    has_tag ? cg_string_data(cg_summary_tag(call)) : call->node->name);
 }
 
 static bool run_scalar(cg_call *call) {
@@ -18,7 +20,8 @@ static bool run_scalar(cg_call *call) {
   int64_t count = cg_tensor_count(call->inputs[0]);
   Tf__Summary summary = cg_summary_begin(&builder, count);
   for (int64_t k = 0; k < count; k++) {
-    Tf__Summary__Value *value = cg_summary_add(&builder, &summary, cg_bytes_of(cg_tensor_strings(call->inputs[0])[k]));
+    Tf__Summary__Value *value =
+        cg_summary_add(&builder, &summary, cg_bytes_of(cg_tensor_strings(call->inputs[0])[k]));
     if (!value) break;
     value->value_case = TF__SUMMARY__VALUE__VALUE_SIMPLE_VALUE;
     value->simple_value = (float)cg_tensor_get_double(call->inputs[1], k);
@@ -32,10 +35,12 @@ static bool infer_histogram(cg_call *call) {
 }
 
 static bool refuse_non_finite(const cg_call *call, const cg_histogram *histogram) {
-  return cg_invalid(call, "%s for: %s. Of its %" PRId64 " values, %" PRId64 " are NaN and %" PRId64 " are infinite. The "
-                    "summary only found them: run `cglua --check-numerics SCRIPT` to stop at the first op that makes one",
-                    histogram->nans > 0 ? "Nan in summary histogram" : "Infinity in Histogram",
-                    cg_string_data(cg_summary_tag(call)), histogram->count, histogram->nans, histogram->infinities);
+  return cg_invalid(
+      call,
+      "%s for: %s. Of its %" PRId64 " values, %" PRId64 " are NaN and %" PRId64 " are infinite. The "
+      "summary only found them: run `cglua --check-numerics SCRIPT` to stop at the first op that makes one",
+      histogram->nans > 0 ? "Nan in summary histogram" : "Infinity in Histogram",
+      cg_string_data(cg_summary_tag(call)), histogram->count, histogram->nans, histogram->infinities);
 }
 
 // A run of empty buckets is written as one, with the last limit of the run.
@@ -100,7 +105,8 @@ static bool run_merge(cg_call *call) {
 
 static cg_op ops[] = {
     {"ScalarSummary", "tags:string values:T", "string", "T:numeric", infer_scalar, run_scalar},
-    {"HistogramSummary", "tag:string values:T", "string", "T:numeric=float32", infer_histogram, run_histogram},
+    {"HistogramSummary", "tag:string values:T", "string", "T:numeric=float32", infer_histogram,
+     run_histogram},
     {"MergeSummary", "inputs:N*string", "string", "N:int", infer_merge, run_merge},
 };
 CG_OP_FAMILY(summary, ops);

@@ -6,7 +6,9 @@
 
 #include <string.h>
 
-static bool is_gradient(const cg_call *call, int input) { return strcmp(cg_in_name(call, input), "grad") == 0; }
+static bool is_gradient(const cg_call *call, int input) {
+  return strcmp(cg_in_name(call, input), "grad") == 0;
+}
 
 static bool infer_apply(cg_call *call) {
   *cg_out(call, 0) = *cg_in(call, 0);
@@ -33,12 +35,16 @@ static bool run_apply(cg_call *call) {
       update.scalars[scalars++] = cg_tensor_get_double(call->inputs[k], 0);
   }
   const cg_tensor *variable = call->inputs[0];
-  cg_parallel_for(cg_tensor_count(variable), cg_grain(2), cg_update_kernels()->loops[rule_of(call)][variable->dtype], &update);
+  cg_parallel_for(cg_tensor_count(variable), cg_grain(2),
+                  cg_update_kernels()->loops[rule_of(call)][variable->dtype], &update);
   return true;
 }
 
-#define APPLY(rule, inputs, attrs) \
-  {"Apply" #rule, "var:&T " inputs, "&T", "T:floating use_locking:bool=false " attrs, infer_apply, run_apply, 0, CG_RULE_##rule}
+#define APPLY(rule, inputs, attrs)                                                                  \
+  {                                                                                                 \
+    "Apply" #rule, "var:&T " inputs, "&T", "T:floating use_locking:bool=false " attrs, infer_apply, \
+        run_apply, 0, CG_RULE_##rule                                                                \
+  }
 
 static cg_op ops[] = {
     APPLY(GradientDescent, "alpha:T grad:T", ""),

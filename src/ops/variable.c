@@ -10,8 +10,8 @@ static bool infer_variable(cg_call *call) {
 static bool infer_update(cg_call *call) {
   *cg_out(call, 0) = *cg_in(call, 0);
   return cg_shape_merge(cg_out(call, 0), cg_in(call, 1)) ||
-         cg_invalid(call, "%s requires shapes of both tensors to match. lhs shape= %s rhs shape= %s", call->node->op->name,
-                    CG_SHAPE_TEXT(cg_in(call, 0)), CG_SHAPE_TEXT(cg_in(call, 1)));
+         cg_invalid(call, "%s requires shapes of both tensors to match. lhs shape= %s rhs shape= %s",
+                    call->node->op->name, CG_SHAPE_TEXT(cg_in(call, 0)), CG_SHAPE_TEXT(cg_in(call, 1)));
 }
 
 static bool infer_assign(cg_call *call) {
@@ -38,10 +38,13 @@ static bool run_update(cg_call *call) {
 }
 
 static cg_op ops[] = {
-    {"VariableV2", "", "&dtype", "shape:shape dtype:any", infer_variable, NULL, CG_OP_VARIABLE | CG_OP_STATEFUL},
-    {"Assign", "ref:&T value:T", "&T", "T:any validate_shape:bool=true use_locking:bool=true", infer_assign, run_assign,
-     CG_OP_INITIALIZES},
-    {"AssignAdd", "ref:&T value:T", "&T", "T:numeric use_locking:bool=false", infer_update, run_update, 0, CG_Add},
-    {"AssignSub", "ref:&T value:T", "&T", "T:numeric use_locking:bool=false", infer_update, run_update, 0, CG_Sub},
+    {"VariableV2", "", "&dtype", "shape:shape dtype:any", infer_variable, NULL,
+     CG_OP_VARIABLE | CG_OP_STATEFUL},
+    {"Assign", "ref:&T value:T", "&T", "T:any validate_shape:bool=true use_locking:bool=true", infer_assign,
+     run_assign, CG_OP_INITIALIZES},
+    {"AssignAdd", "ref:&T value:T", "&T", "T:numeric use_locking:bool=false", infer_update, run_update, 0,
+     CG_Add},
+    {"AssignSub", "ref:&T value:T", "&T", "T:numeric use_locking:bool=false", infer_update, run_update, 0,
+     CG_Sub},
 };
 CG_OP_FAMILY(variable, ops);

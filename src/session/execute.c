@@ -8,11 +8,13 @@
 static bool check_initialized(const cg_plan *plan, cg_run *run, cg_states *states) {
   for (int k = 0; k < plan->needed_variable_count; k++) {
     const cg_node *variable = plan->needed_variables[k];
-    if (!states->by_node_id[variable->id]->value.data) cg_run_blame(run, variable, plan->needed_variable_count);
+    if (!states->by_node_id[variable->id]->value.data)
+      cg_run_blame(run, variable, plan->needed_variable_count);
   }
   if (run->culprit_count == 0) return true;
   run->fault = CG_FAULT_UNINITIALIZED;
-  return cg_fail(run->error, CG_FAILED_PRECONDITION, "Attempting to use uninitialized value %s", run->culprits[0]->name);
+  return cg_fail(run->error, CG_FAILED_PRECONDITION, "Attempting to use uninitialized value %s",
+                 run->culprits[0]->name);
 }
 
 // Later steps may have been planned for what was known of these shapes, and their kernels check nothing.
@@ -28,7 +30,9 @@ static bool run_step(const cg_plan *plan, const cg_step *step, cg_run *run) {
   cg_tensor *outputs = &plan->values[step->first_output];
   if (step->reads_variable) {
     *outputs = cg_tensor_share(&step->state->value);
-    if (!outputs->data) return cg_fail(run->error, CG_FAILED_PRECONDITION, "Attempting to use uninitialized value %s", step->node->name);
+    if (!outputs->data)
+      return cg_fail(run->error, CG_FAILED_PRECONDITION, "Attempting to use uninitialized value %s",
+                     step->node->name);
     return check_planned_shapes(plan, step, run->error);
   }
   cg_call call = {.node = step->node,
@@ -38,7 +42,8 @@ static bool run_step(const cg_plan *plan, const cg_step *step, cg_run *run) {
                   .state = step->state,
                   .error = run->error};
   if (!step->dynamic) return cg_call_run(&call);
-  return cg_call_infer(&call) && (!step->node->op->run || cg_call_run(&call)) && check_planned_shapes(plan, step, run->error);
+  return cg_call_infer(&call) && (!step->node->op->run || cg_call_run(&call)) &&
+         check_planned_shapes(plan, step, run->error);
 }
 
 static bool run_traced_step(const cg_plan *plan, const cg_step *step, cg_run *run) {
@@ -83,7 +88,8 @@ static bool run_steps(const cg_plan *plan, cg_run *run) {
   bool watched = run->trace || run->check_numerics;
   for (const cg_step *step = plan->steps; step < plan->steps + plan->step_count; step++) {
     if (!may_continue(run)) return false;
-    if (!(watched ? run_watched_step(plan, step, run) : run_step(plan, step, run))) return cg_run_blame(run, step->node, 1);
+    if (!(watched ? run_watched_step(plan, step, run) : run_step(plan, step, run)))
+      return cg_run_blame(run, step->node, 1);
     release_dead_values(plan, step);
   }
   return true;
@@ -105,7 +111,9 @@ bool cg_plan_execute(cg_plan *plan, cg_run *run, cg_states *states) {
     return false;
   }
   for (int k = 0; k < plan->fetch_count; k++)
-    run->results[k] = plan->fetch_slots[k] == CG_NO_SLOT ? (cg_tensor){0} : cg_tensor_share(&plan->values[plan->fetch_slots[k]]);
+    run->results[k] = plan->fetch_slots[k] == CG_NO_SLOT
+                          ? (cg_tensor){0}
+                          : cg_tensor_share(&plan->values[plan->fetch_slots[k]]);
   for (int k = 0; k < plan->fetch_count; k++) release_slot(plan, plan->fetch_slots[k]);
   return true;
 }

@@ -12,7 +12,8 @@ static bool has_floats(const cg_tensor *tensor) {
 static double extreme(cg_reduction which, const cg_tensor *tensor) {
   double storage;
   cg_tensor result = {.dtype = tensor->dtype, .data = &storage};
-  cg_reduce_kernels()->loops[which][tensor->dtype].along_rows(tensor->data, 1, cg_tensor_count(tensor), &storage);
+  cg_reduce_kernels()->loops[which][tensor->dtype].along_rows(tensor->data, 1, cg_tensor_count(tensor),
+                                                              &storage);
   return cg_tensor_get_double(&result, 0);
 }
 
@@ -34,18 +35,21 @@ bool cg_measure_inputs(const cg_step *step, cg_input_ranges *ranges) {
 
 static bool report(const cg_step *step, cg_range output, const cg_input_ranges *ranges, cg_run *run) {
   run->fault = CG_FAULT_NUMERICS;
-  cg_error_set(run->error, CG_INVALID_ARGUMENT, "it made %s from finite inputs", isnan(output.min) ? "NaN" : "an infinity");
+  cg_error_set(run->error, CG_INVALID_ARGUMENT, "it made %s from finite inputs",
+               isnan(output.min) ? "NaN" : "an infinity");
   for (int k = 0; k < step->node->input_count && k < CG_REPORTED_INPUTS; k++) {
     const cg_tensor *input = step->inputs[k];
     if (!has_floats(input)) continue;
     cg_error so_far = *run->error;
-    cg_error_set(run->error, CG_INVALID_ARGUMENT, "%s\n  input '%s' of shape %s ranges from %g to %g", so_far.message,
-                 step->node->inputs[k].node->name, CG_SHAPE_TEXT(&input->shape), ranges->of[k].min, ranges->of[k].max);
+    cg_error_set(run->error, CG_INVALID_ARGUMENT, "%s\n  input '%s' of shape %s ranges from %g to %g",
+                 so_far.message, step->node->inputs[k].node->name, CG_SHAPE_TEXT(&input->shape),
+                 ranges->of[k].min, ranges->of[k].max);
   }
   return false;
 }
 
-bool cg_check_outputs(const cg_step *step, const cg_tensor *outputs, const cg_input_ranges *ranges, cg_run *run) {
+bool cg_check_outputs(const cg_step *step, const cg_tensor *outputs, const cg_input_ranges *ranges,
+                      cg_run *run) {
   for (int k = 0; k < step->node->output_count; k++) {
     cg_range range = range_of(&outputs[k]);
     if (!is_finite(range)) return report(step, range, ranges, run);

@@ -17,4 +17,5 @@ typedef struct {
 bool cg_measure_inputs(const cg_step *step, cg_input_ranges *ranges);
 
 // Fails, reporting the ranges, if an output is not finite.
-bool cg_check_outputs(const cg_step *step, const cg_tensor *outputs, const cg_input_ranges *ranges, cg_run *run);
+bool cg_check_outputs(const cg_step *step, const cg_tensor *outputs, const cg_input_ranges *ranges,
+                      cg_run *run);

@@ -14,8 +14,8 @@ static bool copy_request(cg_plan *plan, const cg_run *run) {
 cg_plan *cg_plan_make(cg_planner *planner) {
   cg_plan *plan = planner->plan = calloc(1, sizeof *plan);
   if (!plan) return (void)cg_fail_memory(planner->run->error), NULL;
-  bool made = copy_request(plan, planner->run) && cg_prune(planner) && cg_schedule(planner) && cg_simplify(planner) &&
-              cg_find_lifetimes(planner);
+  bool made = copy_request(plan, planner->run) && cg_prune(planner) && cg_schedule(planner) &&
+              cg_simplify(planner) && cg_find_lifetimes(planner);
   cg_arena_free(&planner->scratch);
   if (made) return plan;
   cg_plan_free(plan);

@@ -66,9 +66,9 @@ typedef struct {
 // The slot of a fed tensor, or CG_NO_SLOT.
 int cg_fed_slot(const cg_planner *planner, cg_endpoint tensor);
 
-bool cg_prune(cg_planner *planner);    // finds the needed nodes
-bool cg_schedule(cg_planner *planner); // makes the steps, and orders the reads and writes of variables
-bool cg_simplify(cg_planner *planner); // infers shapes, folds constants and merges duplicates
+bool cg_prune(cg_planner *planner);          // finds the needed nodes
+bool cg_schedule(cg_planner *planner);       // makes the steps, and orders the reads and writes of variables
+bool cg_simplify(cg_planner *planner);       // infers shapes, folds constants and merges duplicates
 bool cg_find_lifetimes(cg_planner *planner); // drops unused steps and marks each slot's last use
 
 // Runs the passes. The caller owns the plan; NULL is a failure, described in the planner's run.
@@ -80,4 +80,6 @@ bool cg_plan_serves(const cg_plan *plan, const cg_run *run);
 
 bool cg_plan_execute(cg_plan *plan, cg_run *run, cg_states *states);
 
-static inline int cg_step_input_count(const cg_step *step) { return step->reads_variable ? 0 : step->node->input_count; }
+static inline int cg_step_input_count(const cg_step *step) {
+  return step->reads_variable ? 0 : step->node->input_count;
+}

@@ -25,7 +25,8 @@ static int by_id(const void *a, const void *b) {
 static bool check_feeds(cg_planner *planner) {
   cg_run *run = planner->run;
   for (int k = 0; k < planner->node_count; k++)
-    if (planner->nodes[k]->op->flags & CG_OP_PLACEHOLDER) cg_run_blame(run, planner->nodes[k], planner->node_count);
+    if (planner->nodes[k]->op->flags & CG_OP_PLACEHOLDER)
+      cg_run_blame(run, planner->nodes[k], planner->node_count);
   if (run->culprit_count > 0) {
     run->fault = CG_FAULT_MISSING_FEEDS;
     return cg_fail(run->error, CG_INVALID_ARGUMENT, "You must feed a value for placeholder tensor '%s'",
@@ -35,7 +36,8 @@ static bool check_feeds(cg_planner *planner) {
     const cg_node *node = planner->nodes[k];
     for (int input = 0; input < node->input_count; input++) {
       if (!cg_node_writes(node, input) || cg_fed_slot(planner, node->inputs[input]) == CG_NO_SLOT) continue;
-      cg_error_set(run->error, CG_INVALID_ARGUMENT, "it changes '%s', which this run feeds", node->inputs[input].node->name);
+      cg_error_set(run->error, CG_INVALID_ARGUMENT, "it changes '%s', which this run feeds",
+                   node->inputs[input].node->name);
       return cg_run_blame(run, node, 1);
     }
   }
@@ -48,14 +50,16 @@ bool cg_prune(cg_planner *planner) {
   planner->nodes = CG_NEW(&planner->scratch, const cg_node *, graph_size);
   planner->position = CG_NEW(&planner->scratch, int, graph_size);
   planner->first_feed = CG_NEW(&planner->scratch, int, graph_size);
-  if (!planner->nodes || !planner->position || !planner->first_feed) return cg_fail_memory(planner->run->error);
+  if (!planner->nodes || !planner->position || !planner->first_feed)
+    return cg_fail_memory(planner->run->error);
   for (int k = plan->feed_count - 1; k >= 0; k--) planner->first_feed[plan->feeds[k].node->id] = k + 1;
 
   for (int k = 0; k < plan->fetch_count; k++) need(planner, plan->fetches[k]);
   for (int next = 0; next < planner->node_count; next++) {
     const cg_node *node = planner->nodes[next];
     for (int k = 0; k < node->input_count; k++) need(planner, node->inputs[k]);
-    for (int k = 0; k < node->control_count; k++) need(planner, (cg_endpoint){node->controls[k], CG_WHOLE_NODE});
+    for (int k = 0; k < node->control_count; k++)
+      need(planner, (cg_endpoint){node->controls[k], CG_WHOLE_NODE});
   }
   qsort(planner->nodes, (size_t)planner->node_count, sizeof(cg_node *), by_id);
   for (int k = 0; k < planner->node_count; k++) planner->position[planner->nodes[k]->id] = k + 1;

@@ -8,7 +8,7 @@ typedef struct {
   const cg_node *node;
   int64_t start, end;
   cg_tensor *outputs; // types and shapes only
-  size_t live_bytes;   // of all tensors, once the node has run
+  size_t live_bytes;  // of all tensors, once the node has run
 } cg_trace_entry;
 
 typedef enum {
@@ -25,7 +25,7 @@ typedef struct {
   cg_tensor *const *feed_values; // of the tensors' own types
   bool trace;
   bool check_numerics; // fail at the first op that turns finite inputs into NaN or infinity
-  int64_t deadline; // on the monotonic clock, or 0
+  int64_t deadline;    // on the monotonic clock, or 0
 
   // On success the caller owns these values, one for each fetch, and nothing else shares their memory.
   // A fetched node has no data.

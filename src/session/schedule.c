@@ -39,7 +39,8 @@ static entry *entry_of(const scheduler *s, const cg_node *node) {
 
 // A variable's own `read` node stands for the variable: it is its users that read.
 static bool is_alias(const cg_node *node) {
-  return node->op->flags & CG_OP_FORWARDS && node->control_count == 0 && node->inputs[0].node->op->flags & CG_OP_VARIABLE;
+  return node->op->flags & CG_OP_FORWARDS && node->control_count == 0 &&
+         node->inputs[0].node->op->flags & CG_OP_VARIABLE;
 }
 
 static const entry *predecessor(const scheduler *s, const cg_node *node, int k) {
@@ -66,13 +67,15 @@ static bool inherit_writes(const scheduler *s, entry *e) {
       for (int word = 0; shared && word < words; word++) e->depends_on[word] = shared[word];
       owned = true;
     }
-    for (int word = 0; from->depends_on && word < words; word++) e->depends_on[word] |= from->depends_on[word];
+    for (int word = 0; from->depends_on && word < words; word++)
+      e->depends_on[word] |= from->depends_on[word];
     if (from->write >= 0) e->depends_on[from->write / 64] |= (uint64_t)1 << from->write % 64;
   }
   return true;
 }
 
-// The slot that `reader` takes a tensor from. Without a reader, as for a fetch, that is a variable's last version.
+// The slot that `reader` takes a tensor from. Without a reader, as for a fetch, that is a variable's last
+// version.
 static int slot_of(const scheduler *s, cg_endpoint tensor, const entry *reader) {
   int fed = cg_fed_slot(s->planner, tensor);
   if (fed != CG_NO_SLOT) return fed;
@@ -140,13 +143,17 @@ static bool add_steps(const scheduler *s, const entry *e) {
   const cg_node *node = e->node;
   if (is_alias(node)) return true;
   bool is_variable = node->op->flags & CG_OP_VARIABLE;
-  cg_step step = {.node = node, .reads_variable = is_variable, .input_slots = e->input_slots, .first_output = e->first_output};
+  cg_step step = {.node = node,
+                  .reads_variable = is_variable,
+                  .input_slots = e->input_slots,
+                  .first_output = e->first_output};
   step.required = !is_variable && (!s->planner->optimize || node->op->flags & CG_OP_STATEFUL);
   if (!add_step(s, step)) return false;
   int slot = e->first_output + node->output_count;
   for (int k = 0; k < node->input_count; k++)
-    if (cg_node_writes(node, k) &&
-        !add_step(s, (cg_step){.node = node->inputs[k].node->variable, .reads_variable = true, .first_output = slot++}))
+    if (cg_node_writes(node, k) && !add_step(s, (cg_step){.node = node->inputs[k].node->variable,
+                                                          .reads_variable = true,
+                                                          .first_output = slot++}))
       return false;
   return true;
 }
@@ -170,7 +177,8 @@ static bool schedule(scheduler *s) {
   for (int k = 0; k < planner->node_count; k++)
     if (!connect(s, &s->entries[k])) return false;
   for (int k = 0; k < plan->fetch_count; k++)
-    plan->fetch_slots[k] = plan->fetches[k].index == CG_WHOLE_NODE ? CG_NO_SLOT : slot_of(s, plan->fetches[k], NULL);
+    plan->fetch_slots[k] =
+        plan->fetches[k].index == CG_WHOLE_NODE ? CG_NO_SLOT : slot_of(s, plan->fetches[k], NULL);
 
   plan->steps = CG_NEW(&plan->arena, cg_step, most_steps);
   plan->slots = CG_NEW(&plan->arena, cg_slot, plan->slot_count);

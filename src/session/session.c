@@ -50,7 +50,8 @@ static cg_plan *take_plan(cg_session *session, cg_run *run) {
     *link = plan->next;
     return plan;
   }
-  cg_planner planner = {.run = run, .graph = session->graph, .states = &session->states, .optimize = session->optimize};
+  cg_planner planner = {
+      .run = run, .graph = session->graph, .states = &session->states, .optimize = session->optimize};
   cg_plan *plan = cg_plan_make(&planner);
   session->plans_made++;
   keep_plans(session, planner.outdates_other_plans ? 0 : CACHED_PLANS - 1);

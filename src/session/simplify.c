@@ -15,7 +15,8 @@ static uint64_t hash_step(const cg_step *step) {
   const cg_node *node = step->node;
   uint64_t hash = cg_hash_mix(0, (uintptr_t)node->op);
   for (int k = 0; k < node->input_count; k++) hash = cg_hash_mix(hash, (uint64_t)step->input_slots[k]);
-  for (int k = 0; k < node->op->signature->attr_count; k++) hash = cg_hash_mix(hash, cg_attr_hash(&node->attrs[k]));
+  for (int k = 0; k < node->op->signature->attr_count; k++)
+    hash = cg_hash_mix(hash, cg_attr_hash(&node->attrs[k]));
   return hash;
 }
 
@@ -40,7 +41,8 @@ static bool has_stand_in(const simplifier *s, const cg_step *step) {
   unsigned flags = step->node->op->flags;
   if (!s->planner->optimize || flags & CG_OP_STATEFUL) return false;
   int first = flags & CG_OP_FORWARDS ? step->input_slots[0] : first_like(s, step)->first_output;
-  for (int k = 0; k < step->node->output_count; k++) s->stand_in[step->first_output + k] = s->stand_in[first + k];
+  for (int k = 0; k < step->node->output_count; k++)
+    s->stand_in[step->first_output + k] = s->stand_in[first + k];
   return first != step->first_output;
 }
 
@@ -78,8 +80,12 @@ static bool infer_step(const simplifier *s, cg_step *step) {
   const cg_node *node = step->node;
   cg_tensor **described = CG_NEW(&planner->scratch, cg_tensor *, node->input_count);
   step->inputs = CG_NEW(&plan->arena, cg_tensor *, node->input_count);
-  if (!described || !step->inputs || !link_inputs(s, step, described)) return cg_fail_memory(planner->run->error);
-  cg_call call = {.node = node, .inputs = described, .outputs = &plan->values[step->first_output], .error = planner->run->error};
+  if (!described || !step->inputs || !link_inputs(s, step, described))
+    return cg_fail_memory(planner->run->error);
+  cg_call call = {.node = node,
+                  .inputs = described,
+                  .outputs = &plan->values[step->first_output],
+                  .error = planner->run->error};
   for (int k = 0; k < node->output_count; k++) call.outputs[k].dtype = node->outputs[k].dtype;
   if (!cg_call_infer(&call)) return cg_run_blame(planner->run, node, 1);
 
@@ -91,7 +97,8 @@ static bool infer_step(const simplifier *s, cg_step *step) {
     plan->slots[step->first_output + k] = (cg_slot){.shape = call.outputs[k].shape, .constant = folded};
     if (!planner->optimize) cg_tensor_release(&call.outputs[k]);
   }
-  if (planner->optimize && !step->dynamic && changes_nothing(&call)) s->stand_in[step->first_output] = step->input_slots[0];
+  if (planner->optimize && !step->dynamic && changes_nothing(&call))
+    s->stand_in[step->first_output] = step->input_slots[0];
   return true;
 }
 

@@ -9,7 +9,12 @@
 // Classes are a quarter of a power of two apart. Large buffers are mapped directly, so that the unused end
 // of one costs nothing and freeing one really returns it.
 enum { CLASSES_PER_DOUBLING = 4, CLASS_COUNT = 64 * CLASSES_PER_DOUBLING, SMALLEST_BYTES = 64 };
-enum { MAPPED_BYTES = 1 << 18, HUGE_PAGE_BYTES = 1 << 21, LARGEST_CACHED_BYTES = 1 << 30, SLACK_BYTES = 1 << 24 };
+enum {
+  MAPPED_BYTES = 1 << 18,
+  HUGE_PAGE_BYTES = 1 << 21,
+  LARGEST_CACHED_BYTES = 1 << 30,
+  SLACK_BYTES = 1 << 24
+};
 
 static struct {
   cg_buffer *first;

@@ -19,12 +19,16 @@ typedef enum {
 // Each calls X(dtype, C type, ...) for the types of one class. The lower-case suffixes are the names that
 // op signatures use for the same classes.
 #define CG_EACH_floating(X, ...) X(CG_FLOAT32, float, __VA_ARGS__) X(CG_FLOAT64, double, __VA_ARGS__)
-#define CG_EACH_integer(X, ...) \
+#define CG_EACH_integer(X, ...)     \
   X(CG_INT32, int32_t, __VA_ARGS__) \
   X(CG_INT64, int64_t, __VA_ARGS__) X(CG_INT16, int16_t, __VA_ARGS__) X(CG_UINT8, uint8_t, __VA_ARGS__)
 #define CG_EACH_logical(X, ...) X(CG_BOOL, uint8_t, __VA_ARGS__)
-#define CG_EACH_numeric(X, ...) CG_EACH_floating(X, __VA_ARGS__) CG_EACH_integer(X, __VA_ARGS__)
-#define CG_EACH_plain(X, ...) CG_EACH_numeric(X, __VA_ARGS__) CG_EACH_logical(X, __VA_ARGS__)
+#define CG_EACH_numeric(X, ...)    \
+  CG_EACH_floating(X, __VA_ARGS__) \
+  CG_EACH_integer(X, __VA_ARGS__)
+#define CG_EACH_plain(X, ...)     \
+  CG_EACH_numeric(X, __VA_ARGS__) \
+  CG_EACH_logical(X, __VA_ARGS__)
 
 // NULL for a number that is no type of ours.
 const char *cg_dtype_name(int dtype);

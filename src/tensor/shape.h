@@ -17,7 +17,9 @@ typedef struct {
 #define CG_SCALAR_SHAPE ((cg_shape){.rank = 0})
 #define CG_ANY_SHAPE ((cg_shape){.rank = CG_ANY})
 static inline cg_shape cg_vector_shape(int64_t size) { return (cg_shape){1, {size}}; }
-static inline cg_shape cg_matrix_shape(int64_t rows, int64_t columns) { return (cg_shape){2, {rows, columns}}; }
+static inline cg_shape cg_matrix_shape(int64_t rows, int64_t columns) {
+  return (cg_shape){2, {rows, columns}};
+}
 
 // A shape of the given rank (or CG_ANY) whose sizes are all unknown.
 cg_shape cg_shape_of_rank(int rank);

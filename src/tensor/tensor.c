@@ -43,7 +43,8 @@ void cg_tensor_overwrite(cg_tensor *tensor, int64_t at, const cg_tensor *source)
     for (int64_t k = 0; k < count; k++) cg_string_retain(cg_tensor_strings(source)[k]);
     for (int64_t k = 0; k < count; k++) cg_string_release(cg_tensor_strings(tensor)[at + k]);
   }
-  memmove((char *)tensor->data + (size_t)at * cg_dtype_size(tensor->dtype), source->data, cg_tensor_bytes(source));
+  memmove((char *)tensor->data + (size_t)at * cg_dtype_size(tensor->dtype), source->data,
+          cg_tensor_bytes(source));
 }
 
 void cg_tensor_retain_strings(cg_tensor *tensor) {
@@ -59,35 +60,20 @@ bool cg_tensor_equal(const cg_tensor *a, const cg_tensor *b) {
   return true;
 }
 
-#define GET(dtype, type, result) \
-  case dtype: return (result)((const type *)tensor->data)[at];
-#define SET(dtype, type, ...) \
-  case dtype: ((type *)tensor->data)[at] = (type)value; break;
+#define GET(kind, type, result) \
+  if (tensor->dtype == (kind)) return (result)((const type *)tensor->data)[at];
+#define SET(kind, type, ...) \
+  if (tensor->dtype == (kind)) ((type *)tensor->data)[at] = (type)value;
 
 double cg_tensor_get_double(const cg_tensor *tensor, int64_t at) {
-  switch (tensor->dtype) {
-    CG_EACH_plain(GET, double)
-  default: return 0;
-  }
+  CG_EACH_plain(GET, double);
+  return 0;
 }
 
 int64_t cg_tensor_get_int(const cg_tensor *tensor, int64_t at) {
-  switch (tensor->dtype) {
-    CG_EACH_plain(GET, int64_t)
-  default: return 0;
-  }
+  CG_EACH_plain(GET, int64_t);
+  return 0;
 }
 
-void cg_tensor_set_double(cg_tensor *tensor, int64_t at, double value) {
-  switch (tensor->dtype) {
-    CG_EACH_plain(SET, )
-  default: break;
-  }
-}
-
-void cg_tensor_set_int(cg_tensor *tensor, int64_t at, int64_t value) {
-  switch (tensor->dtype) {
-    CG_EACH_plain(SET, )
-  default: break;
-  }
-}
+void cg_tensor_set_double(cg_tensor *tensor, int64_t at, double value) { CG_EACH_plain(SET, ); }
+void cg_tensor_set_int(cg_tensor *tensor, int64_t at, int64_t value) { CG_EACH_plain(SET, ); }

@@ -25,7 +25,9 @@ local function tensor_list(value, what)
   local tensors = {}
   for k = 1, build.is_list(value) and table.maxn(value) or 1 do
     local item = build.is_list(value) and value[k] or value
-    if not build.is_tensor(item) then errors.raise("TypeError", "'%s' must hold Tensors, not %s", what, text.describe(item)) end
+    if not build.is_tensor(item) then
+      errors.raise("TypeError", "'%s' must hold Tensors, not %s", what, text.describe(item))
+    end
     tensors[k] = class.is(item, "Variable") and what ~= "ys" and item:_as_element() or item:_as_tensor()
   end
   return tensors
@@ -39,7 +41,9 @@ end
 ---@return table<cg.Tensor, boolean>
 local function ops_between(ys, xs, stops)
   local wanted, oldest = {}, math.huge
-  for _, x in ipairs(xs) do wanted[x], oldest = true, math.min(oldest, x.op._id) end
+  for _, x in ipairs(xs) do
+    wanted[x], oldest = true, math.min(oldest, x.op._id)
+  end
   local ancestors, seen = {}, {}
   local function visit(tensor)
     local op = tensor.op
@@ -47,19 +51,27 @@ local function ops_between(ys, xs, stops)
     seen[op] = true
     table.insert(ancestors, op)
   end
-  for _, y in ipairs(ys) do visit(y) end
+  for _, y in ipairs(ys) do
+    visit(y)
+  end
   for _, op in ipairs(ancestors) do -- grows while it is walked
-    for _, input in ipairs(derivative.reasons[op.type] and {} or op.inputs) do visit(input) end
+    for _, input in ipairs(derivative.reasons[op.type] and {} or op.inputs) do
+      visit(input)
+    end
   end
   table.sort(ancestors, function(a, b) return a._id < b._id end)
 
   local between = {}
   for _, op in ipairs(ancestors) do
     local depends = false
-    for _, input in ipairs(op.inputs) do depends = depends or (wanted[input] and input.dtype.is_floating) end
+    for _, input in ipairs(op.inputs) do
+      depends = depends or (wanted[input] and input.dtype.is_floating)
+    end
     if depends and not derivative.reasons[op.type] then
       table.insert(between, op)
-      for _, output in ipairs(op.outputs) do wanted[output] = true end
+      for _, output in ipairs(op.outputs) do
+        wanted[output] = true
+      end
     end
   end
   table.sort(between, function(a, b) return a._id > b._id end)
@@ -105,11 +117,21 @@ end
 ---@param input cg.Tensor
 ---@param grad any
 local function check_gradient(op, input, grad)
-  if build.is_tensor(grad) and grad.dtype == input.dtype and tensor_shape.compatible(grad:_dims(), input:_dims()) then
+  if
+    build.is_tensor(grad)
+    and grad.dtype == input.dtype
+    and tensor_shape.compatible(grad:_dims(), input:_dims())
+  then
     if class.is(grad, "Tensor") and input:_dims() then grad:set_shape(input:_dims()) end
     return
   end
-  errors.raise("ValueError", "the gradient of %s gives %s for its input %s", op:_label(), tostring(grad), input)
+  errors.raise(
+    "ValueError",
+    "the gradient of %s gives %s for its input %s",
+    op:_label(),
+    tostring(grad),
+    input
+  )
 end
 
 ---@param op cg.Operation
@@ -119,9 +141,15 @@ end
 ---@return any[] grads For its inputs, with false for none.
 local function differentiate(op, grads, wanted, gated)
   local rule, wanted_inputs = derivative.of[op.type], {}
-  if not rule then errors.raise("LookupError", "No gradient defined for %s (defined at %s)", op:_label(), op.defined_at) end
-  for k, input in ipairs(op.inputs) do wanted_inputs[k] = wanted[input] and input.dtype.is_floating or false end
-  for k = 1, derivative.takes_sparse[op.type] and 0 or #grads do grads[k] = grads[k] and grads[k]:_as_tensor() end
+  if not rule then
+    errors.raise("LookupError", "No gradient defined for %s (defined at %s)", op:_label(), op.defined_at)
+  end
+  for k, input in ipairs(op.inputs) do
+    wanted_inputs[k] = wanted[input] and input.dtype.is_floating or false
+  end
+  for k = 1, derivative.takes_sparse[op.type] and 0 or #grads do
+    grads[k] = grads[k] and grads[k]:_as_tensor()
+  end
   local found, results, dense = rule(op, grads, wanted_inputs), {}, 0
   for k, input in ipairs(op.inputs) do
     results[k] = wanted_inputs[k] and found[k] or false
@@ -141,7 +169,9 @@ local function backpropagate(ys, xs, grad_ys, stops, gated)
   local graph, contributions = build.graph_of(ys), {}
   local between, wanted = ops_between(ys, xs, stops)
   for k, y in ipairs(ys) do
-    if wanted[y] and y.dtype.is_floating then contribute(contributions, y, starting_gradient(y, grad_ys[k], k)) end
+    if wanted[y] and y.dtype.is_floating then
+      contribute(contributions, y, starting_gradient(y, grad_ys[k], k))
+    end
   end
   for _, op in ipairs(between) do
     local grads, reached = {}, false
@@ -149,9 +179,22 @@ local function backpropagate(ys, xs, grad_ys, stops, gated)
       grads[k] = not stops[output] and total(contributions, output)
       reached = reached or grads[k]
     end
-    local results = reached and graph:name_scope(op.name .. "_grad", function()
-      return errors.with_field(graph, "_differentiating", op._gradient_of or op, differentiate, op, grads, wanted, gated)
-    end)
+    local results = reached
+      and graph:name_scope(
+        op.name .. "_grad",
+        function()
+          return errors.with_field(
+            graph,
+            "_differentiating",
+            op._gradient_of or op,
+            differentiate,
+            op,
+            grads,
+            wanted,
+            gated
+          )
+        end
+      )
     for k, grad in ipairs(results or {}) do
       if grad then contribute(contributions, op.inputs[k], grad) end
     end
@@ -174,18 +217,37 @@ end
 ---@param stop_gradients? cg.TensorLike Tensors to treat as constants.
 ---@param unconnected_gradients? string "zero" gives zeros instead of `false`.
 ---@return any[]
-function M.gradients(ys, xs, grad_ys, name, colocate_gradients_with_ops, gate_gradients, aggregation_method, stop_gradients, unconnected_gradients) -- luacheck: no unused args
-  local fills_zeros = api.one_of("unconnected_gradients", unconnected_gradients or "none", { "none", "zero" }) == "zero"
+function M.gradients(
+  ys,
+  xs,
+  grad_ys,
+  name,
+  colocate_gradients_with_ops,
+  gate_gradients,
+  aggregation_method,
+  stop_gradients,
+  unconnected_gradients
+)
+  local fills_zeros = api.one_of("unconnected_gradients", unconnected_gradients or "none", { "none", "zero" })
+    == "zero"
   api.one_of("aggregation_method", aggregation_method or 0, { 0, 1, 2 })
   ys, xs = tensor_list(ys, "ys"), tensor_list(xs, "xs")
   grad_ys = build.is_list(grad_ys) and grad_ys or { grad_ys }
-  if next(grad_ys) ~= nil and #grad_ys ~= #ys then errors.raise("ValueError", "%d grad_ys are given for %d ys", #grad_ys, #ys) end
+  if next(grad_ys) ~= nil and #grad_ys ~= #ys then
+    errors.raise("ValueError", "%d grad_ys are given for %d ys", #grad_ys, #ys)
+  end
   local graph, stops = build.graph_of({ ys, xs }), {}
-  for _, tensors in ipairs({ ys, xs }) do graph:_keys_of(tensors) end
-  for _, tensor in ipairs(tensor_list(stop_gradients or {}, "stop_gradients")) do stops[tensor] = true end
+  for _, tensors in ipairs({ ys, xs }) do
+    graph:_keys_of(tensors)
+  end
+  for _, tensor in ipairs(tensor_list(stop_gradients or {}, "stop_gradients")) do
+    stops[tensor] = true
+  end
   return build.scope(name or "gradients", { ys, xs }, function()
     local contributions, results = backpropagate(ys, xs, grad_ys, stops, gate_gradients), {}
-    for k, x in ipairs(xs) do results[k] = total(contributions, x) or (fills_zeros and constants.zeros_like(x)) end
+    for k, x in ipairs(xs) do
+      results[k] = total(contributions, x) or (fills_zeros and constants.zeros_like(x))
+    end
     return results
   end)
 end

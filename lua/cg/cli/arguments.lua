@@ -72,19 +72,27 @@ function M.parse(words)
   while words[at] and words[at]:find("^%-.") and not line.is_file do
     local word = words[at]
     local option, value = word:match("^(%-%-[^=]+)=(.*)")
-    if not option then option, value = word:match("^(%-[el])(.+)") end
+    if not option then
+      option, value = word:match("^(%-[el])(.+)")
+    end
     option = option or word
     if word == "--" then
       line.is_file = true
     elseif SWITCHES[word] then
-      line[SWITCHES[word]] = true
+      rawset(line, SWITCHES[word], true)
     elseif RANGES[option] or option == "-e" or option == "-l" then
-      if not value then at, value = at + 1, words[at + 1] end
+      if not value then
+        at, value = at + 1, words[at + 1]
+      end
       if not value then M.refuse("%s needs a value", option) end
       set_value(line, option, value)
     else
       local known = { "--seed", "--threads", unpack(text.sorted_keys(SWITCHES)) }
-      M.refuse("unknown option '%s'%s\ncglua --help lists the options", word, #option > 2 and text.suggestion(option, known) or "")
+      M.refuse(
+        "unknown option '%s'%s\ncglua --help lists the options",
+        word,
+        #option > 2 and text.suggestion(option, known) or ""
+      )
     end
     at = at + 1
   end

@@ -29,10 +29,16 @@ local function parse(words)
       io.stdout:write(USAGE)
       errors.exit(0)
     elseif name == "data_dir" or name == "source_url" then
-      if equals == "" then at, value = at + 1, words[at + 1] end
+      if equals == "" then
+        at, value = at + 1, words[at + 1]
+      end
       options[name] = value or arguments.refuse("--%s needs a value", name)
     elseif name then
-      arguments.refuse("cglua data has no option --%s%s", name, text.suggestion(name, { "data_dir", "source_url" }))
+      arguments.refuse(
+        "cglua data has no option --%s%s",
+        name,
+        text.suggestion(name, { "data_dir", "source_url" })
+      )
     else
       table.insert(plain, words[at])
     end
@@ -51,7 +57,12 @@ return function(words)
   for _, name in ipairs(text.sorted_keys(paths)) do
     local _, digest = native.read_idx(paths[name], true)
     if digest ~= source.digests[name] then
-      errors.raise("DataLossError", "'%s' is not %s's file: its digest differs. Delete it and fetch again", paths[name], source.title)
+      errors.raise(
+        "DataLossError",
+        "'%s' is not %s's file: its digest differs. Delete it and fetch again",
+        paths[name],
+        source.title
+      )
     end
     print(paths[name])
   end

@@ -3,7 +3,8 @@ local arguments = require("cg.cli.arguments")
 local native = require("cg.native")
 local settings = require("cg.core.settings")
 
-local USAGE = "Usage: cglua info\n\nPrints the instruction set, BLAS kernel, thread count and data folder in use.\n"
+local USAGE =
+  "Usage: cglua info\n\nPrints the instruction set, BLAS kernel, thread count and data folder in use.\n"
 
 ---@param words string[]
 return function(words)

@@ -22,7 +22,7 @@ local COMMANDS = {
 ---@param line cg.CommandLine
 local function apply_settings(line)
   local loaded, settings = pcall(require, "cg.core.settings")
-  if not loaded then arguments.refuse("%s", settings.message) end
+  if not loaded then arguments.refuse("%s", errors.message_of(settings)) end
   settings.seed, settings.check_numerics = line.seed, line.check_numerics == true
   native.threads(line.threads)
   if line.seed then
@@ -42,12 +42,16 @@ local function compiled(chunk, problem) return chunk or error(problem, 0) end
 local function load_script(path)
   if path == "-" then return compiled(loadfile(nil, "t")) end
   local kind = native.stat(path)
-  if kind ~= "file" then arguments.refuse("cannot open '%s': %s", path, kind and "it is a folder" or "no such file") end
+  if kind ~= "file" then
+    arguments.refuse("cannot open '%s': %s", path, kind and "it is a folder" or "no such file")
+  end
   local chunk, problem = loadfile(path, "t")
   local file = not chunk and io.open(path, "rb")
   local start = file and file:seek("set") and file:read(2) or ""
   if file then file:close() end
-  if start == "\255\254" or start == "\254\255" then problem = path .. " is saved as UTF-16; save it as UTF-8" end
+  if start == "\255\254" or start == "\254\255" then
+    problem = path .. " is saved as UTF-16; save it as UTF-8"
+  end
   return compiled(chunk, problem)
 end
 
@@ -56,8 +60,7 @@ end
 local function run_lua(line, words)
   local script_at, has_code = line.script_at or 0, false
   local script = line.script_at and words[script_at]
-  _G.arg = {}
-  for k = 0, #words do arg[k - script_at] = words[k] end
+  _G.arg = table.move(words, 0, #words, -script_at, {})
   if line.interactive then jit.off() end
   for _, action in ipairs(line.actions) do
     if action.kind == "-l" then
@@ -74,7 +77,9 @@ end
 ---@param words string[]
 ---@param line cg.CommandLine Filled in from the words.
 local function run(words, line)
-  for key, value in pairs(arguments.parse(words)) do line[key] = value end
+  for key, value in pairs(arguments.parse(words)) do
+    line[key] = value
+  end
   if line.help or line.version then
     io.stdout:write(line.help and arguments.USAGE or "cglua " .. native.version .. "\n")
     errors.exit(0)
@@ -82,15 +87,19 @@ local function run(words, line)
   apply_settings(line)
   local name = line.script_at and not line.is_file and words[line.script_at]
   if COMMANDS[name] == nil then return run_lua(line, words) end
-  if not COMMANDS[name] then arguments.refuse("this version has no command '%s'. To run a file of that name, write ./%s", name, name) end
-  if #line.actions > 0 or line.interactive then arguments.refuse("-e, -l and -i do not go with the command '%s'", name) end
+  if not COMMANDS[name] then
+    arguments.refuse("this version has no command '%s'. To run a file of that name, write ./%s", name, name)
+  end
+  if #line.actions > 0 or line.interactive then
+    arguments.refuse("-e, -l and -i do not go with the command '%s'", name)
+  end
   require("cg.cli." .. name)({ unpack(words, line.script_at + 1) })
 end
 
 ---@param err any
 ---@return integer status
 local function report(err)
-  if errors.is_error(err) and err.status then
+  if errors.exit_status(err) then
     if err.message ~= "" then io.stderr:write("cglua: ", err.message, "\n") end
     return err.status
   end
@@ -106,7 +115,7 @@ return function(words)
   local interrupted = host.take_interrupt()
   if interrupted then io.stderr:write("cglua: interrupted\n") end
   local status = interrupted and INTERRUPTED or succeeded and 0 or report(err)
-  if not line.interactive or (errors.is_error(err) and err.status) then return status end
+  if not line.interactive or errors.exit_status(err) then return status end
   _G.cg = rawget(_G, "cg") or require("cg")
   require("cg.cli.repl").run()
   return 0

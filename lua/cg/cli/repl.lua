@@ -20,9 +20,11 @@ local function read_chunk()
   local source = read_line("> ")
   while source do
     local chunk, problem = load("return " .. source:gsub("^=", ""), "=stdin", "t")
-    if not chunk then chunk, problem = load(source, "=stdin", "t") end
+    if not chunk then
+      chunk, problem = load(source, "=stdin", "t")
+    end
     if chunk then return chunk end
-    local more = problem:find("'<eof>'$") and read_line(">> ")
+    local more = tostring(problem):find("'<eof>'$") and read_line(">> ")
     if not more and not host.take_interrupt() then report.print(problem) end
     if not more then return false end
     source = source .. "\n" .. more
@@ -43,7 +45,9 @@ function M.run()
   if native.is_terminal(0) then print(("cglua %s. `cg` is loaded; Ctrl-D leaves."):format(native.version)) end
   for chunk in read_chunk do
     local succeeded, err = true, nil
-    if chunk then succeeded, err = xpcall(function() print_results(chunk()) end, errors.note_frames) end
+    if chunk then
+      succeeded, err = xpcall(function() print_results(chunk()) end, errors.note_frames)
+    end
     if host.take_interrupt() then
       io.stderr:write("interrupted\n")
     elseif not succeeded then

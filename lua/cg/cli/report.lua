@@ -18,7 +18,9 @@ local function source_line(frame)
   local file = path and io.open(path, "rb")
   if not file then return nil end
   local line
-  for _ = 1, file:seek("set") and frame.currentline or 0 do line = file:read("*l") end
+  for _ = 1, file:seek("set") and frame.currentline or 0 do
+    line = file:read("*l")
+  end
   file:close()
   return line and line:match("^%s*(.-)%s*$"):sub(1, 200)
 end
@@ -31,7 +33,9 @@ local function text_of(err)
     return "an error was raised with a " .. type(err) .. " as its value"
   end
   for pattern, advice in pairs(ADVICE) do
-    if message:find(pattern) and (message:find("table") or message:find("userdata")) then return message .. "\n  " .. advice end
+    if message:find(pattern) and (message:find("table") or message:find("userdata")) then
+      return message .. "\n  " .. advice
+    end
   end
   return message
 end
@@ -42,7 +46,13 @@ function M.print(err)
   local source = frames[1] and source_line(frames[1])
   if source then table.insert(lines, log.colored(("%6d | "):format(frames[1].currentline), "2") .. source) end
   for k = 2, math.min(#frames, MOST_CALLERS + 1) do
-    table.insert(lines, ("  called from %s:%d"):format(frames[k].source:match("^@(.*)") or frames[k].short_src, frames[k].currentline))
+    table.insert(
+      lines,
+      ("  called from %s:%d"):format(
+        frames[k].source:match("^@(.*)") or frames[k].short_src,
+        frames[k].currentline
+      )
+    )
   end
   io.stdout:flush()
   io.stderr:write(table.concat(lines, "\n"), "\n")

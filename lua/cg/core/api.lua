@@ -35,9 +35,15 @@ M.converters = {}
 
 ---@type table<string, { phrase: string, test: fun(value: any): boolean }>
 local kinds = {
-  integer = { phrase = "a whole number", test = function(value) return type(value) == "number" and value % 1 == 0 end },
+  integer = {
+    phrase = "a whole number",
+    test = function(value) return type(value) == "number" and value % 1 == 0 end,
+  },
   ["cg.None"] = { phrase = "cg.None", test = function(value) return value == None end },
-  list = { phrase = "a list", test = function(value) return type(value) == "table" and not getmetatable(value) end },
+  list = {
+    phrase = "a list",
+    test = function(value) return type(value) == "table" and not getmetatable(value) end,
+  },
 }
 for _, name in ipairs({ "string", "number", "boolean", "function", "table" }) do
   kinds[name] = { phrase = "a " .. name, test = function(value) return type(value) == name end }
@@ -116,7 +122,8 @@ local function place_options(signature, args, options)
     if not position then
       local names = text.sorted_keys(signature.positions)
       local nearest = text.nearest(key, names)
-      local advice = nearest and ("did you mean '%s'? It takes: %s"):format(nearest, table.concat(names, ", "))
+      local advice = nearest
+        and ("did you mean '%s'? It takes: %s"):format(nearest, table.concat(names, ", "))
       errors.raise("TypeError", "%s has no option '%s'; %s", signature.label, key, advice or "it takes none")
     end
     if args[position] ~= nil then
@@ -134,7 +141,9 @@ local function checked(label, parameter, value)
   if value == None and parameter.optional and not parameter.keeps_none then return nil end
   if value == nil then
     if parameter.optional then return nil end
-    if parameter.name == "body" then errors.raise("TypeError", "%s needs a function as its last argument", label) end
+    if parameter.name == "body" then
+      errors.raise("TypeError", "%s needs a function as its last argument", label)
+    end
     errors.raise("TypeError", "%s needs '%s', but got nil", label, parameter.name)
   end
   if parameter.convert then return parameter.convert(value) end
@@ -143,9 +152,18 @@ local function checked(label, parameter, value)
     if kinds[kind].test(value) then return value end
   end
   local phrases = {}
-  for k, kind in ipairs(parameter.kinds) do phrases[k] = kinds[kind].phrase end
+  for k, kind in ipairs(parameter.kinds) do
+    phrases[k] = kinds[kind].phrase
+  end
   local wanted = table.concat(phrases, " or ")
-  errors.raise("TypeError", "%s: '%s' must be %s, not %s", label, parameter.name, wanted, text.describe(value))
+  errors.raise(
+    "TypeError",
+    "%s: '%s' must be %s, not %s",
+    label,
+    parameter.name,
+    wanted,
+    text.describe(value)
+  )
 end
 
 ---@param signature cg.api.Signature
@@ -154,7 +172,9 @@ end
 local function arrange(signature, ...)
   local args, count, parameters = { ... }, select("#", ...), signature.parameters
   local room, body = #parameters, nil
-  while count > 0 and args[count] == nil do count = count - 1 end
+  while count > 0 and args[count] == nil do
+    count = count - 1
+  end
   if signature.has_body and type(args[count]) == "function" then
     body, args[count], count, room = args[count], nil, count - 1, room - 1
   end
@@ -167,7 +187,9 @@ local function arrange(signature, ...)
   end
   if body then args[#parameters] = body end
   if options then place_options(signature, args, options) end
-  for k = 1, #parameters do args[k] = checked(signature.label, parameters[k], args[k]) end
+  for k = 1, #parameters do
+    args[k] = checked(signature.label, parameters[k], args[k])
+  end
   return unpack(args, 1, #parameters)
 end
 
@@ -190,7 +212,7 @@ end
 ---@param first any
 ---@return function
 function M.wrap_bound(label, fn, first)
-  local signature = assert(read_signature(label, fn, true))
+  local signature = read_signature(label, fn, true) --[[@as cg.api.Signature]]
   return function(...) return fn(first, arrange(signature, ...)) end
 end
 
@@ -203,9 +225,17 @@ function M.wrap_method(class_name, name, fn)
   local signature
   return function(self, ...)
     if not class.is(self, class_name) then
-      errors.raise("TypeError", "%s is a method of %s: call it with a colon, as in object:%s(...)", name, class_name, name)
+      errors.raise(
+        "TypeError",
+        "%s is a method of %s: call it with a colon, as in object:%s(...)",
+        name,
+        class_name,
+        name
+      )
     end
-    if signature == nil then signature = read_signature(name == "init" and class_name or class_name .. ":" .. name, fn) end
+    if signature == nil then
+      signature = read_signature(name == "init" and class_name or class_name .. ":" .. name, fn)
+    end
     if not signature then return fn(self, ...) end
     return fn(self, arrange(signature, ...))
   end
@@ -250,7 +280,9 @@ end
 ---@return any
 function M.either(name, value, old_name, old_value)
   if old_value == nil then return value end
-  if value ~= nil then errors.raise("ValueError", "give '%s' or its older name '%s', not both", name, old_name) end
+  if value ~= nil then
+    errors.raise("ValueError", "give '%s' or its older name '%s', not both", name, old_name)
+  end
   return old_value
 end
 
@@ -266,7 +298,13 @@ function M.one_of(name, value, choices)
     if choice == value then return value end
     shown[k] = type(choice) == "string" and '"' .. choice .. '"' or tostring(choice)
   end
-  errors.raise("ValueError", "'%s' must be %s, not %s", name, table.concat(shown, " or "), text.describe(value))
+  errors.raise(
+    "ValueError",
+    "'%s' must be %s, not %s",
+    name,
+    table.concat(shown, " or "),
+    text.describe(value)
+  )
   return value
 end
 

@@ -52,7 +52,9 @@ local encoders = {
   shape = function(shape, name) return int64_array(tensor_shape.to_dims(shape) or -1, name) end,
   types = function(list, name)
     local numbers = {}
-    for k, dtype in ipairs(list) do numbers[k] = dtypes.as_dtype(dtype).as_datatype_enum end
+    for k, dtype in ipairs(list) do
+      numbers[k] = dtypes.as_dtype(dtype).as_datatype_enum
+    end
     return int64_array(numbers, name)
   end,
 }
@@ -79,7 +81,9 @@ function M.decode(kind, value)
   if kind == "tensor" or not class.is(value, "Array") then return value end
   local plain = native.array_to_table(value)
   if kind == "shape" then return tensor_shape.TensorShape(plain == -1 and None or plain) end
-  for k, number in ipairs(kind == "types" and plain or {}) do plain[k] = dtypes._by_number[number] end
+  for k, number in ipairs(kind == "types" and plain or {}) do
+    plain[k] = dtypes._by_number[number]
+  end
   return plain
 end
 

@@ -20,7 +20,9 @@ local WHOLE_NUMBER_ADVICE = ". Lua has one kind of number, so a whole number on 
 ---Whether a value is a Tensor, or stands for one as a Variable does.
 ---@param value any
 ---@return boolean
-function M.is_tensor(value) return type(value) == "table" and getmetatable(value) ~= nil and value._as_tensor ~= nil end
+function M.is_tensor(value)
+  return type(value) == "table" and getmetatable(value) ~= nil and value._as_tensor ~= nil
+end
 
 ---@param value any
 ---@return boolean
@@ -36,7 +38,9 @@ end
 local function first_in_graph(value, depth)
   if type(value) ~= "table" then return nil end
   if not M.is_list(value) then return value.graph and value or nil end
-  if depth > DEEPEST_LIST then errors.raise("ValueError", "the lists are nested too deep, or contain themselves") end
+  if depth > DEEPEST_LIST then
+    errors.raise("ValueError", "the lists are nested too deep, or contain themselves")
+  end
   for k = 1, table.maxn(value) do
     local found = type(value[k]) == "table" and first_in_graph(value[k], depth + 1)
     if found then return found end
@@ -71,13 +75,17 @@ end
 local function add(graph, op_type, name, inputs, attributes)
   local op, code, message = graph:_add(op_type, name, inputs, attributes)
   local whole_inputs = 0
-  for _, input in ipairs(inputs) do whole_inputs = whole_inputs + (input._from_whole_numbers and 1 or 0) end
+  for _, input in ipairs(inputs) do
+    whole_inputs = whole_inputs + (input._from_whole_numbers and 1 or 0)
+  end
   if op then
     local output = whole_inputs > 0 and whole_inputs == #inputs and op.outputs[1]
     if output and output.dtype == dtypes.float32 then output._from_whole_numbers = true end
     return op
   end
-  local advice = code == "TypeError" and whole_inputs > 0 and message:find("int%d") and WHOLE_NUMBER_ADVICE or ""
+  assert(code and message)
+  local advice = code == "TypeError" and whole_inputs > 0 and message:find("int%d") and WHOLE_NUMBER_ADVICE
+    or ""
   local err = errors.new(code, ("%s '%s': %s%s"):format(op_type, name, message, advice))
   err.node, err.defined_at = name, err.where
   error(err, 0)
@@ -86,7 +94,9 @@ end
 ---@param value any
 ---@return boolean
 local function starts_with_whole_number(value)
-  while M.is_list(value) do value = value[1] end
+  while M.is_list(value) do
+    value = value[1]
+  end
   return type(value) == "number" and value % 1 == 0
 end
 
@@ -100,7 +110,12 @@ local function constant(graph, value, dtype, name)
     value, dtype = tensor_shape.to_known_dims(value, "a shape that becomes a tensor"), dtype or dtypes.int32
   end
   if type(value) == "table" and not M.is_list(value) and getmetatable(value) then
-    errors.raise("TypeError", "'%s' must be a Tensor, Array, number or list, not %s", name, text.describe(value))
+    errors.raise(
+      "TypeError",
+      "'%s' must be a Tensor, Array, number or list, not %s",
+      name,
+      text.describe(value)
+    )
   end
   local values, code, message = native.array(value, dtype and dtype.as_datatype_enum)
   if not values then errors.raise(code, "'%s': %s", name, message) end
@@ -120,7 +135,12 @@ local function convert(graph, value, dtype, name)
   if not member then return constant(graph, value, dtype, name()) end
   local full_name, parts = name(), {}
   for k = 1, table.maxn(value) do
-    parts[k] = convert(graph, value[k], member.dtype, function() return graph._names:unique(full_name .. "/" .. k - 1) end)
+    parts[k] = convert(
+      graph,
+      value[k],
+      member.dtype,
+      function() return graph._names:unique(full_name .. "/" .. k - 1) end
+    )
   end
   return add(graph, "Pack", full_name, parts).outputs[1]
 end
@@ -146,7 +166,14 @@ function M.typed_tensor(value, dtype, name)
   local tensor = M.tensor(value, dtype, name)
   if dtype and tensor.dtype ~= dtype then
     local advice = tensor._from_whole_numbers and WHOLE_NUMBER_ADVICE or "; convert it with cg.cast"
-    errors.raise("TypeError", "%s is needed for '%s', but %s was given%s", dtype.name, name or "value", tostring(tensor), advice)
+    errors.raise(
+      "TypeError",
+      "%s is needed for '%s', but %s was given%s",
+      dtype.name,
+      name or "value",
+      tostring(tensor),
+      advice
+    )
   end
   return tensor
 end
@@ -205,14 +232,27 @@ function M.node(op_type, inputs, attributes, name)
   for k, input in ipairs(signature.inputs) do
     local values = input.is_list and inputs[k] or { inputs[k] }
     if input.is_list and not M.is_list(values) then
-      errors.raise("TypeError", "%s: '%s' must be a list of tensors, not %s", op_type, input.name, text.describe(values))
+      errors.raise(
+        "TypeError",
+        "%s: '%s' must be a list of tensors, not %s",
+        op_type,
+        input.name,
+        text.describe(values)
+      )
     end
     for position = 1, input.is_list and table.maxn(values) or 1 do
       local value, label = values[position], input.is_list and input.name .. "_" .. position - 1 or input.name
-      if value == nil then errors.raise("TypeError", "%s '%s': input '%s' is nil", op_type, full_name, label) end
+      if value == nil then
+        errors.raise("TypeError", "%s '%s': input '%s' is nil", op_type, full_name, label)
+      end
       if input.is_ref and class.is(value, "Variable") then value = value:_as_element() end
       local dtype = types[input.type_attr] or dtypes._by_number[input.dtype or input.usual_dtype]
-      local tensor = convert(graph, value, dtype, function() return graph._names:unique(full_name .. "/" .. label) end)
+      local tensor = convert(
+        graph,
+        value,
+        dtype,
+        function() return graph._names:unique(full_name .. "/" .. label) end
+      )
       if input.type_attr and not dtype then types[input.type_attr] = tensor.dtype end
       table.insert(tensors, tensor)
     end

@@ -13,8 +13,8 @@ local function construct(class, ...)
 end
 
 ---@param name string
----@param parent? table
----@return table
+---@param parent? any
+---@return any
 function M.new(name, parent)
   local class = {}
   for key, value in pairs(parent or {}) do

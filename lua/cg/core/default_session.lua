@@ -41,7 +41,7 @@ function M.run(fetch, feed_dict, session)
         .. "sess:as_default(...), or use cg.InteractiveSession()"
     )
   end
-  return session:run(fetch, feed_dict, {})
+  return assert(session):run({ fetch }, { feed_dict = feed_dict })[1]
 end
 
 return M

@@ -39,8 +39,8 @@ local function define(name, number, size, min, max)
   return dtype
 end
 
-M.float32 = define("float32", 1, 4, -0x1.fffffep127, 0x1.fffffep127)
-M.float64 = define("float64", 2, 8, -0x1.fffffffffffffp1023, 0x1.fffffffffffffp1023)
+M.float32 = define("float32", 1, 4, -3.4028234663852886e38, 3.4028234663852886e38)
+M.float64 = define("float64", 2, 8, -1.7976931348623157e308, 1.7976931348623157e308)
 M.int32 = define("int32", 3, 4, -2 ^ 31, 2 ^ 31 - 1)
 M.uint8 = define("uint8", 4, 1, 0, 255)
 M.int16 = define("int16", 5, 2, -2 ^ 15, 2 ^ 15 - 1)
@@ -50,7 +50,9 @@ M.bool = define("bool", 10, 1)
 M.double = M.float64
 
 local by_name = { float = M.float32, double = M.float64 }
-for _, dtype in pairs(M._by_number) do by_name[dtype.name] = dtype end
+for _, dtype in pairs(M._by_number) do
+  by_name[dtype.name] = dtype
+end
 
 ---The type that a type, its name or TensorFlow's number for it stands for. Every `dtype` parameter takes these.
 ---@param type_value any

@@ -13,7 +13,9 @@ local M = {}
 local Error = { __name = "Error" }
 
 ---@return string
-function Error:__tostring() return (self.where and self.where .. ": " or "") .. self.code .. ": " .. self.message end
+function Error:__tostring()
+  return (self.where and self.where .. ": " or "") .. self.code .. ": " .. self.message
+end
 
 ---@param a any
 ---@param b any
@@ -59,7 +61,9 @@ end
 ---@return cg.Error
 function M.new(code, message, op)
   local err = { code = code, message = message, where = M.user_line() }
-  if op then err.node, err.defined_at = op.name, op.defined_at end
+  if op then
+    err.node, err.defined_at = op.name, op.defined_at
+  end
   return setmetatable(err, Error)
 end
 native.shared.make_error = M.new
@@ -96,6 +100,16 @@ function M.is_error(value)
   return type(metatable) == "table" and metatable.__name == "Error"
 end
 
+---The status that an error made by `exit` asks for; nil for any other value.
+---@param err any
+---@return integer?
+function M.exit_status(err) return M.is_error(err) and err.status or nil end
+
+---The message of an error object, without its place and code; any other value as text.
+---@param err any
+---@return string
+function M.message_of(err) return M.is_error(err) and err.message or tostring(err) end
+
 local noted_error, noted_frames
 
 ---A message handler for `xpcall` that notes the user's frames, unless the error is only being passed on.
@@ -104,7 +118,9 @@ local noted_error, noted_frames
 function M.note_frames(err)
   local MOST_LEVELS = 200
   local raiser = debug.getinfo(3, "S")
-  if rawequal(err, noted_error) and raiser and raiser.source == LIBRARY_SOURCE .. "core/errors.lua" then return err end
+  if rawequal(err, noted_error) and raiser and raiser.source == LIBRARY_SOURCE .. "core/errors.lua" then
+    return err
+  end
   noted_error, noted_frames = err, {}
   for level = 2, MOST_LEVELS do
     local frame = debug.getinfo(level, "Sln")

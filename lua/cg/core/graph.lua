@@ -81,8 +81,15 @@ function Graph:_add(op_type, name, inputs, attributes)
   self:_check_not_finalized()
   if self._by_name[name] then return nil, "ValueError", "the graph already has a node of this name" end
   local input_keys, control_keys = self:_keys_of(inputs), self:_keys_of(self._controls)
-  local key, types, message =
-    native.add_node(self._handle, op_type, name, self._device, input_keys, control_keys, attrs.encode(op_type, attributes))
+  local key, types, message = native.add_node(
+    self._handle,
+    op_type,
+    name,
+    self._device,
+    input_keys,
+    control_keys,
+    attrs.encode(op_type, attributes)
+  )
   if not key then return nil, types, message end
   local op = setmetatable({
     name = name,
@@ -98,10 +105,13 @@ function Graph:_add(op_type, name, inputs, attributes)
     _gradient_of = self._differentiating,
   }, Operation)
   for k, number in ipairs(types) do
-    local output = { op = op, graph = self, dtype = dtypes._by_number[number], value_index = k - 1, _key = key + k }
+    local output =
+      { op = op, graph = self, dtype = dtypes._by_number[number], value_index = k - 1, _key = key + k }
     op.outputs[k] = setmetatable(output, Tensor)
   end
-  for _, input in ipairs(inputs) do op._uses_variable = op._uses_variable or input.op._uses_variable end
+  for _, input in ipairs(inputs) do
+    op._uses_variable = op._uses_variable or input.op._uses_variable
+  end
   self._operations[op._id + 1], self._by_name[name] = op, op
   return op
 end
@@ -128,7 +138,9 @@ function Graph:get_name_scope() return self._names.scope:sub(1, -2) end
 ---@param name string
 ---@param mark_as_used? boolean True if left out.
 ---@return string
-function Graph:unique_name(name, mark_as_used) return self._names:unique(self._names.scope .. name, mark_as_used == false) end
+function Graph:unique_name(name, mark_as_used)
+  return self._names:unique(self._names.scope .. name, mark_as_used == false)
+end
 
 ---The Tensor or Operation that a value or a name stands for.
 ---@param obj any
@@ -166,7 +178,11 @@ end
 ---@return cg.Operation
 function Graph:get_operation_by_name(name)
   if name:find(":") then
-    errors.raise("ValueError", "'%s' names a Tensor, not an Operation; leave out the colon and the number", name)
+    errors.raise(
+      "ValueError",
+      "'%s' names a Tensor, not an Operation; leave out the colon and the number",
+      name
+    )
   end
   local op = self._by_name[name]
   if not op then
@@ -180,10 +196,14 @@ end
 ---@return cg.Tensor
 function Graph:get_tensor_by_name(name)
   local op_name, index = name:match("^([^:]*):(%d+)$")
-  if not op_name then errors.raise("ValueError", "'%s' is not the name of a Tensor, which looks like 'add:0'", name) end
+  if not op_name then
+    errors.raise("ValueError", "'%s' is not the name of a Tensor, which looks like 'add:0'", name)
+  end
   local op = self:get_operation_by_name(op_name)
   local tensor = op.outputs[tonumber(index) + 1]
-  if not tensor then errors.raise("KeyError", "there is no Tensor '%s': %s has %d outputs", name, op:_label(), #op.outputs) end
+  if not tensor then
+    errors.raise("KeyError", "there is no Tensor '%s': %s has %d outputs", name, op:_label(), #op.outputs)
+  end
   return tensor
 end
 
@@ -217,7 +237,9 @@ function Graph:get_collection(name, scope)
   local items = {}
   for _, item in ipairs(self._collections[name] or {}) do
     local item_name = scope and type(item) == "table" and item.name
-    if not scope or (type(item_name) == "string" and item_name:sub(1, #scope) == scope) then table.insert(items, item) end
+    if not scope or (type(item_name) == "string" and item_name:sub(1, #scope) == scope) then
+      table.insert(items, item)
+    end
   end
   return items
 end
@@ -234,7 +256,10 @@ end
 function Graph:_serialize(add_shapes)
   for _, op in ipairs(self._operations) do
     if op.name:find("[\128-\255]") then
-      log.warn("the name '%s' is not ASCII: TensorBoard shows this graph, but TensorFlow will not import it", op.name)
+      log.warn(
+        "the name '%s' is not ASCII: TensorBoard shows this graph, but TensorFlow will not import it",
+        op.name
+      )
       break
     end
   end
@@ -250,13 +275,16 @@ M.Graph = api.publish(Graph)
 ---@return cg.Graph
 function M.get_default_graph()
   if not defaults.scoped and not defaults.global then defaults.global = Graph() end
-  return defaults.scoped or defaults.global
+  return defaults.scoped or defaults.global --[[@as cg.Graph]]
 end
 
 ---Replaces the default graph with an empty one. Older Tensors and Sessions keep the old graph.
 function M.reset_default_graph()
   if defaults.scoped then
-    errors.raise("RuntimeError", "reset_default_graph cannot be used inside as_default or cg.with; leave that first")
+    errors.raise(
+      "RuntimeError",
+      "reset_default_graph cannot be used inside as_default or cg.with; leave that first"
+    )
   end
   defaults.global = nil
 end

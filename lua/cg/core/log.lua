@@ -8,7 +8,9 @@ local M = {}
 ---@param style string An ANSI code, such as "1;31".
 ---@return string
 function M.colored(text, style)
-  if not native.is_terminal(2) or (os.getenv("NO_COLOR") or "") ~= "" or os.getenv("TERM") == "dumb" then return text end
+  if not native.is_terminal(2) or (os.getenv("NO_COLOR") or "") ~= "" or os.getenv("TERM") == "dumb" then
+    return text
+  end
   return "\27[" .. style .. "m" .. text .. "\27[0m"
 end
 
@@ -33,7 +35,12 @@ function M.progress(label)
   local function update(done, total)
     local share = total > 0 and math.min(done / total, 1) or 0
     local filled = math.floor(share * WIDTH)
-    local line = ("\r%s [%s%s] %3d%%"):format(label, ("#"):rep(filled), ("."):rep(WIDTH - filled), share * 100)
+    local line = ("\r%s [%s%s] %3d%%"):format(
+      label,
+      ("#"):rep(filled),
+      ("."):rep(WIDTH - filled),
+      share * 100
+    )
     if line ~= shown then io.stderr:write(line) end
     shown = line
   end

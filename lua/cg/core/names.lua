@@ -9,7 +9,9 @@ local native = require("cg.native")
 ---@overload fun(): cg.Names
 local Names = class.new("Names")
 
-function Names:init() self.scope, self.uses = "", {} end
+function Names:init()
+  self.scope, self.uses = "", {}
+end
 
 ---@param name string
 ---@param is_nested boolean
@@ -34,7 +36,9 @@ function Names:unique(full_name, only_look)
     name = full_name .. "_" .. count
     count = count + 1
   end
-  if not only_look then uses[full_name], uses[name] = count, 1 end
+  if not only_look then
+    uses[name], uses[full_name] = 1, math.max(count, 1)
+  end
   return name
 end
 

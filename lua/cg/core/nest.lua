@@ -30,9 +30,16 @@ local function keys_of(branch)
   end
   if in_order then return keys end
   table.sort(keys, key_order)
-  if type(keys[#keys]) == "number" and keys[1] >= 1 and keys[#keys] > #keys and keys[#keys] <= 2 * #keys + 1 then
+  if
+    type(keys[#keys]) == "number"
+    and keys[1] >= 1
+    and keys[#keys] > #keys
+    and keys[#keys] <= 2 * #keys + 1
+  then
     local position = 1
-    while branch[position] ~= nil do position = position + 1 end
+    while branch[position] ~= nil do
+      position = position + 1
+    end
     errors.raise("TypeError", "element %d of the list is nil", position)
   end
   return keys
@@ -44,9 +51,13 @@ end
 ---@return cg.Nest
 local function map(value, fn, depth)
   if not build.is_list(value) then return fn(value) end
-  if depth > DEEPEST then errors.raise("ValueError", "the tables are nested too deep, or contain themselves") end
+  if depth > DEEPEST then
+    errors.raise("ValueError", "the tables are nested too deep, or contain themselves")
+  end
   local mapped = {}
-  for _, key in ipairs(keys_of(value)) do mapped[key] = map(value[key], fn, depth + 1) end
+  for _, key in ipairs(keys_of(value)) do
+    mapped[key] = map(value[key], fn, depth + 1)
+  end
   return setmetatable(mapped, getmetatable(value))
 end
 
@@ -86,9 +97,16 @@ function M.each_pair(structure, value, fn)
     if not build.is_list(branch) then return fn(branch, part) end
     local keys = keys_of(branch)
     if not (build.is_list(part) and #keys_of(part) == #keys) then
-      errors.raise("ValueError", "the nestings differ: %d parts are needed, but got %s", #keys, text.describe(part))
+      errors.raise(
+        "ValueError",
+        "the nestings differ: %d parts are needed, but got %s",
+        #keys,
+        text.describe(part)
+      )
     end
-    for _, key in ipairs(keys) do visit(branch[key], part[key]) end
+    for _, key in ipairs(keys) do
+      visit(branch[key], part[key])
+    end
   end
   visit(structure, value)
 end

@@ -7,7 +7,7 @@ if not shared.None then
 end
 
 ---Python's None: an unknown size in a shape, a new axis in a slice, or "no value" for an argument.
----@class cg.None
-local None = shared.None
+---@class cg.None: userdata
+local None = shared.None --[[@as cg.None]]
 
 return None

@@ -24,7 +24,9 @@ local text = require("cg.core.text")
 ---@field _variable? cg.Variable The Variable of a VariableV2 node.
 local Operation = class.new("Operation")
 
-function Operation:init() errors.raise("TypeError", "Operations are made by ops, such as cg.no_op and cg.group") end
+function Operation:init()
+  errors.raise("TypeError", "Operations are made by ops, such as cg.no_op and cg.group")
+end
 
 ---Runs the node in a Session.
 ---@param feed_dict? any
@@ -50,7 +52,9 @@ function Operation:values() return table.move(self.outputs, 1, #self.outputs, 1,
 ---@return table<string, any>
 function Operation:_attrs()
   local all = {}
-  for name in pairs(attrs.signature(self.type).attrs) do all[name] = self:get_attr(name) end
+  for name in pairs(attrs.signature(self.type).attrs) do
+    all[name] = self:get_attr(name)
+  end
   return all
 end
 

@@ -23,7 +23,9 @@ local function origin(op) return op.defined_at and "defined at " .. op.defined_a
 ---@return table<cg.Operation, cg.Tensor|cg.Operation>
 local function needed_by(run)
   local fetch_of, is_fed = {}, {}
-  for _, tensor in ipairs(run.fed) do is_fed[tensor] = true end
+  for _, tensor in ipairs(run.fed) do
+    is_fed[tensor] = true
+  end
   for _, fetch in ipairs(run.fetches) do
     local pending = { fetch }
     while #pending > 0 do
@@ -72,7 +74,9 @@ function explain.missing_feeds(run)
       origin(op),
       (fetch_of[op] or run.fetches[1]).name
     )
-    if not twin then twin, original = fed_twin(op, run.fed), op end
+    if not twin then
+      twin, original = fed_twin(op, run.fed), op
+    end
   end
   if twin and original then
     local advice = "You fed '%s' but not '%s', so the model may have been built twice in one graph. Call "
@@ -90,12 +94,15 @@ function explain.uninitialized(run)
   for _, op in ipairs(run.culprits) do
     local is_local = op._variable and not op._variable._is_global
     local is_late = not is_local and initializer and op._id > initializer._id
-    local note = is_local and ", which is no global variable" or is_late and ", made after the initializer" or ""
+    local note = is_local and ", which is no global variable"
+      or is_late and ", made after the initializer"
+      or ""
     table.insert(lines, ("  %s (%s)%s"):format(op.name, origin(op), note))
-    any_late, any_local = any_late or is_late, any_local or is_local
+    any_late, any_local = any_late or is_late == true, any_local or is_local == true
   end
   if any_late and initializer then
-    local advice = "The initializer (%s) covers only the variables made before it. Make it last, after the optimizer"
+    local advice =
+      "The initializer (%s) covers only the variables made before it. Make it last, after the optimizer"
     table.insert(lines, advice:format(origin(initializer)))
   else
     local which = any_local and "cg.global_variables_initializer() and cg.local_variables_initializer()"
@@ -111,7 +118,7 @@ function explain.node(run)
   if not op then return run.message end
   local forward = op._gradient_of
   local place = forward and ("is part of the gradient of %s, %s"):format(forward:_label(), origin(forward))
-  return ("%s: %s\n  The node %s"):format(op:_label(), run.message, place or "was " .. origin(op))
+  return ("%s: %s\n  The node %s"):format(op:_label(), run.message, place or ("was " .. origin(op)))
 end
 
 ---@param run cg.FailedRun
@@ -133,7 +140,9 @@ local function shape_advice(given, wanted)
   if #given == #wanted - 1 and tensor_shape.compatible(given, { unpack(wanted, 2) }) then
     return ". To feed a single example, put it in a list of one"
   end
-  if #given == 1 and #wanted == 2 then return ". If these are class numbers, the tensor may want them one-hot" end
+  if #given == 1 and #wanted == 2 then
+    return ". If these are class numbers, the tensor may want them one-hot"
+  end
   return ""
 end
 
@@ -145,7 +154,9 @@ end
 function M.of_feed(tensor, value, code, message)
   local converted, given = pcall(array.from, value, tensor.dtype)
   if build.is_tensor(value) then
-    code, message = "TypeError", ("The value of a feed cannot be a Tensor, as it is for %s. Run it first"):format(tensor.name)
+    code, message =
+      "TypeError",
+      ("The value of a feed cannot be a Tensor, as it is for %s. Run it first"):format(tensor.name)
   elseif converted then
     local wanted = tensor:_dims() or {}
     message = ("Cannot feed value of shape %s for Tensor %s, which has shape %s%s"):format(

@@ -40,9 +40,12 @@ M._DEVICE = "/job:localhost/replica:0/task:0/device:CPU:0"
 ---@return table
 local function describe_output(output, dims)
   local shape, bytes = { dim = {} }, output.dtype.size
-  for axis, size in ipairs(dims) do shape.dim[axis], bytes = { size = size }, bytes * size end
+  for axis, size in ipairs(dims) do
+    shape.dim[axis], bytes = { size = size }, bytes * size
+  end
   local allocation = { requested_bytes = bytes, allocated_bytes = bytes, allocator_name = "cpu" }
-  local description = { dtype = output.dtype.as_datatype_enum, shape = shape, allocation_description = allocation }
+  local description =
+    { dtype = output.dtype.as_datatype_enum, shape = shape, allocation_description = allocation }
   return { slot = output.value_index, tensor_description = description }
 end
 
@@ -51,7 +54,9 @@ end
 ---@return table
 local function describe_node(op, entry)
   local inputs, outputs, bytes = {}, {}, 0
-  for k, input in ipairs(op.inputs) do inputs[k] = input.value_index == 0 and input.op.name or input.name end
+  for k, input in ipairs(op.inputs) do
+    inputs[k] = input.value_index == 0 and input.op.name or input.name
+  end
   for k, output in ipairs(op.outputs) do
     outputs[k] = describe_output(output, entry[k])
     bytes = bytes + outputs[k].tensor_description.allocation_description.requested_bytes
@@ -64,7 +69,9 @@ local function describe_node(op, entry)
     op_end_rel_micros = micros,
     all_end_rel_micros = micros,
     all_end_rel_nanos = entry.nanos,
-    memory = { { allocator_name = "cpu", total_bytes = bytes, peak_bytes = bytes, live_bytes = entry.live_bytes } },
+    memory = {
+      { allocator_name = "cpu", total_bytes = bytes, peak_bytes = bytes, live_bytes = entry.live_bytes },
+    },
     output = outputs,
   }
 end
@@ -73,7 +80,9 @@ end
 ---@param trace table[]
 function RunMetadata:_record(graph, trace)
   local node_stats = {}
-  for k, entry in ipairs(trace) do node_stats[k] = describe_node(graph._operations[entry.id + 1], entry) end
+  for k, entry in ipairs(trace) do
+    node_stats[k] = describe_node(graph._operations[entry.id + 1], entry)
+  end
   self.step_stats = { dev_stats = { { device = M._DEVICE, node_stats = node_stats } } }
 end
 

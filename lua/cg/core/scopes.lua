@@ -96,19 +96,27 @@ function M.get_collection_ref(key) return graphs.get_default_graph():get_collect
 ---A Session is the default one meanwhile.
 ---
 ---    cg.with(cg.Session(), function() print(cg.constant(2):eval()) end) --> 2
----@param resource any A Session, a FileWriter, a file, or anything else with a `close` method.
+---@param resource cg.Nest A Session, a FileWriter, a file, or anything else with a `close` method.
 ---@param body function
 ---@return any ...
 function M.with(resource, body)
-  if (type(resource) ~= "table" and type(resource) ~= "userdata") or resource == None or not resource.close then
+  if
+    (type(resource) ~= "table" and type(resource) ~= "userdata")
+    or resource == None
+    or not resource.close
+  then
     errors.raise("TypeError", "cg.with needs something to close, such as a Session or a file")
   end
   local function close()
     if io.type(resource) == "closed file" then return end
     local closed, reason = resource:close()
-    if io.type(resource) and not closed then errors.raise("UnknownError", "cannot close the file: %s", reason) end
+    if io.type(resource) and not closed then
+      errors.raise("UnknownError", "cannot close the file: %s", reason)
+    end
   end
-  if type(resource) == "table" and resource._enter then return errors.finally(close, resource._enter, resource, body) end
+  if type(resource) == "table" and resource._enter then
+    return errors.finally(close, resource._enter, resource, body)
+  end
   return errors.finally(close, body, resource)
 end
 

@@ -50,18 +50,32 @@ local function flatten_feeds(graph, feed_dict)
     local advice = (build.is_tensor(feed_dict) or class.is(feed_dict, "Operation"))
         and "To fetch several things, put them in braces: sess:run({ a, b })"
       or "Write them as { [x] = value }"
-    errors.raise("TypeError", "the feeds must map Tensors to values, not be %s. %s", text.describe(feed_dict), advice)
+    errors.raise(
+      "TypeError",
+      "the feeds must map Tensors to values, not be %s. %s",
+      text.describe(feed_dict),
+      advice
+    )
   end
   local function add(key, value)
     local tensor = element_of(graph, key)
     if not tensor.op then
-      errors.raise("TypeError", "%s cannot be fed, only a Tensor such as '%s:0'", tostring(tensor), tensor.name)
+      errors.raise(
+        "TypeError",
+        "%s cannot be fed, only a Tensor such as '%s:0'",
+        tostring(tensor),
+        tensor.name
+      )
     end
     tensors[#tensors + 1] = tensor
     values[#tensors] = value
   end
   for key, value in pairs(feed_dict) do
-    if build.is_list(key) then nest.each_pair(key, value, add) else add(key, value) end
+    if build.is_list(key) then
+      nest.each_pair(key, value, add)
+    else
+      add(key, value)
+    end
   end
   return tensors, values
 end
@@ -80,7 +94,9 @@ end
 function Session:run(fetches, feed_dict, options, run_metadata)
   if not self._handle then errors.raise("RuntimeError", "Attempted to use a closed Session.") end
   local graph, elements = self.graph, nest.flatten(fetches)
-  for k, fetch in ipairs(elements) do elements[k] = element_of(graph, fetch) end
+  for k, fetch in ipairs(elements) do
+    elements[k] = element_of(graph, fetch)
+  end
   local fed, values = flatten_feeds(graph, feed_dict)
   local traced = run_metadata and options and options.trace_level > 0
   local timeout = options and options.timeout_in_ms or 0
@@ -93,8 +109,17 @@ function Session:run(fetches, feed_dict, options, run_metadata)
   end
   local code = trace
   if fault == "feed" then error(run_errors.of_feed(fed[culprits], values[culprits], code, message), 0) end
-  for k, id in ipairs(culprits) do culprits[k] = graph._operations[id + 1] end
-  local failed = { code = code, message = message, culprits = culprits, fetches = elements, fed = fed, number = self._runs }
+  for k, id in ipairs(culprits) do
+    culprits[k] = graph._operations[id + 1]
+  end
+  local failed = {
+    code = code,
+    message = message,
+    culprits = culprits,
+    fetches = elements,
+    fed = fed,
+    number = self._runs,
+  }
   error(run_errors.of_run(fault, failed), 0)
 end
 

@@ -22,7 +22,9 @@ end
 ---@return boolean
 local function switch(name, default)
   local value = variable(name)
-  if value and value ~= "0" and value ~= "1" then errors.raise("ValueError", "%s must be 0 or 1, not '%s'", name, value) end
+  if value and value ~= "0" and value ~= "1" then
+    errors.raise("ValueError", "%s must be 0 or 1, not '%s'", name, value)
+  end
   return value == "1" or (not value and default)
 end
 

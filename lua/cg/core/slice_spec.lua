@@ -19,7 +19,8 @@ local function parse_range(range)
   local parts = {}
   for part in (range:gsub("%s", "") .. ":"):gmatch("([^:]*):") do
     if #parts == 3 or not (part:find("^[-+]?%d+$") or (part == "" and range:find(":"))) then
-      local advice = range:find(",") and "give each axis as an argument of its own" or 'write it like "1:4", "::2" or "..."'
+      local advice = range:find(",") and "give each axis as an argument of its own"
+        or 'write it like "1:4", "::2" or "..."'
       errors.raise("ValueError", "%s is not a slice; %s", text.describe(range), advice)
     end
     table.insert(parts, tonumber(part) or None)
@@ -31,7 +32,9 @@ end
 ---@return boolean
 local function is_index(entry)
   if type(entry) == "number" then return true end
-  if not (class.is(entry, "Tensor") or class.is(entry, "Variable") or class.is(entry, "Array")) then return false end
+  if not (class.is(entry, "Tensor") or class.is(entry, "Variable") or class.is(entry, "Array")) then
+    return false
+  end
   return #entry.shape == 0
 end
 
@@ -45,7 +48,9 @@ local function check_range(range)
       text.describe(range)
     )
   end
-  for _, key in ipairs(text.sorted_keys(range)) do api.one_of("a key of a slice", key, { "from", "to", "step" }) end
+  for _, key in ipairs(text.sorted_keys(range)) do
+    api.one_of("a key of a slice", key, { "from", "to", "step" })
+  end
 end
 
 ---@param ... any One argument for each axis.
@@ -66,8 +71,16 @@ function M.parse(...)
       from, to = entry, entry + 1
     else
       check_range(entry)
-      if entry.from and entry.from ~= None then from = entry.from else masks.begin_mask = masks.begin_mask + bit end
-      if entry.to and entry.to ~= None then to = entry.to else masks.end_mask = masks.end_mask + bit end
+      if entry.from and entry.from ~= None then
+        from = entry.from
+      else
+        masks.begin_mask = masks.begin_mask + bit
+      end
+      if entry.to and entry.to ~= None then
+        to = entry.to
+      else
+        masks.end_mask = masks.end_mask + bit
+      end
       if entry.step and entry.step ~= None then step = entry.step end
     end
     spec.begin[k], spec.finish[k], spec.strides[k] = from, to, step

@@ -22,6 +22,13 @@ local tensor_shape = require("cg.core.tensor_shape")
 ---@field _key integer See src/bind/graph.h.
 ---@field _from_whole_numbers? boolean It is float32 only because Lua's whole numbers have no type.
 ---@field _row fun(self: any, index: any): cg.Tensor
+---@field equal fun(self: cg.Tensor, y: cg.TensorLike): cg.Tensor
+---@field not_equal fun(self: cg.Tensor, y: cg.TensorLike): cg.Tensor
+---@field less fun(self: cg.Tensor, y: cg.TensorLike): cg.Tensor
+---@field less_equal fun(self: cg.Tensor, y: cg.TensorLike): cg.Tensor
+---@field greater fun(self: cg.Tensor, y: cg.TensorLike): cg.Tensor
+---@field greater_equal fun(self: cg.Tensor, y: cg.TensorLike): cg.Tensor
+---@field slice fun(self: cg.Tensor, ...: any): cg.Tensor
 ---@field [integer] cg.Tensor
 ---@operator add(any): cg.Tensor
 ---@operator sub(any): cg.Tensor
@@ -32,7 +39,9 @@ local tensor_shape = require("cg.core.tensor_shape")
 ---@operator unm: cg.Tensor
 local Tensor = class.new("Tensor")
 
-function Tensor:init() errors.raise("TypeError", "Tensors are made by ops, such as cg.constant and cg.placeholder") end
+function Tensor:init()
+  errors.raise("TypeError", "Tensors are made by ops, such as cg.constant and cg.placeholder")
+end
 
 ---The static shape, with -1 for unknown sizes; nil if the rank is unknown.
 ---@return integer[]?

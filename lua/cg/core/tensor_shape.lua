@@ -26,7 +26,9 @@ local MOST_AXES = 8
 ---@return any[]
 function M.entries(shape)
   local entries, rank = {}, table.maxn(shape)
-  if rank > MOST_AXES then errors.raise("ValueError", "a tensor has at most %d axes, not %s", MOST_AXES, rank) end
+  if rank > MOST_AXES then
+    errors.raise("ValueError", "a tensor has at most %d axes, not %s", MOST_AXES, rank)
+  end
   if rank == 0 and next(shape) ~= nil and not getmetatable(shape) then
     errors.raise("TypeError", "a shape must be a list of sizes, not a table with named keys")
   end
@@ -40,7 +42,9 @@ end
 ---@param shape any
 ---@return integer[]?
 function M.to_dims(shape)
-  if shape == nil or shape == None or (class.is(shape, "TensorShape") and shape.ndims == None) then return nil end
+  if shape == nil or shape == None or (class.is(shape, "TensorShape") and shape.ndims == None) then
+    return nil
+  end
   if class.is(shape, "Array") then shape = shape:totable() end
   if type(shape) == "number" then shape = { shape } end
   if type(shape) ~= "table" or (getmetatable(shape) and not class.is(shape, "TensorShape")) then
@@ -51,7 +55,9 @@ function M.to_dims(shape)
     if type(size) ~= "number" or size % 1 ~= 0 then
       errors.raise("TypeError", "a size must be a whole number or cg.None, not %s", text.describe(size))
     end
-    if size < -1 or size > 2 ^ 48 then errors.raise("ValueError", "a size must be from 0 to 2^48, not %s", size) end
+    if size < -1 or size > 2 ^ 48 then
+      errors.raise("ValueError", "a size must be from 0 to 2^48, not %s", size)
+    end
   end
   return dims
 end
@@ -74,7 +80,9 @@ end
 ---@return integer[]
 function M.to_known_dims(shape, what)
   local dims = M.to_dims(shape)
-  if not M.count(dims) then errors.raise("ValueError", "%s must be fully known, but is %s", what, M.format(dims)) end
+  if not M.count(dims) then
+    errors.raise("ValueError", "%s must be fully known, but is %s", what, M.format(dims))
+  end
   return dims --[[@as integer[] ]]
 end
 
@@ -104,13 +112,17 @@ function TensorShape:init(dims)
   local sizes = M.to_dims(dims)
   self.ndims = sizes and #sizes or None
   self.rank = self.ndims
-  for axis, size in ipairs(sizes or {}) do self[axis] = size < 0 and None or size end
+  for axis, size in ipairs(sizes or {}) do
+    self[axis] = size < 0 and None or size
+  end
 end
 
 ---The sizes as a plain list, with cg.None where one is unknown.
 ---@return (integer|cg.None)[]
 function TensorShape:as_list()
-  if self.ndims == None then errors.raise("ValueError", "as_list() is not defined on a shape of unknown rank") end
+  if self.ndims == None then
+    errors.raise("ValueError", "as_list() is not defined on a shape of unknown rank")
+  end
   return { unpack(self) }
 end
 
@@ -131,7 +143,9 @@ function TensorShape:is_compatible_with(other) return M.compatible(M.to_dims(sel
 function TensorShape:concatenate(other)
   local first, second = M.to_dims(self), M.to_dims(other)
   if not first or not second then return TensorShape(None) end
-  for _, size in ipairs(second) do table.insert(first, size) end
+  for _, size in ipairs(second) do
+    table.insert(first, size)
+  end
   return TensorShape(first)
 end
 
@@ -139,7 +153,9 @@ end
 ---@return any
 function TensorShape:__index(key)
   if type(key) ~= "number" then return TensorShape[key] end
-  if key < 1 then errors.raise("ValueError", "square brackets count from 1: the sizes are shape[1] to shape[#shape]") end
+  if key < 1 then
+    errors.raise("ValueError", "square brackets count from 1: the sizes are shape[1] to shape[#shape]")
+  end
   return self.ndims == None and None or nil
 end
 

@@ -34,7 +34,9 @@ function M.nearest(word, candidates)
   local best, fewest = nil, math.huge
   for _, candidate in ipairs(candidates) do
     local edits = distance(word:sub(1, LONGEST):lower(), candidate:sub(1, LONGEST):lower())
-    if edits < fewest or (edits == fewest and candidate < best) then best, fewest = candidate, edits end
+    if edits < fewest or (edits == fewest and candidate < best) then
+      best, fewest = candidate, edits
+    end
   end
   return best, fewest <= math.max(2, #word / 3)
 end
@@ -65,7 +67,9 @@ end
 ---@return string
 function M.describe(value)
   local kind = type(value)
-  if kind == "string" then return ("the string %q"):format(#value > 40 and value:sub(1, 37) .. "..." or value) end
+  if kind == "string" then
+    return ("the string %q"):format(#value > 40 and value:sub(1, 37) .. "..." or value)
+  end
   if kind == "number" or kind == "boolean" or kind == "nil" then return tostring(value) end
   local metatable = getmetatable(value)
   local class_name = type(metatable) == "table" and rawget(metatable, "__name")
@@ -78,7 +82,9 @@ end
 ---@return string
 function M.tuple(dims)
   local parts = {}
-  for k, size in ipairs(dims) do parts[k] = size < 0 and "?" or ("%d"):format(size) end
+  for k, size in ipairs(dims) do
+    parts[k] = size < 0 and "?" or ("%d"):format(size)
+  end
   return "(" .. table.concat(parts, ", ") .. (#parts == 1 and ",)" or ")")
 end
 

@@ -14,7 +14,10 @@ local M = {}
 M.mnist = {
   name = "mnist",
   title = "MNIST",
-  mirrors = { "https://storage.googleapis.com/cvdf-datasets/mnist/", "https://ossci-datasets.s3.amazonaws.com/mnist/" },
+  mirrors = {
+    "https://storage.googleapis.com/cvdf-datasets/mnist/",
+    "https://ossci-datasets.s3.amazonaws.com/mnist/",
+  },
   digests = {
     ["t10k-images-idx3-ubyte"] = "2646ac647ad5339dbf082846283269ea",
     ["t10k-labels-idx1-ubyte"] = "27ae3e4e09519cfbb04c329615203637",

@@ -32,7 +32,9 @@ local CLASSES = 10
 ---@param from integer
 ---@param to integer
 ---@return cg.Array
-local function range(from, to) return kernels.apply("Range", { kernels.integers(from), kernels.integers(to), kernels.integers(1) }) end
+local function range(from, to)
+  return kernels.apply("Range", { kernels.integers(from), kernels.integers(to), kernels.integers(1) })
+end
 
 ---@param a cg.Array
 ---@param positions cg.Array
@@ -55,7 +57,9 @@ end
 function DataSet:_images_at(positions)
   local images, dtype = rows_at(self._pixels, positions + self._first), self._form.dtype
   local count, height, width = unpack(images.shape)
-  if dtype.is_floating then images = kernels.apply("Mul", { kernels.cast(images, dtype), array.new(1 / 255, dtype) }) end
+  if dtype.is_floating then
+    images = kernels.apply("Mul", { kernels.cast(images, dtype), array.new(1 / 255, dtype) })
+  end
   return kernels.view(images, self._form.reshape and { count, height * width } or { count, height, width, 1 })
 end
 
@@ -73,7 +77,9 @@ end
 function DataSet:_next_positions(count, shuffle)
   local parts, size = {}, self.num_examples
   repeat
-    if self._position == size then self._position, self.epochs_completed = 0, self.epochs_completed + 1 end
+    if self._position == size then
+      self._position, self.epochs_completed = 0, self.epochs_completed + 1
+    end
     if shuffle and self._position == 0 then
       self._order = rows_at(self._order, native.random_permutation(size))
     end
@@ -93,7 +99,9 @@ end
 ---@return cg.Array images
 ---@return cg.Array labels
 function DataSet:next_batch(batch_size, fake_data, shuffle)
-  if batch_size < 1 or batch_size > 2 ^ 31 then errors.raise("ValueError", "batch_size must be from 1 to 2^31, not %s", batch_size) end
+  if batch_size < 1 or batch_size > 2 ^ 31 then
+    errors.raise("ValueError", "batch_size must be from 1 to 2^31, not %s", batch_size)
+  end
   if fake_data then return DataSet._fake(batch_size, self._form):next_batch(batch_size, false, false) end
   if self.num_examples == 0 then errors.raise("ValueError", "this set has no examples to make a batch of") end
   local positions = self:_next_positions(batch_size, shuffle ~= false)
@@ -116,7 +124,9 @@ end
 ---@param form cg.ImageForm
 ---@return cg.DataSet
 function DataSet._fake(count, form)
-  local function filled(shape, value) return kernels.apply("Fill", { kernels.integers(shape), array.new(value, dtypes.uint8) }) end
+  local function filled(shape, value)
+    return kernels.apply("Fill", { kernels.integers(shape), array.new(value, dtypes.uint8) })
+  end
   return DataSet(filled({ count, 28, 28 }, 255), filled({ count }, 0), 0, count, form)
 end
 

@@ -53,7 +53,13 @@ local function download_checked(url, path, digest)
       local problem = result.message:gsub(("'" .. partial .. "'"):gsub("%p", "%%%0"), "the file", 1)
       errors.raise(result.code, "from %s, %s", url, problem)
     elseif found ~= digest then
-      errors.raise("DataLossError", "from %s, the file has the wrong digest: MD5 %s, not %s", url, found, digest)
+      errors.raise(
+        "DataLossError",
+        "from %s, the file has the wrong digest: MD5 %s, not %s",
+        url,
+        found,
+        digest
+      )
     end
     gfile.Rename(partial, path, true)
   end)
@@ -72,10 +78,13 @@ local function download(source, folder, name, source_url)
       download_checked(mirror:gsub("/*$", "/", 1) .. name .. ".gz", path, source.digests[name])
     end)
     if succeeded then return path end
-    if not errors.is_error(err) or err.code == "CancelledError" then error(err, 0) end
-    table.insert(failures, err.message)
+    if not errors.is_error(err) or assert(err).code == "CancelledError" then error(err, 0) end
+    table.insert(failures, errors.message_of(err))
   end
-  error(errors.new("UnavailableError", ("cannot get '%s':\n  %s"):format(path, table.concat(failures, "\n  "))), 0)
+  error(
+    errors.new("UnavailableError", ("cannot get '%s':\n  %s"):format(path, table.concat(failures, "\n  "))),
+    0
+  )
 end
 
 ---The paths of the data set's files, by their usual names. Those that are absent are downloaded.
@@ -84,7 +93,9 @@ end
 ---@param source_url? string A server to use instead of the usual mirrors.
 ---@return table<string, string>
 function M.locate(source, folder, source_url)
-  if folder == "" then errors.raise("ValueError", "the data folder's name is empty; use '.' for the current folder") end
+  if folder == "" then
+    errors.raise("ValueError", "the data folder's name is empty; use '.' for the current folder")
+  end
   local elsewhere = folder and folder .. "/" .. source.name or source.system_folder
   folder = (folder or settings.data_folder() .. "/" .. source.name):gsub("(.)/+$", "%1")
   local paths, missing = find_all(source, folder)
@@ -102,7 +113,9 @@ function M.locate(source, folder, source_url)
       #missing > 1 and " (and " .. table.concat(missing, ", ", 2) .. ")" or ""
     )
   end
-  for _, name in ipairs(missing) do paths[name] = download(source, folder, name, source_url) end
+  for _, name in ipairs(missing) do
+    paths[name] = download(source, folder, name, source_url)
+  end
   return paths
 end
 

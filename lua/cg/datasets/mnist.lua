@@ -5,6 +5,7 @@ local dtypes = require("cg.core.dtypes")
 local errors = require("cg.core.errors")
 local files = require("cg.datasets.files")
 local native = require("cg.native")
+local statistics = require("cg.np.statistics")
 local text = require("cg.core.text")
 
 local M = {}
@@ -18,7 +19,13 @@ local FAKE_EXAMPLES = 10000
 local function read_idx(path, rank, what)
   local values = native.read_idx(path)
   if values.ndim ~= rank then
-    errors.raise("DataLossError", "'%s' does not hold %s: its shape is %s", path, what, text.tuple(values.shape))
+    errors.raise(
+      "DataLossError",
+      "'%s' does not hold %s: its shape is %s",
+      path,
+      what,
+      text.tuple(values.shape)
+    )
   end
   return values
 end
@@ -31,9 +38,21 @@ local function read_part(paths, part)
   local images_path, labels_path = paths[part .. "-images-idx3-ubyte"], paths[part .. "-labels-idx1-ubyte"]
   local pixels, classes = read_idx(images_path, 3, "images"), read_idx(labels_path, 1, "labels")
   if #pixels ~= #classes then
-    errors.raise("DataLossError", "'%s' has %d images, but '%s' has %d labels", images_path, #pixels, labels_path, #classes)
-  elseif #classes > 0 and classes:max() > 9 then
-    errors.raise("DataLossError", "'%s' has the label %d, but the classes are 0 to 9", labels_path, classes:max())
+    errors.raise(
+      "DataLossError",
+      "'%s' has %d images, but '%s' has %d labels",
+      images_path,
+      #pixels,
+      labels_path,
+      #classes
+    )
+  elseif #classes > 0 and statistics.max(classes) > 9 then
+    errors.raise(
+      "DataLossError",
+      "'%s' has the label %d, but the classes are 0 to 9",
+      labels_path,
+      statistics.max(classes)
+    )
   end
   return pixels, classes
 end
@@ -50,7 +69,17 @@ end
 ---@param seed? integer Seeds the generator that orders the batches.
 ---@param source_url? string A server to download from, instead of the usual mirrors.
 ---@return { train: cg.DataSet, validation: cg.DataSet, test: cg.DataSet }
-function M.read_data_sets(source, train_dir, fake_data, one_hot, dtype, reshape, validation_size, seed, source_url)
+function M.read_data_sets(
+  source,
+  train_dir,
+  fake_data,
+  one_hot,
+  dtype,
+  reshape,
+  validation_size,
+  seed,
+  source_url
+)
   dtype = api.one_of("dtype", dtype or dtypes.float32, { dtypes.float32, dtypes.float64, dtypes.uint8 })
   local form = { one_hot = one_hot == true, dtype = dtype, reshape = reshape ~= false }
   if seed then native.seed_random(seed) end
@@ -63,7 +92,12 @@ function M.read_data_sets(source, train_dir, fake_data, one_hot, dtype, reshape,
   local test_pixels, test_classes = read_part(paths, "t10k")
   validation_size = validation_size or 5000
   if validation_size < 0 or validation_size > #pixels then
-    errors.raise("ValueError", "validation_size must be from 0 to %d, the number of training images, not %d", #pixels, validation_size)
+    errors.raise(
+      "ValueError",
+      "validation_size must be from 0 to %d, the number of training images, not %d",
+      #pixels,
+      validation_size
+    )
   end
   return {
     train = DataSet(pixels, classes, validation_size, #pixels - validation_size, form),

@@ -27,14 +27,18 @@ end
 ---@param reduction? string One of cg.losses.Reduction.
 ---@return cg.Tensor
 function M.sparse_softmax_cross_entropy(labels, logits, weights, scope, loss_collection, reduction)
-  return build.scope(scope or "sparse_softmax_cross_entropy_loss", { logits, labels, weights }, function(own_scope)
-    logits = build.tensor(logits, nil, "logits")
-    local rank = logits:_dims() and #logits:_dims() - 1
-    labels = squeezed_to(build.indices(labels, "labels"), rank)
-    weights = weights and squeezed_to(build.tensor(weights, logits.dtype, "weights"), rank)
-    local losses = softmax.sparse_softmax_cross_entropy_with_logits(labels, logits, "xentropy")
-    return weighted.compute_weighted_loss(losses, weights, own_scope, loss_collection, reduction)
-  end)
+  return build.scope(
+    scope or "sparse_softmax_cross_entropy_loss",
+    { logits, labels, weights },
+    function(own_scope)
+      logits = build.tensor(logits, nil, "logits")
+      local rank = logits:_dims() and #logits:_dims() - 1
+      labels = squeezed_to(build.indices(labels, "labels"), rank)
+      weights = weights and squeezed_to(build.tensor(weights, logits.dtype, "weights"), rank)
+      local losses = softmax.sparse_softmax_cross_entropy_with_logits(labels, logits, "xentropy")
+      return weighted.compute_weighted_loss(losses, weights, own_scope, loss_collection, reduction)
+    end
+  )
 end
 
 return M

@@ -34,7 +34,14 @@ function M._check_weights(weights, values)
   for axis, size in ipairs(fits and given or {}) do
     fits = fits and (size == 1 or size == wanted[axis] or size < 0 or wanted[axis] < 0)
   end
-  if not fits then errors.raise("ValueError", "weights of shape %s do not fit values of shape %s", weights.shape, values.shape) end
+  if not fits then
+    errors.raise(
+      "ValueError",
+      "weights of shape %s do not fit values of shape %s",
+      weights.shape,
+      values.shape
+    )
+  end
 end
 
 ---@param reduction string
@@ -42,7 +49,9 @@ end
 ---@param weights cg.Tensor
 ---@return cg.Tensor
 local function divisor(reduction, losses, weights)
-  if reduction == M.Reduction.SUM_OVER_BATCH_SIZE then return unary.cast(shapes.size(losses), losses.dtype, "num_elements") end
+  if reduction == M.Reduction.SUM_OVER_BATCH_SIZE then
+    return unary.cast(shapes.size(losses), losses.dtype, "num_elements")
+  end
   local counted = reduction == M.Reduction.MEAN and weights or unary.cast(weights:not_equal(0), losses.dtype)
   return reduce.reduce_sum(shapes.broadcast_to(counted, derivative.shape(losses)), nil, nil, "num_present")
 end
@@ -57,7 +66,11 @@ end
 function M.compute_weighted_loss(losses, weights, scope, loss_collection, reduction)
   local R = M.Reduction
   reduction = reduction or R.SUM_BY_NONZERO_WEIGHTS
-  api.one_of("reduction", reduction, { R.NONE, R.SUM, R.SUM_OVER_BATCH_SIZE, R.MEAN, R.SUM_BY_NONZERO_WEIGHTS })
+  api.one_of(
+    "reduction",
+    reduction,
+    { R.NONE, R.SUM, R.SUM_OVER_BATCH_SIZE, R.MEAN, R.SUM_BY_NONZERO_WEIGHTS }
+  )
   return build.scope(scope or "weighted_loss", { losses, weights }, function()
     losses = build.tensor(losses, nil, "losses")
     losses = losses.dtype.is_floating and losses or unary.cast(losses, dtypes.float32)
@@ -85,6 +98,8 @@ end
 ---@param scope? string Keeps only those whose name starts with this.
 ---@param loss_collection? string
 ---@return cg.Tensor[]
-function M.get_losses(scope, loss_collection) return scopes.get_collection(loss_collection or scopes.GraphKeys.LOSSES, scope) end
+function M.get_losses(scope, loss_collection)
+  return scopes.get_collection(loss_collection or scopes.GraphKeys.LOSSES, scope)
+end
 
 return M

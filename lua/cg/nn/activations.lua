@@ -11,7 +11,10 @@ local M = { sigmoid = unary.sigmoid, tanh = unary.tanh }
 ---@param second fun(value: cg.Tensor, op: cg.Operation): any How that op changes with its second input.
 local function fused_derivative(op_type, takes_result, second)
   local backward = op_type .. "Grad"
-  derivative.unary(op_type, function(grad, x, y) return build.op(backward, { grad, takes_result and y or x }) end)
+  derivative.unary(
+    op_type,
+    function(grad, x, y) return build.op(backward, { grad, takes_result and y or x }) end
+  )
   derivative.by_input(
     backward,
     function(grad, op) return build.op(backward, { grad, op.inputs[2] }) end,
@@ -68,6 +71,10 @@ fused_derivative("Softplus", false, function(x, op) return op.outputs[1] * unary
 ---@param name? string
 ---@return cg.Tensor
 function M.softsign(features, name) return build.op("Softsign", { features }, nil, name) end
-fused_derivative("Softsign", false, function(x, op) return op.outputs[1] * -2 * unary.sign(x) / (1 + unary.abs(x)) end)
+fused_derivative(
+  "Softsign",
+  false,
+  function(x, op) return op.outputs[1] * -2 * unary.sign(x) / (1 + unary.abs(x)) end
+)
 
 return M

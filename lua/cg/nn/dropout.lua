@@ -29,14 +29,22 @@ end
 ---@param rate? cg.TensorLike The share that is dropped, instead of `keep_prob`.
 ---@return cg.Tensor
 function M.dropout(x, keep_prob, noise_shape, seed, name, rate)
-  if (keep_prob == nil) == (rate == nil) then errors.raise("ValueError", "dropout needs either `keep_prob` or `rate`") end
+  if (keep_prob == nil) == (rate == nil) then
+    errors.raise("ValueError", "dropout needs either `keep_prob` or `rate`")
+  end
   return build.scope(name or "dropout", { x, keep_prob, rate }, function()
     x = build.tensor(x, nil, "x")
     local given = keep_prob or rate
-    if type(given) ~= "number" then given = build.typed_tensor(given, x.dtype, keep_prob and "keep_prob" or "rate") end
+    if type(given) ~= "number" then
+      given = build.typed_tensor(given, x.dtype, keep_prob and "keep_prob" or "rate")
+    end
     rate = keep_prob and 1 - given or given
     if type(rate) == "number" and not (rate >= 0 and rate < 1) then
-      errors.raise("ValueError", keep_prob and "keep_prob must be in (0, 1], not %s" or "rate must be in [0, 1), not %s", given)
+      errors.raise(
+        "ValueError",
+        keep_prob and "keep_prob must be in (0, 1], not %s" or "rate must be in [0, 1), not %s",
+        given
+      )
     elseif type(rate) ~= "number" and #(rate:_dims() or {}) > 0 then
       errors.raise("ValueError", "the probability of dropout must be a scalar, not %s", given)
     elseif rate == 0 then

@@ -16,12 +16,14 @@ local M = {}
 ---@return integer[]?
 local function swap_with_last(x, axis)
   if not axis or axis == -1 then return nil end
-  local order = x:_dims()
-  if not order or axis < -#order or axis >= #order then
+  local order = x:_dims() or {}
+  if axis < -#order or axis >= #order then
     errors.raise("ValueError", "%s is not known to have an axis %d; axes count from 0", x, axis)
   end
   local rank = #order
-  for k = 1, rank do order[k] = k - 1 end
+  for k = 1, rank do
+    order[k] = k - 1
+  end
   order[axis % rank + 1], order[rank] = rank - 1, axis % rank
   return order[rank] ~= rank - 1 and order or nil
 end
@@ -44,8 +46,13 @@ end
 ---@param name? string
 ---@param dim? integer The older name of `axis`.
 ---@return cg.Tensor
-function M.softmax(logits, axis, name, dim) return along_axis("Softmax", logits, api.either("axis", axis, "dim", dim), name) end
-derivative.unary("Softmax", function(grad, _, y) return (grad - reduce.reduce_sum(grad * y, -1, true)) * y end)
+function M.softmax(logits, axis, name, dim)
+  return along_axis("Softmax", logits, api.either("axis", axis, "dim", dim), name)
+end
+derivative.unary(
+  "Softmax",
+  function(grad, _, y) return (grad - reduce.reduce_sum(grad * y, -1, true)) * y end
+)
 
 ---log(softmax(logits)), without overflow.
 ---@param logits cg.TensorLike
@@ -53,8 +60,13 @@ derivative.unary("Softmax", function(grad, _, y) return (grad - reduce.reduce_su
 ---@param name? string
 ---@param dim? integer The older name of `axis`.
 ---@return cg.Tensor
-function M.log_softmax(logits, axis, name, dim) return along_axis("LogSoftmax", logits, api.either("axis", axis, "dim", dim), name) end
-derivative.unary("LogSoftmax", function(grad, _, y) return grad - reduce.reduce_sum(grad, -1, true) * unary.exp(y) end)
+function M.log_softmax(logits, axis, name, dim)
+  return along_axis("LogSoftmax", logits, api.either("axis", axis, "dim", dim), name)
+end
+derivative.unary(
+  "LogSoftmax",
+  function(grad, _, y) return grad - reduce.reduce_sum(grad, -1, true) * unary.exp(y) end
+)
 
 ---Applies a cross-entropy op, which takes a matrix of logits, to the rows of logits of any rank.
 ---@param op_type string
@@ -65,16 +77,22 @@ derivative.unary("LogSoftmax", function(grad, _, y) return grad - reduce.reduce_
 ---@return cg.Tensor
 local function entropy_of_rows(op_type, logits, labels, are_sparse, scope)
   local dims = logits:_dims()
-  if dims and #dims == 2 then return build.op(op_type, { logits, labels }, nil, are_sparse and op_type or scope) end
+  if dims and #dims == 2 then
+    return build.op(op_type, { logits, labels }, nil, are_sparse and op_type or scope)
+  end
   local function as_matrix(x) return shapes.reshape(x, { -1, shapes.shape(x):slice(-1) }) end
-  local losses = build.op(op_type, { as_matrix(logits), are_sparse and shapes.reshape(labels, { -1 }) or as_matrix(labels) })
+  local losses = build.op(
+    op_type,
+    { as_matrix(logits), are_sparse and shapes.reshape(labels, { -1 }) or as_matrix(labels) }
+  )
   return shapes.reshape(losses, shapes.shape(logits):slice(":-1"), scope)
 end
 
 -- The second output of both ops is the gradient for the logits: softmax(logits) - labels.
 for _, op_type in ipairs({ "SoftmaxCrossEntropyWithLogits", "SparseSoftmaxCrossEntropyWithLogits" }) do
   derivative.joint(op_type, function(op, grads, wanted)
-    local logits, weights = op.inputs[1], shapes.expand_dims(grads[1] or build.op("ZerosLike", { op.outputs[1] }), -1)
+    local logits, weights =
+      op.inputs[1], shapes.expand_dims(grads[1] or build.op("ZerosLike", { op.outputs[1] }), -1)
     local for_logits, for_labels = weights * op.outputs[2], wanted[2] and -weights * M.log_softmax(logits)
     if not grads[2] then return { for_logits, for_labels } end
     local probabilities = M.softmax(logits)
@@ -93,8 +111,11 @@ function M.sparse_softmax_cross_entropy_with_logits(labels, logits, name)
     labels, logits = build.indices(labels, "labels"), build.tensor(logits, nil, "logits")
     local label_dims, dims = labels:_dims(), logits:_dims()
     if dims and (#dims == 0 or not tensor_shape.compatible(label_dims, { unpack(dims, 1, #dims - 1) })) then
-      local advice = tensor_shape.compatible(label_dims, dims) and " For one-hot labels, use the function without `sparse`." or ""
-      local message = "labels of shape %s do not fit logits of shape %s: each example needs one class number.%s"
+      local advice = tensor_shape.compatible(label_dims, dims)
+          and " For one-hot labels, use the function without `sparse`."
+        or ""
+      local message =
+        "labels of shape %s do not fit logits of shape %s: each example needs one class number.%s"
       errors.raise("ValueError", message, labels.shape, logits.shape, advice)
     end
     return entropy_of_rows("SparseSoftmaxCrossEntropyWithLogits", logits, labels, true, scope)
@@ -113,13 +134,16 @@ function M.softmax_cross_entropy_with_logits_v2(labels, logits, axis, name, dim)
     logits = build.tensor(logits, nil, "logits")
     labels = unary.cast(labels, logits.dtype)
     if not tensor_shape.compatible(labels:_dims(), logits:_dims()) then
-      local message = "labels of shape %s do not fit logits of shape %s. For class numbers, use the function with `sparse`"
+      local message =
+        "labels of shape %s do not fit logits of shape %s. For class numbers, use the function with `sparse`"
       errors.raise("ValueError", message, labels.shape, logits.shape)
     end
     local order = swap_with_last(logits, api.either("axis", axis, "dim", dim))
     if order then
       local classes = order[#order]
-      for k = 1, #order - 1 do order[k] = k <= classes and k - 1 or k end
+      for k = 1, #order - 1 do
+        order[k] = k <= classes and k - 1 or k
+      end
       logits, labels = shapes.transpose(logits, order), shapes.transpose(labels, order)
     end
     return entropy_of_rows("SoftmaxCrossEntropyWithLogits", logits, labels, false, scope)

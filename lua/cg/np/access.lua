@@ -27,7 +27,9 @@ function M.totable(a) return native.array_to_table(array.from(a)) end
 ---@return any
 function M.item(a)
   a = array.from(a)
-  if a.size ~= 1 then errors.raise("ValueError", "item() needs an Array of one element, not of %d", a.size) end
+  if a.size ~= 1 then
+    errors.raise("ValueError", "item() needs an Array of one element, not of %d", a.size)
+  end
   return kernels.result(kernels.view(a, {}))
 end
 
@@ -68,7 +70,12 @@ end
 ---@return any
 function M.slice(a, ...)
   local spec = slice_spec.parse(...)
-  local inputs = { array.from(a), kernels.integers(spec.begin), kernels.integers(spec.finish), kernels.integers(spec.strides) }
+  local inputs = {
+    array.from(a),
+    kernels.integers(spec.begin),
+    kernels.integers(spec.finish),
+    kernels.integers(spec.strides),
+  }
   return kernels.result(kernels.apply("StridedSlice", inputs, spec.masks))
 end
 
@@ -81,7 +88,10 @@ function M.take(a, indices, axis)
   a = axis and array.from(a) or kernels.view(array.from(a), { -1 })
   axis = kernels.axis(a, axis or 0)
   if array.is(indices) and indices.dtype == dtypes.bool then
-    errors.raise("TypeError", "take needs indices, not a mask of booleans; cg.np.nonzero turns a mask into indices")
+    errors.raise(
+      "TypeError",
+      "take needs indices, not a mask of booleans; cg.np.nonzero turns a mask into indices"
+    )
   end
   indices = kernels.integers(indices)
   local zero, size = kernels.integers(0), a.shape[axis + 1]

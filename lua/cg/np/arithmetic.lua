@@ -35,7 +35,11 @@ function M.multiply(x1, x2) return binary("Mul", x1, x2, "LogicalAnd") end
 ---@param x2 cg.ArrayLike
 ---@return cg.Array
 function M.divide(x1, x2)
-  return binary("RealDiv", array.is(x1) and kernels.floats(x1) or x1, array.is(x2) and kernels.floats(x2) or x2)
+  return binary(
+    "RealDiv",
+    array.is(x1) and kernels.floats(x1) or x1,
+    array.is(x2) and kernels.floats(x2) or x2
+  )
 end
 
 ---The quotient, rounded down.

@@ -46,7 +46,9 @@ local function float_texts(values, dtype)
   local smallest, largest = math.huge, 0
   for _, value in ipairs(values) do
     local size = math.abs(value)
-    if size > 0 and size < math.huge then smallest, largest = math.min(smallest, size), math.max(largest, size) end
+    if size > 0 and size < math.huge then
+      smallest, largest = math.min(smallest, size), math.max(largest, size)
+    end
   end
   local style = (largest >= 1e8 or smallest < 1e-4 or largest / smallest > 1e3) and "e" or "f"
   local texts, most_decimals = {}, 0
@@ -55,9 +57,12 @@ local function float_texts(values, dtype)
     most_decimals = math.max(most_decimals, #(texts[k]:match("%.(%d*)") or ""))
   end
   for k, text in ipairs(texts) do
-    texts[k] = text:gsub("%.(%d*)", function(decimals)
-      return "." .. decimals .. (style == "e" and "0" or " "):rep(most_decimals - #decimals)
-    end)
+    texts[k] = text:gsub(
+      "%.(%d*)",
+      function(decimals)
+        return "." .. decimals .. (style == "e" and "0" or " "):rep(most_decimals - #decimals)
+      end
+    )
   end
   return texts
 end
@@ -68,11 +73,15 @@ end
 local function element_texts(values, dtype)
   local texts, width = dtype.is_floating and float_texts(values, dtype) or {}, 0
   for k, value in ipairs(values) do
-    texts[k] = texts[k] or dtype.is_integer and ("%d"):format(value) or dtype.is_bool and tostring(value)
+    texts[k] = texts[k]
+      or dtype.is_integer and ("%d"):format(value)
+      or dtype.is_bool and tostring(value)
       or ("%q"):format(#value > 60 and value:sub(1, 57) .. "..." or value):gsub("\n", "n")
     width = math.max(width, #texts[k])
   end
-  for k = 1, dtype.name == "string" and 0 or #texts do texts[k] = (" "):rep(width - #texts[k]) .. texts[k] end
+  for k = 1, dtype.name == "string" and 0 or #texts do
+    texts[k] = (" "):rep(width - #texts[k]) .. texts[k]
+  end
   return texts
 end
 
@@ -87,7 +96,8 @@ local function render(parts, texts, depth, rank)
   local indent, pieces, column = (" "):rep(depth + 1), {}, depth + 1
   for k, part in ipairs(parts) do
     local text = render(part, texts, depth + 1, rank)
-    local breaks = depth + 1 < rank and rank - depth - 1 or (column + 1 + #text > LINE_WIDTH - rank and 1 or 0)
+    local breaks = depth + 1 < rank and rank - depth - 1
+      or (column + 1 + #text > LINE_WIDTH - rank and 1 or 0)
     local separator = k == 1 and "" or breaks > 0 and ("\n"):rep(breaks) .. indent or " "
     column = (k > 1 and breaks > 0 and #indent or column + #separator) + #text
     pieces[k] = separator .. text
@@ -100,7 +110,8 @@ end
 function M.tostring(a)
   if a.size == 0 then return "[]" end
   local leaves = {}
-  local parts = shown_part(a.ndim == 0 and native.array_to_table(a) or a.ndim > 0 and a, a.size > MOST_SHOWN, leaves)
+  local parts =
+    shown_part(a.ndim == 0 and native.array_to_table(a) or a.ndim > 0 and a, a.size > MOST_SHOWN, leaves)
   return render(parts, element_texts(leaves, a.dtype), 0, a.ndim)
 end
 

@@ -18,7 +18,9 @@ function M.common_type(a, b)
   if not RANKS[a.name] or not RANKS[b.name] then
     errors.raise("TypeError", "Arrays of %s and %s cannot be mixed", a.name, b.name)
   end
-  if RANKS[a.name] > RANKS[b.name] then a, b = b, a end
+  if RANKS[a.name] > RANKS[b.name] then
+    a, b = b, a
+  end
   return b == dtypes.float32 and a.size >= 4 and dtypes.float64 or b
 end
 
@@ -47,7 +49,9 @@ function M.integers(value) return array.from(value, dtypes.int64) end
 ---@return cg.Array
 local function beside(value, partner)
   local first = value
-  for _ = 1, 9 do first = build.is_list(first) and first[1] or first end
+  for _ = 1, 9 do
+    first = build.is_list(first) and first[1] or first
+  end
   if type(first) ~= "number" and not build.is_list(first) then return array.new(value) end
   if partner.is_floating then return array.new(value, partner) end
   return partner.is_integer and native.array(value, partner.as_datatype_enum)
@@ -63,11 +67,15 @@ end
 function M.promote(x, y)
   local x_is_plain, y_is_plain = not array.is(x), not array.is(y)
   local both_numbers = type(x) == "number" and type(y) == "number"
-  if x_is_plain then x = y_is_plain and array.new(x, both_numbers and dtypes.float64 or nil) or beside(x, y.dtype) end
+  if x_is_plain then
+    x = y_is_plain and array.new(x, both_numbers and dtypes.float64 or nil) or beside(x, y.dtype)
+  end
   if y_is_plain then y = beside(y, x.dtype) end
   local dtype = M.common_type(x.dtype, y.dtype)
-  if (x_is_plain and x.dtype == dtypes.float32 and not y.dtype.is_floating)
-    or (y_is_plain and y.dtype == dtypes.float32 and not x.dtype.is_floating) then
+  if
+    (x_is_plain and x.dtype == dtypes.float32 and not y.dtype.is_floating)
+    or (y_is_plain and y.dtype == dtypes.float32 and not x.dtype.is_floating)
+  then
     dtype = dtypes.float32
   end
   return M.cast(x --[[@as cg.Array]], dtype), M.cast(y --[[@as cg.Array]], dtype)
@@ -100,7 +108,12 @@ function M.view(a, shape) return M.apply("Reshape", { a, M.integers(build.sizes(
 ---@return integer
 function M.axis(a, axis)
   if axis < -a.ndim or axis >= a.ndim then
-    errors.raise("ValueError", "axis %d is out of bounds for an Array with %d axes, which count from 0", axis, a.ndim)
+    errors.raise(
+      "ValueError",
+      "axis %d is out of bounds for an Array with %d axes, which count from 0",
+      axis,
+      a.ndim
+    )
   end
   return axis % a.ndim
 end

@@ -19,7 +19,12 @@ local function find_method(name)
       local wrapped = api.wrap("Array:" .. name, fn)
       return function(self, ...)
         if not array.is(self) then
-          errors.raise("TypeError", "%s is a method of Array: call it with a colon, as in a:%s(...)", name, name)
+          errors.raise(
+            "TypeError",
+            "%s is a method of Array: call it with a colon, as in a:%s(...)",
+            name,
+            name
+          )
         end
         return wrapped(self, ...)
       end
@@ -36,7 +41,14 @@ native.shared.array_member = function(_, name)
 end
 
 local metatable = native.array_metatable
-for event, name in pairs({ add = "add", sub = "subtract", mul = "multiply", div = "divide", mod = "mod", pow = "power" }) do
+for event, name in pairs({
+  add = "add",
+  sub = "subtract",
+  mul = "multiply",
+  div = "divide",
+  mod = "mod",
+  pow = "power",
+}) do
   event = "__" .. event
   metatable[event] = function(x, y)
     if build.is_tensor(y) then return getmetatable(y)[event](x, y) end

@@ -14,7 +14,9 @@ local M = {}
 local function reduce(op_type, a, axis, keepdims)
   if not axis then
     axis = {}
-    for k = 1, a.ndim do axis[k] = k - 1 end
+    for k = 1, a.ndim do
+      axis[k] = k - 1
+    end
   end
   return kernels.apply(op_type, { a, kernels.integers(axis) }, { keep_dims = keepdims })
 end
@@ -100,7 +102,9 @@ end
 local function extreme(op_type, logical_op, value, axis, keepdims)
   local a = array.from(value)
   local result = reduce(a.dtype.is_bool and logical_op or op_type, a, axis, keepdims)
-  if a.size == 0 and result.size > 0 then errors.raise("ValueError", "no elements have no %s", op_type:lower()) end
+  if a.size == 0 and result.size > 0 then
+    errors.raise("ValueError", "no elements have no %s", op_type:lower())
+  end
   return kernels.result(result)
 end
 
@@ -121,14 +125,18 @@ function M.min(a, axis, keepdims) return extreme("Min", "All", a, axis, keepdims
 ---@param axis? integer|integer[]
 ---@param keepdims? boolean
 ---@return any
-function M.all(a, axis, keepdims) return kernels.result(reduce("All", kernels.cast(array.from(a), dtypes.bool), axis, keepdims)) end
+function M.all(a, axis, keepdims)
+  return kernels.result(reduce("All", kernels.cast(array.from(a), dtypes.bool), axis, keepdims))
+end
 
 ---Whether any element is true, or not zero.
 ---@param a cg.ArrayLike
 ---@param axis? integer|integer[]
 ---@param keepdims? boolean
 ---@return any
-function M.any(a, axis, keepdims) return kernels.result(reduce("Any", kernels.cast(array.from(a), dtypes.bool), axis, keepdims)) end
+function M.any(a, axis, keepdims)
+  return kernels.result(reduce("Any", kernels.cast(array.from(a), dtypes.bool), axis, keepdims))
+end
 
 ---In NumPy, unlike TensorFlow, the first NaN wins.
 ---@param op_type string

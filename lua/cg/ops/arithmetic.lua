@@ -49,7 +49,11 @@ derivative.binary("Mul", function(grad, _, y) return grad * y end, function(grad
 ---@return cg.Tensor
 function M.realdiv(x, y, name) return build.op("RealDiv", { x, y }, nil, name) end
 for _, op_type in ipairs({ "RealDiv", "Div" }) do
-  derivative.binary(op_type, function(grad, _, y) return grad / y end, function(grad, x, y) return grad * (-x / y / y) end)
+  derivative.binary(
+    op_type,
+    function(grad, _, y) return grad / y end,
+    function(grad, x, y) return grad * (-x / y / y) end
+  )
 end
 
 ---x / y. Integers are divided as floats: float64 for int32 and int64, float32 for the narrower types.
@@ -141,7 +145,11 @@ end)
 ---@param name? string
 ---@return cg.Tensor
 function M.squared_difference(x, y, name) return build.op("SquaredDifference", { x, y }, nil, name) end
-derivative.binary("SquaredDifference", function(grad, x, y) return 2 * grad * (x - y) end, function(grad, x, y) return 2 * grad * (y - x) end)
+derivative.binary(
+  "SquaredDifference",
+  function(grad, x, y) return 2 * grad * (x - y) end,
+  function(grad, x, y) return 2 * grad * (y - x) end
+)
 
 ---The larger of x and y. On a tie, the gradient goes to x.
 ---@param x cg.TensorLike
@@ -182,24 +190,40 @@ derivative.binary(
 ---@param name? string
 ---@return cg.Tensor
 function M.add_n(inputs, name)
-  if #inputs == 0 then errors.raise("ValueError", "add_n needs at least one tensor, but the list is empty") end
+  if #inputs == 0 then
+    errors.raise("ValueError", "add_n needs at least one tensor, but the list is empty")
+  end
   if #inputs == 1 and not name then return build.tensor(inputs[1]) end
   return build.op("AddN", { inputs }, nil, name)
 end
 derivative.joint("AddN", function(op, grads)
   local results = {}
-  for k = 1, #op.inputs do results[k] = grads[1] end
+  for k = 1, #op.inputs do
+    results[k] = grads[1]
+  end
   return results
 end)
 
-derivative.by_input("Select", false, function(grad, op)
-  return build.op("Select", { op.inputs[1], grad, build.op("ZerosLike", { grad }) })
-end, function(grad, op) return build.op("Select", { op.inputs[1], build.op("ZerosLike", { grad }), grad }) end)
+derivative.by_input(
+  "Select",
+  false,
+  function(grad, op) return build.op("Select", { op.inputs[1], grad, build.op("ZerosLike", { grad }) }) end,
+  function(grad, op) return build.op("Select", { op.inputs[1], build.op("ZerosLike", { grad }), grad }) end
+)
 
-derivative.by_input("SelectV2", false, function(grad, op)
-  return derivative.unbroadcast(only_where(op.inputs[1], grad), op.inputs[2], op.outputs[1])
-end, function(grad, op)
-  return derivative.unbroadcast(build.op("SelectV2", { op.inputs[1], 0, grad }), op.inputs[3], op.outputs[1])
-end)
+derivative.by_input(
+  "SelectV2",
+  false,
+  function(grad, op)
+    return derivative.unbroadcast(only_where(op.inputs[1], grad), op.inputs[2], op.outputs[1])
+  end,
+  function(grad, op)
+    return derivative.unbroadcast(
+      build.op("SelectV2", { op.inputs[1], 0, grad }),
+      op.inputs[3],
+      op.outputs[1]
+    )
+  end
+)
 
 return M

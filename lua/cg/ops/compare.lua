@@ -66,7 +66,9 @@ function M.logical_or(x, y, name) return build.op("LogicalOr", { x, y }, nil, na
 ---@param y cg.TensorLike
 ---@param name? string
 ---@return cg.Tensor
-function M.logical_xor(x, y, name) return build.op("NotEqual", { x, y }, { T = dtypes.bool }, name or "LogicalXor") end
+function M.logical_xor(x, y, name)
+  return build.op("NotEqual", { x, y }, { T = dtypes.bool }, name or "LogicalXor")
+end
 
 ---not x.
 ---@param x cg.TensorLike

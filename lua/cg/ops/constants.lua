@@ -17,7 +17,9 @@ local M = {}
 local function spread(values, dims)
   local count, flat = tensor_shape.count(dims), kernels.view(values, { -1 })
   if values.size > count or (values.size == 0 and count > 0) then
-    if values.size == 1 then return kernels.apply("Fill", { kernels.integers(dims), kernels.view(values, {}) }) end
+    if values.size == 1 then
+      return kernels.apply("Fill", { kernels.integers(dims), kernels.view(values, {}) })
+    end
     errors.raise("ValueError", "%d values do not fit the shape %s", values.size, tensor_shape.format(dims))
   end
   if values.size < count then
@@ -38,13 +40,23 @@ end
 ---@param verify_shape? boolean Insists that `value` already has the shape.
 ---@return cg.Tensor
 function M.constant(value, dtype, shape, name, verify_shape)
-  if build.is_tensor(value) or (build.is_list(value) and not native.array(value) and build.dtype_of(value)) then
-    errors.raise("TypeError", "cg.constant takes plain values, not Tensors; use cg.convert_to_tensor or cg.stack")
+  if
+    build.is_tensor(value) or (build.is_list(value) and not native.array(value) and build.dtype_of(value))
+  then
+    errors.raise(
+      "TypeError",
+      "cg.constant takes plain values, not Tensors; use cg.convert_to_tensor or cg.stack"
+    )
   end
   if not shape then return build.tensor(value, dtype, name) end
   local values, dims = array.from(value, dtype), tensor_shape.to_known_dims(shape, "the shape of a constant")
   if verify_shape and not tensor_shape.same(values.shape, dims) then
-    errors.raise("TypeError", "the value has shape %s, not %s", tensor_shape.format(values.shape), tensor_shape.format(dims))
+    errors.raise(
+      "TypeError",
+      "the value has shape %s, not %s",
+      tensor_shape.format(values.shape),
+      tensor_shape.format(dims)
+    )
   end
   return build.tensor(spread(values, dims), nil, name)
 end
@@ -63,7 +75,9 @@ function M.convert_to_tensor(value, dtype, name) return build.typed_tensor(value
 ---@param shape? cg.ShapeLike With cg.None for sizes that may vary. Without it, any shape can be fed.
 ---@param name? string
 ---@return cg.Tensor
-function M.placeholder(dtype, shape, name) return build.op("Placeholder", {}, { dtype = dtype, shape = shape }, name) end
+function M.placeholder(dtype, shape, name)
+  return build.op("Placeholder", {}, { dtype = dtype, shape = shape }, name)
+end
 
 ---A placeholder that has the value `input` in runs that do not feed it.
 ---@param input cg.TensorLike
@@ -82,7 +96,11 @@ derivative.none("it has no input", "Const", "Placeholder")
 ---@param name? string
 ---@return cg.Tensor
 function M.fill(dims, value, name) return build.op("Fill", { build.sizes(dims), value }, nil, name) end
-derivative.by_input("Fill", false, function(grad) return build.op("Sum", { build.op("Reshape", { grad, { -1 } }), 0 }) end)
+derivative.by_input(
+  "Fill",
+  false,
+  function(grad) return build.op("Sum", { build.op("Reshape", { grad, { -1 } }), 0 }) end
+)
 
 ---@param number 0|1
 ---@param shape cg.TensorLike
@@ -115,7 +133,9 @@ local function filled_like(number, tensor, dtype, name)
   return build.scope(name, tensor, function(scope)
     tensor = build.tensor(tensor, nil, "tensor")
     local shape = derivative.shape(tensor)
-    if build.is_list(shape) or (dtype and dtype ~= tensor.dtype) then return filled(number, shape, dtype or tensor.dtype, scope) end
+    if build.is_list(shape) or (dtype and dtype ~= tensor.dtype) then
+      return filled(number, shape, dtype or tensor.dtype, scope)
+    end
     return build.op(number == 0 and "ZerosLike" or "OnesLike", { tensor }, nil, scope)
   end)
 end
@@ -146,13 +166,19 @@ function M.range(start, limit, delta, dtype, name)
   local bounds = limit == nil and { 0, start, delta or 1 } or { start, limit, delta or 1 }
   local widest = dtypes.int32
   for _, bound in ipairs(bounds) do
-    local own = build.dtype_of(bound) or (type(bound) == "number" and bound % 1 ~= 0 and dtypes.float32) or widest
-    if (own.is_floating and 100 or 0) + own.size > (widest.is_floating and 100 or 0) + widest.size then widest = own end
+    local own = build.dtype_of(bound)
+      or (type(bound) == "number" and bound % 1 ~= 0 and dtypes.float32)
+      or widest
+    if (own.is_floating and 100 or 0) + own.size > (widest.is_floating and 100 or 0) + widest.size then
+      widest = own
+    end
   end
   dtype = dtype or widest
   return build.scope(name or "range", bounds, function(scope)
     for k, bound in ipairs(bounds) do
-      if build.is_tensor(bound) and bound.dtype ~= dtype then bounds[k] = build.op("Cast", { bound }, { DstT = dtype }) end
+      if build.is_tensor(bound) and bound.dtype ~= dtype then
+        bounds[k] = build.op("Cast", { bound }, { DstT = dtype })
+      end
     end
     return build.op("Range", bounds, { Tidx = dtype }, scope)
   end)

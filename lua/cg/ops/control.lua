@@ -31,7 +31,9 @@ function M.group(...)
   local inputs, count = { ... }, select("#", ...)
   local last, name = inputs[count], "group_deps"
   if api.is_options(last) and type(last.name) == "string" then
-    for key in pairs(last) do api.one_of("an option of cg.group", key, { "name" }) end
+    for key in pairs(last) do
+      api.one_of("an option of cg.group", key, { "name" })
+    end
     name, inputs[count], count = last.name, nil, count - 1
   end
   for k = 1, count do
@@ -54,7 +56,9 @@ function M.tuple(tensors, name, control_inputs)
     end
     local all = M._group({ present, control_inputs or {} }, "group_deps")
     all.graph:control_dependencies({ all }, function()
-      for k = 1, #gated do gated[k] = gated[k] and build.op("Identity", { gated[k] }, nil, "control_dependency") end
+      for k = 1, #gated do
+        gated[k] = gated[k] and build.op("Identity", { gated[k] }, nil, "control_dependency")
+      end
     end)
     return gated
   end)

@@ -31,7 +31,9 @@ function M.by_input(op_type, ...)
   local partials = { ... }
   M.of[op_type] = function(op, grads, wanted)
     local results = {}
-    for k, partial in ipairs(partials) do results[k] = wanted[k] and partial and grads[1] and partial(grads[1], op) end
+    for k, partial in ipairs(partials) do
+      results[k] = wanted[k] and partial and grads[1] and partial(grads[1], op)
+    end
     return results
   end
 end
@@ -69,11 +71,12 @@ end
 function M.binary(op_type, ...)
   local partials = {}
   for k, partial in ipairs({ ... }) do
-    partials[k] = partial and function(grad, op)
-      local x, y, z = op.inputs[1], op.inputs[2], op.outputs[1]
-      local full, other = partial(grad, x, y, z), op.inputs[3 - k]:_dims()
-      return other and #other == 0 and full or M.unbroadcast(full, op.inputs[k], z)
-    end
+    partials[k] = partial
+      and function(grad, op)
+        local x, y, z = op.inputs[1], op.inputs[2], op.outputs[1]
+        local full, other = partial(grad, x, y, z), op.inputs[3 - k]:_dims()
+        return other and #other == 0 and full or M.unbroadcast(full, op.inputs[k], z)
+      end
   end
   M.by_input(op_type, unpack(partials))
 end
@@ -81,7 +84,9 @@ end
 ---@param reason string
 ---@param ... string Op types.
 function M.none(reason, ...)
-  for _, op_type in ipairs({ ... }) do M.reasons[op_type] = reason end
+  for _, op_type in ipairs({ ... }) do
+    M.reasons[op_type] = reason
+  end
 end
 
 ---For an op with several outputs: their gradients, with zeros where there is none.
@@ -90,7 +95,9 @@ end
 ---@return cg.Tensor[]
 function M.or_zeros(op, grads)
   local filled = {}
-  for k, output in ipairs(op.outputs) do filled[k] = grads[k] or build.op("ZerosLike", { output }) end
+  for k, output in ipairs(op.outputs) do
+    filled[k] = grads[k] or build.op("ZerosLike", { output })
+  end
   return filled
 end
 

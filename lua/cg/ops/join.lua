@@ -30,11 +30,19 @@ function M.unstack(value, num, axis, name)
   local dims = value:_dims()
   num = num or dims and (dims[axis < 0 and axis + #dims + 1 or axis + 1] or 0)
   if not num or num < 0 then
-    errors.raise("ValueError", "unstack cannot tell the size of axis %d from the shape %s; give `num`", axis, value.shape)
+    errors.raise(
+      "ValueError",
+      "unstack cannot tell the size of axis %d from the shape %s; give `num`",
+      axis,
+      value.shape
+    )
   end
   return build.node("Unpack", { value }, { num = num, axis = axis }, name or "unstack"):values()
 end
-derivative.joint("Unpack", function(op, grads) return { M.stack(derivative.or_zeros(op, grads), op:get_attr("axis")) } end)
+derivative.joint(
+  "Unpack",
+  function(op, grads) return { M.stack(derivative.or_zeros(op, grads), op:get_attr("axis")) } end
+)
 
 ---Joins tensors along an axis that they have.
 ---
@@ -44,7 +52,9 @@ derivative.joint("Unpack", function(op, grads) return { M.stack(derivative.or_ze
 ---@param name? string
 ---@return cg.Tensor
 function M.concat(values, axis, name)
-  if type(values) == "number" then errors.raise("TypeError", "cg.concat takes the values first and the axis second") end
+  if type(values) == "number" then
+    errors.raise("TypeError", "cg.concat takes the values first and the axis second")
+  end
   if not build.is_list(values) then values = { values } end
   if table.maxn(values) == 1 then return build.op("Identity", { values[1] }, nil, name or "concat") end
   return build.op("ConcatV2", { values, axis }, nil, name or "concat")
@@ -52,7 +62,9 @@ end
 derivative.joint("ConcatV2", function(op, grads)
   local count, sizes = #op.inputs - 1, {}
   local axis = build.op("Cast", { op.inputs[count + 1] }, { DstT = dtypes.int32 })
-  for k = 1, count do sizes[k] = build.op("Shape", { op.inputs[k] }):slice(build.op("Reshape", { axis, {} })) end
+  for k = 1, count do
+    sizes[k] = build.op("Shape", { op.inputs[k] }):slice(build.op("Reshape", { axis, {} }))
+  end
   return build.node("SplitV", { grads[1], sizes, axis }, { num_split = count }).outputs
 end)
 
@@ -65,16 +77,26 @@ end)
 ---@return cg.Tensor[]
 function M.split(value, num_or_size_splits, axis, num, name)
   if type(num_or_size_splits) == "number" then
-    return build.node("Split", { axis or 0, value }, { num_split = num_or_size_splits }, name or "split"):values()
+    return build
+      .node("Split", { axis or 0, value }, { num_split = num_or_size_splits }, name or "split")
+      :values()
   end
   return build.scope(name or "split", { value, num_or_size_splits }, function(scope)
     local sizes = build.indices(num_or_size_splits, "size_splits")
     num = num or (sizes:_dims() or {})[1]
-    if not num or num < 0 then errors.raise("ValueError", "split cannot tell how many sizes %s has; give `num`", sizes) end
+    if not num or num < 0 then
+      errors.raise("ValueError", "split cannot tell how many sizes %s has; give `num`", sizes)
+    end
     return build.node("SplitV", { value, sizes, axis or 0 }, { num_split = num }, scope):values()
   end)
 end
-derivative.joint("Split", function(op, grads) return { false, M.concat(derivative.or_zeros(op, grads), op.inputs[1]) } end)
-derivative.joint("SplitV", function(op, grads) return { M.concat(derivative.or_zeros(op, grads), op.inputs[3]) } end)
+derivative.joint(
+  "Split",
+  function(op, grads) return { false, M.concat(derivative.or_zeros(op, grads), op.inputs[1]) } end
+)
+derivative.joint(
+  "SplitV",
+  function(op, grads) return { M.concat(derivative.or_zeros(op, grads), op.inputs[3]) } end
+)
 
 return M

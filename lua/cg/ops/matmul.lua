@@ -18,7 +18,7 @@ local M = {}
 ---@param b_is_sparse? boolean
 ---@param name? string
 ---@return cg.Tensor
-function M.matmul(a, b, transpose_a, transpose_b, adjoint_a, adjoint_b, a_is_sparse, b_is_sparse, name) -- luacheck: no unused args
+function M.matmul(a, b, transpose_a, transpose_b, adjoint_a, adjoint_b, a_is_sparse, b_is_sparse, name)
   if (transpose_a and adjoint_a) or (transpose_b and adjoint_b) then
     errors.raise("ValueError", "matmul takes `transpose` or `adjoint` for an operand, not both")
   end
@@ -52,6 +52,11 @@ local function product_derivative(op_type, flag_a, flag_b, finish)
   end)
 end
 product_derivative("MatMul", "transpose_a", "transpose_b", function(grad) return grad end)
-product_derivative("BatchMatMulV2", "adj_x", "adj_y", function(grad, x) return derivative.unbroadcast(grad, x, grad) end)
+product_derivative(
+  "BatchMatMulV2",
+  "adj_x",
+  "adj_y",
+  function(grad, x) return derivative.unbroadcast(grad, x, grad) end
+)
 
 return M

@@ -16,11 +16,13 @@ function M.set_random_seed(seed) graphs.get_default_graph().seed = seed end
 ---The attributes `seed` and `seed2` for a new random op of the default graph. Ops without a seed of their own
 ---are numbered among themselves, so adding other nodes changes no stream.
 ---@param op_seed? integer
----@return { seed: integer, seed2: integer }
+---@return table<string, any>
 function M._seed_attrs(op_seed)
   local graph = graphs.get_default_graph()
   if not graph.seed and not op_seed then return { seed = 0, seed2 = 0 } end
-  if not op_seed then op_seed, graph._seeds_given = graph._seeds_given, graph._seeds_given + 1 end
+  if not op_seed then
+    op_seed, graph._seeds_given = graph._seeds_given, graph._seeds_given + 1
+  end
   local seed, seed2 = (graph.seed or DEFAULT_GRAPH_SEED) % LARGEST_SEED, op_seed % LARGEST_SEED
   return { seed = seed, seed2 = seed == 0 and seed2 == 0 and LARGEST_SEED or seed2 }
 end
@@ -48,9 +50,14 @@ function M.random_uniform(shape, minval, maxval, dtype, seed, name)
   dtype = dtype or dtypes.float32
   if dtype.is_integer and not maxval then errors.raise("ValueError", "random integers need a `maxval`") end
   return build.scope(name or "random_uniform", { shape, minval, maxval }, function(scope)
-    if not minval and not maxval then return build.op("Identity", { draw("RandomUniform", shape, dtype, seed) }, nil, scope) end
-    local low, high = build.typed_tensor(minval or 0, dtype, "min"), build.typed_tensor(maxval or 1, dtype, "max")
-    if dtype.is_integer then return build.op("RandomUniformInt", { build.sizes(shape), low, high }, M._seed_attrs(seed), scope) end
+    if not minval and not maxval then
+      return build.op("Identity", { draw("RandomUniform", shape, dtype, seed) }, nil, scope)
+    end
+    local low, high =
+      build.typed_tensor(minval or 0, dtype, "min"), build.typed_tensor(maxval or 1, dtype, "max")
+    if dtype.is_integer then
+      return build.op("RandomUniformInt", { build.sizes(shape), low, high }, M._seed_attrs(seed), scope)
+    end
     return build.op("AddV2", { draw("RandomUniform", shape, dtype, seed) * (high - low), low }, nil, scope)
   end)
 end
@@ -66,7 +73,8 @@ end
 local function scaled(op_type, shape, mean, stddev, dtype, seed, name)
   dtype = dtype or dtypes.float32
   return build.scope(name, { shape, mean, stddev }, function(scope)
-    mean, stddev = build.typed_tensor(mean or 0, dtype, "mean"), build.typed_tensor(stddev or 1, dtype, "stddev")
+    mean, stddev =
+      build.typed_tensor(mean or 0, dtype, "mean"), build.typed_tensor(stddev or 1, dtype, "stddev")
     return build.op("AddV2", { draw(op_type, shape, dtype, seed) * stddev, mean }, nil, scope)
   end)
 end
@@ -95,6 +103,12 @@ function M.truncated_normal(shape, mean, stddev, dtype, seed, name)
   return scaled("TruncatedNormal", shape, mean, stddev, dtype, seed, name or "truncated_normal")
 end
 
-derivative.none("its inputs are integers", "RandomUniform", "RandomUniformInt", "RandomStandardNormal", "TruncatedNormal")
+derivative.none(
+  "its inputs are integers",
+  "RandomUniform",
+  "RandomUniformInt",
+  "RandomStandardNormal",
+  "TruncatedNormal"
+)
 
 return M

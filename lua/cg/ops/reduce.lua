@@ -13,7 +13,9 @@ local M = {}
 local function all_axes(x)
   local dims = x:_dims()
   if not dims then return build.op("Range", { 0, shapes.rank(x), 1 }) end
-  for k = 1, #dims do dims[k] = k - 1 end
+  for k = 1, #dims do
+    dims[k] = k - 1
+  end
   return dims
 end
 
@@ -45,14 +47,17 @@ local function with_kept_axes(reduced, op)
   local x = op.inputs[1]
   local rank = shapes.rank(x)
   local axes = unary.cast(op.inputs[2], dtypes.int32) % rank
-  local positions, sizes = { build.op("Range", { 0, rank, 1 }), axes }, { shapes.shape(x), build.op("OnesLike", { axes }) }
+  local positions, sizes =
+    { build.op("Range", { 0, rank, 1 }), axes }, { shapes.shape(x), build.op("OnesLike", { axes }) }
   return shapes.reshape(reduced, build.op("DynamicStitch", { positions, sizes }))
 end
 
 ---@param grad cg.Tensor
 ---@param op cg.Operation
 ---@return cg.Tensor
-local function spread(grad, op) return shapes.broadcast_to(with_kept_axes(grad, op), derivative.shape(op.inputs[1])) end
+local function spread(grad, op)
+  return shapes.broadcast_to(with_kept_axes(grad, op), derivative.shape(op.inputs[1]))
+end
 
 ---The sum along axes.
 ---
@@ -65,7 +70,9 @@ local function spread(grad, op) return shapes.broadcast_to(with_kept_axes(grad, 
 ---@param reduction_indices? cg.TensorLike The older name of `axis`.
 ---@param keep_dims? boolean The older name of `keepdims`.
 ---@return cg.Tensor
-function M.reduce_sum(input_tensor, axis, keepdims, name, reduction_indices, keep_dims) return reduce("Sum", input_tensor, axis, keepdims, name, reduction_indices, keep_dims) end
+function M.reduce_sum(input_tensor, axis, keepdims, name, reduction_indices, keep_dims)
+  return reduce("Sum", input_tensor, axis, keepdims, name, reduction_indices, keep_dims)
+end
 derivative.by_input("Sum", spread)
 
 ---The mean along axes. For integers it is cut to a whole number.
@@ -76,7 +83,9 @@ derivative.by_input("Sum", spread)
 ---@param reduction_indices? cg.TensorLike The older name of `axis`.
 ---@param keep_dims? boolean The older name of `keepdims`.
 ---@return cg.Tensor
-function M.reduce_mean(input_tensor, axis, keepdims, name, reduction_indices, keep_dims) return reduce("Mean", input_tensor, axis, keepdims, name, reduction_indices, keep_dims) end
+function M.reduce_mean(input_tensor, axis, keepdims, name, reduction_indices, keep_dims)
+  return reduce("Mean", input_tensor, axis, keepdims, name, reduction_indices, keep_dims)
+end
 derivative.by_input("Mean", function(grad, op)
   local results = build.op("Maximum", { shapes.size(op.outputs[1], nil, dtypes.int64), 1 })
   local terms = build.op("FloorDiv", { shapes.size(op.inputs[1], nil, dtypes.int64), results })
@@ -91,7 +100,9 @@ end)
 ---@param reduction_indices? cg.TensorLike The older name of `axis`.
 ---@param keep_dims? boolean The older name of `keepdims`.
 ---@return cg.Tensor
-function M.reduce_max(input_tensor, axis, keepdims, name, reduction_indices, keep_dims) return reduce("Max", input_tensor, axis, keepdims, name, reduction_indices, keep_dims) end
+function M.reduce_max(input_tensor, axis, keepdims, name, reduction_indices, keep_dims)
+  return reduce("Max", input_tensor, axis, keepdims, name, reduction_indices, keep_dims)
+end
 
 ---The smallest element along axes. Ties share the gradient equally.
 ---@param input_tensor cg.TensorLike
@@ -101,11 +112,14 @@ function M.reduce_max(input_tensor, axis, keepdims, name, reduction_indices, kee
 ---@param reduction_indices? cg.TensorLike The older name of `axis`.
 ---@param keep_dims? boolean The older name of `keepdims`.
 ---@return cg.Tensor
-function M.reduce_min(input_tensor, axis, keepdims, name, reduction_indices, keep_dims) return reduce("Min", input_tensor, axis, keepdims, name, reduction_indices, keep_dims) end
+function M.reduce_min(input_tensor, axis, keepdims, name, reduction_indices, keep_dims)
+  return reduce("Min", input_tensor, axis, keepdims, name, reduction_indices, keep_dims)
+end
 
 for _, op_type in ipairs({ "Max", "Min" }) do
   derivative.by_input(op_type, function(grad, op)
-    local winners = unary.cast(build.op("Equal", { op.inputs[1], with_kept_axes(op.outputs[1], op) }), grad.dtype)
+    local winners =
+      unary.cast(build.op("Equal", { op.inputs[1], with_kept_axes(op.outputs[1], op) }), grad.dtype)
     return winners / M.reduce_sum(winners, op.inputs[2], true) * with_kept_axes(grad, op)
   end)
 end
@@ -118,7 +132,9 @@ end
 ---@param reduction_indices? cg.TensorLike The older name of `axis`.
 ---@param keep_dims? boolean The older name of `keepdims`.
 ---@return cg.Tensor
-function M.reduce_all(input_tensor, axis, keepdims, name, reduction_indices, keep_dims) return reduce("All", input_tensor, axis, keepdims, name, reduction_indices, keep_dims) end
+function M.reduce_all(input_tensor, axis, keepdims, name, reduction_indices, keep_dims)
+  return reduce("All", input_tensor, axis, keepdims, name, reduction_indices, keep_dims)
+end
 
 ---Whether any element along axes is true.
 ---@param input_tensor cg.TensorLike
@@ -128,7 +144,9 @@ function M.reduce_all(input_tensor, axis, keepdims, name, reduction_indices, kee
 ---@param reduction_indices? cg.TensorLike The older name of `axis`.
 ---@param keep_dims? boolean The older name of `keepdims`.
 ---@return cg.Tensor
-function M.reduce_any(input_tensor, axis, keepdims, name, reduction_indices, keep_dims) return reduce("Any", input_tensor, axis, keepdims, name, reduction_indices, keep_dims) end
+function M.reduce_any(input_tensor, axis, keepdims, name, reduction_indices, keep_dims)
+  return reduce("Any", input_tensor, axis, keepdims, name, reduction_indices, keep_dims)
+end
 derivative.none("its result is bool", "All", "Any")
 
 ---The position of the first largest element along an axis, counting from 0.
@@ -138,10 +156,10 @@ derivative.none("its result is bool", "All", "Any")
 ---@param dimension? cg.TensorLike The older name of `axis`.
 ---@param output_type? cg.DType int64 if left out.
 ---@return cg.Tensor
-function M.argmax(input, axis, name, dimension, output_type) 
+function M.argmax(input, axis, name, dimension, output_type)
   axis = api.either("axis", axis, "dimension", dimension) or 0
   return build.op("ArgMax", { input, axis }, { output_type = output_type }, name)
- end
+end
 M.arg_max = M.argmax
 
 ---The position of the first smallest element along an axis, counting from 0.
@@ -151,10 +169,10 @@ M.arg_max = M.argmax
 ---@param dimension? cg.TensorLike The older name of `axis`.
 ---@param output_type? cg.DType int64 if left out.
 ---@return cg.Tensor
-function M.argmin(input, axis, name, dimension, output_type) 
+function M.argmin(input, axis, name, dimension, output_type)
   axis = api.either("axis", axis, "dimension", dimension) or 0
   return build.op("ArgMin", { input, axis }, { output_type = output_type }, name)
- end
+end
 M.arg_min = M.argmin
 
 derivative.none("its result is an integer", "ArgMax", "ArgMin")

@@ -46,7 +46,14 @@ function M.size(input, name, out_type) return build.op("Size", { input }, { out_
 ---@param name? string
 ---@return cg.Tensor
 function M.rank(input, name) return build.op("Rank", { input }, nil, name) end
-derivative.none("its result is an integer", "Shape", "Size", "Rank", "BroadcastGradientArgs", "InvertPermutation")
+derivative.none(
+  "its result is an integer",
+  "Shape",
+  "Size",
+  "Rank",
+  "BroadcastGradientArgs",
+  "InvertPermutation"
+)
 
 ---The same elements, in the same order, in another shape.
 ---
@@ -110,7 +117,9 @@ function M.invert_permutation(x, name) return build.op("InvertPermutation", { x 
 ---@param shape cg.TensorLike
 ---@param name? string
 ---@return cg.Tensor
-function M.broadcast_to(input, shape, name) return build.op("BroadcastTo", { input, build.sizes(shape) }, nil, name) end
+function M.broadcast_to(input, shape, name)
+  return build.op("BroadcastTo", { input, build.sizes(shape) }, nil, name)
+end
 derivative.unary("BroadcastTo", derivative.unbroadcast)
 
 ---Repeats a tensor `multiples[k + 1]` times along axis k.

@@ -15,7 +15,8 @@ function M.slice(input_, begin, size, name) return build.op("Slice", { input_, b
 derivative.by_input("Slice", function(grad, op)
   local begin = op.inputs[2]
   local index_type = { out_type = begin.dtype }
-  local shape, size = build.op("Shape", { op.inputs[1] }, index_type), build.op("Shape", { op.outputs[1] }, index_type)
+  local shape, size =
+    build.op("Shape", { op.inputs[1] }, index_type), build.op("Shape", { op.outputs[1] }, index_type)
   return build.op("StridedSliceGrad", { shape, begin, begin + size, build.op("OnesLike", { begin }), grad })
 end)
 
@@ -31,7 +32,18 @@ end)
 ---@param shrink_axis_mask? integer
 ---@param name? string
 ---@return cg.Tensor
-function M.strided_slice(input_, begin, end_, strides, begin_mask, end_mask, ellipsis_mask, new_axis_mask, shrink_axis_mask, name)
+function M.strided_slice(
+  input_,
+  begin,
+  end_,
+  strides,
+  begin_mask,
+  end_mask,
+  ellipsis_mask,
+  new_axis_mask,
+  shrink_axis_mask,
+  name
+)
   strides = strides or build.op("OnesLike", { build.indices(begin) })
   return build.op("StridedSlice", { input_, begin, end_, strides }, {
     begin_mask = begin_mask,
@@ -45,9 +57,16 @@ derivative.by_input("StridedSlice", function(grad, op)
   local shape = build.op("Shape", { op.inputs[1] }, { out_type = op.inputs[2].dtype })
   return build.op("StridedSliceGrad", { shape, op.inputs[2], op.inputs[3], op.inputs[4], grad }, op:_attrs())
 end)
-derivative.by_input("StridedSliceGrad", false, false, false, false, function(grad, op)
-  return build.op("StridedSlice", { grad, op.inputs[2], op.inputs[3], op.inputs[4] }, op:_attrs())
-end)
+derivative.by_input(
+  "StridedSliceGrad",
+  false,
+  false,
+  false,
+  false,
+  function(grad, op)
+    return build.op("StridedSlice", { grad, op.inputs[2], op.inputs[3], op.inputs[4] }, op:_attrs())
+  end
+)
 
 ---The method `x:slice(...)`.
 ---@param x cg.TensorLike

@@ -77,7 +77,11 @@ derivative.unary("Square", function(grad, x) return grad * (x * 2) end)
 ---@return cg.Tensor
 function M.reciprocal(x, name) return build.op("Reciprocal", { x }, nil, name) end
 derivative.unary("Reciprocal", function(grad, _, y) return build.op("ReciprocalGrad", { y, grad }) end)
-derivative.by_input("ReciprocalGrad", function(grad, op) return grad * -2 * op.inputs[1] * op.inputs[2] end, function(grad, op) return build.op("ReciprocalGrad", { op.inputs[1], grad }) end)
+derivative.by_input(
+  "ReciprocalGrad",
+  function(grad, op) return grad * -2 * op.inputs[1] * op.inputs[2] end,
+  function(grad, op) return build.op("ReciprocalGrad", { op.inputs[1], grad }) end
+)
 
 ---The square root.
 ---@param x cg.TensorLike
@@ -85,7 +89,11 @@ derivative.by_input("ReciprocalGrad", function(grad, op) return grad * -2 * op.i
 ---@return cg.Tensor
 function M.sqrt(x, name) return build.op("Sqrt", { x }, nil, name) end
 derivative.unary("Sqrt", function(grad, _, y) return build.op("SqrtGrad", { y, grad }) end)
-derivative.by_input("SqrtGrad", function(grad, op) return -grad * op.outputs[1] / op.inputs[1] end, function(grad, op) return build.op("SqrtGrad", { op.inputs[1], grad }) end)
+derivative.by_input(
+  "SqrtGrad",
+  function(grad, op) return -grad * op.outputs[1] / op.inputs[1] end,
+  function(grad, op) return build.op("SqrtGrad", { op.inputs[1], grad }) end
+)
 
 ---1 / sqrt(x).
 ---@param x cg.TensorLike
@@ -93,7 +101,11 @@ derivative.by_input("SqrtGrad", function(grad, op) return -grad * op.outputs[1] 
 ---@return cg.Tensor
 function M.rsqrt(x, name) return build.op("Rsqrt", { x }, nil, name) end
 derivative.unary("Rsqrt", function(grad, _, y) return build.op("RsqrtGrad", { y, grad }) end)
-derivative.by_input("RsqrtGrad", function(grad, op) return grad * -1.5 * op.inputs[2] * M.square(op.inputs[1]) end, function(grad, op) return build.op("RsqrtGrad", { op.inputs[1], grad }) end)
+derivative.by_input(
+  "RsqrtGrad",
+  function(grad, op) return grad * -1.5 * op.inputs[2] * M.square(op.inputs[1]) end,
+  function(grad, op) return build.op("RsqrtGrad", { op.inputs[1], grad }) end
+)
 
 ---e to the power x.
 ---@param x cg.TensorLike
@@ -129,7 +141,11 @@ derivative.unary("Log1p", function(grad, x) return grad * M.reciprocal(1 + x) en
 ---@return cg.Tensor
 function M.sigmoid(x, name) return build.op("Sigmoid", { x }, nil, name) end
 derivative.unary("Sigmoid", function(grad, _, y) return build.op("SigmoidGrad", { y, grad }) end)
-derivative.by_input("SigmoidGrad", function(grad, op) return grad * op.inputs[2] * (1 - 2 * op.inputs[1]) end, function(grad, op) return build.op("SigmoidGrad", { op.inputs[1], grad }) end)
+derivative.by_input(
+  "SigmoidGrad",
+  function(grad, op) return grad * op.inputs[2] * (1 - 2 * op.inputs[1]) end,
+  function(grad, op) return build.op("SigmoidGrad", { op.inputs[1], grad }) end
+)
 
 ---The hyperbolic tangent.
 ---@param x cg.TensorLike
@@ -137,7 +153,11 @@ derivative.by_input("SigmoidGrad", function(grad, op) return grad * op.inputs[2]
 ---@return cg.Tensor
 function M.tanh(x, name) return build.op("Tanh", { x }, nil, name) end
 derivative.unary("Tanh", function(grad, _, y) return build.op("TanhGrad", { y, grad }) end)
-derivative.by_input("TanhGrad", function(grad, op) return grad * -2 * op.inputs[1] * op.inputs[2] end, function(grad, op) return build.op("TanhGrad", { op.inputs[1], grad }) end)
+derivative.by_input(
+  "TanhGrad",
+  function(grad, op) return grad * -2 * op.inputs[1] * op.inputs[2] end,
+  function(grad, op) return build.op("TanhGrad", { op.inputs[1], grad }) end
+)
 
 ---The hyperbolic sine.
 ---@param x cg.TensorLike

@@ -26,7 +26,13 @@ local function new_name(suffix)
   local host, process = native.identity()
   last_micros = math.max(native.epoch_micros(), last_micros + 1)
   local seconds, micros = math.floor(last_micros / 1e6), last_micros % 1e6
-  return ("events.out.tfevents.%010d.%s.%06d.%d%s"):format(seconds, host:gsub("/", "_"), micros, process, suffix)
+  return ("events.out.tfevents.%010d.%s.%06d.%d%s"):format(
+    seconds,
+    host:gsub("/", "_"),
+    micros,
+    process,
+    suffix
+  )
 end
 
 ---@param event table
@@ -50,13 +56,18 @@ function EventFile:start()
   self.claim = claim
   if is_contested then
     warned_folders[self.folder] = true
-    log.warn("another FileWriter is still open on '%s'. TensorBoard may show only the newer one; give each its own folder", self.folder)
+    log.warn(
+      "another FileWriter is still open on '%s'. TensorBoard may show only the newer one; give each its own folder",
+      self.folder
+    )
   end
   repeat
     self.path = self.folder .. "/" .. new_name(self.suffix)
   until native.create_file(self.path)
   errors.check(native.append_record(self.path, encoded({ file_version = "brain.Event:2" })))
-  if self.graph_def then errors.check(native.append_record(self.path, encoded({ graph_def = self.graph_def }))) end
+  if self.graph_def then
+    errors.check(native.append_record(self.path, encoded({ graph_def = self.graph_def })))
+  end
 end
 
 ---Starts a new file if this one was deleted.

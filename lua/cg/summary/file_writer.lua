@@ -23,9 +23,13 @@ local FileWriter = class.new("FileWriter")
 ---@param flush_secs? number The longest that an event may wait. None ever waits.
 ---@param graph_def? cg.Graph The older name of `graph`.
 ---@param filename_suffix? string Added to the file's name.
-function FileWriter:init(logdir, graph, max_queue, flush_secs, graph_def, filename_suffix) -- luacheck: no unused args
-  if logdir == "" then errors.raise("ValueError", "the log folder's name is empty; use '.' for the current folder") end
-  if (filename_suffix or ""):find("/") then errors.raise("ValueError", "filename_suffix must not contain a slash") end
+function FileWriter:init(logdir, graph, max_queue, flush_secs, graph_def, filename_suffix)
+  if logdir == "" then
+    errors.raise("ValueError", "the log folder's name is empty; use '.' for the current folder")
+  end
+  if (filename_suffix or ""):find("/") then
+    errors.raise("ValueError", "filename_suffix must not contain a slash")
+  end
   graph = api.either("graph", graph, "graph_def", graph_def)
   self._logdir, self._file = logdir, EventFile(logdir, filename_suffix or "")
   self._closed, self._run_tags = false, {}
@@ -35,7 +39,9 @@ end
 ---@param event table
 ---@param step any
 function FileWriter:_append(event, step)
-  if build.is_tensor(step) then errors.raise("TypeError", "global_step must be a number, not %s; run it first", step) end
+  if build.is_tensor(step) then
+    errors.raise("TypeError", "global_step must be a number, not %s; run it first", step)
+  end
   step = array.is(step) and step:item() or step
   if step and (type(step) ~= "number" or step % 1 ~= 0) then
     errors.raise("TypeError", "global_step must be a whole number, not %s", text.describe(step))
@@ -54,7 +60,12 @@ function FileWriter:add_summary(summary, global_step)
   if class.is(summary, "Summary") then summary = summary:SerializeToString() end
   if type(summary) ~= "string" then
     local advice = build.is_tensor(summary) and "; run it first, and pass what sess:run returns" or ""
-    errors.raise("TypeError", "add_summary needs the result of a summary op, not %s%s", text.describe(summary), advice)
+    errors.raise(
+      "TypeError",
+      "add_summary needs the result of a summary op, not %s%s",
+      text.describe(summary),
+      advice
+    )
   end
   native.check_summary(summary)
   self:_append({ summary = summary }, global_step)
@@ -63,15 +74,22 @@ end
 ---Writes the graph as it is now, with the shapes of its tensors.
 ---@param graph cg.Graph
 ---@param global_step? any
-function FileWriter:add_graph(graph, global_step) self:_append({ graph_def = graph:_serialize(true) }, global_step) end
+function FileWriter:add_graph(graph, global_step)
+  self:_append({ graph_def = graph:_serialize(true) }, global_step)
+end
 
 ---Writes the trace of a run, with which the Graphs tab colours nodes by time or memory.
 ---@param run_metadata cg.RunMetadata
 ---@param tag string Different for each call.
 ---@param global_step? any
 function FileWriter:add_run_metadata(run_metadata, tag, global_step)
-  if self._run_tags[tag] then errors.raise("ValueError", "The provided tag was already used for this event type: '%s'", tag) end
-  self:_append({ tagged_run_metadata = { tag = tag, run_metadata = run_metadata:SerializeToString() } }, global_step)
+  if self._run_tags[tag] then
+    errors.raise("ValueError", "The provided tag was already used for this event type: '%s'", tag)
+  end
+  self:_append(
+    { tagged_run_metadata = { tag = tag, run_metadata = run_metadata:SerializeToString() } },
+    global_step
+  )
   self._run_tags[tag] = true
 end
 

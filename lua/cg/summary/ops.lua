@@ -30,9 +30,13 @@ end
 ---@param family? string Goes in front of the tag, and so chooses the group in TensorBoard.
 ---@return cg.Tensor
 function M.scalar(name, tensor, collections, family)
-  return M._summarize(name, family, tensor, collections, function(tag, node_name)
-    return build.op("ScalarSummary", { tag, tensor }, nil, node_name)
-  end)
+  return M._summarize(
+    name,
+    family,
+    tensor,
+    collections,
+    function(tag, node_name) return build.op("ScalarSummary", { tag, tensor }, nil, node_name) end
+  )
 end
 
 ---A summary of how the values of a tensor are distributed. A NaN or an infinity among them fails the run.
@@ -42,9 +46,13 @@ end
 ---@param family? string
 ---@return cg.Tensor
 function M.histogram(name, values, collections, family)
-  return M._summarize(name, family, values, collections, function(tag, node_name)
-    return build.op("HistogramSummary", { tag, values }, nil, node_name)
-  end)
+  return M._summarize(
+    name,
+    family,
+    values,
+    collections,
+    function(tag, node_name) return build.op("HistogramSummary", { tag, values }, nil, node_name) end
+  )
 end
 
 ---A summary of the first images of a batch. Floats are scaled, for each image, to fill the range of a byte.
@@ -55,9 +63,15 @@ end
 ---@param family? string
 ---@return cg.Tensor
 function M.image(name, tensor, max_outputs, collections, family)
-  return M._summarize(name, family, tensor, collections, function(tag, node_name)
-    return build.op("ImageSummary", { tag, tensor }, { max_images = max_outputs }, node_name)
-  end)
+  return M._summarize(
+    name,
+    family,
+    tensor,
+    collections,
+    function(tag, node_name)
+      return build.op("ImageSummary", { tag, tensor }, { max_images = max_outputs }, node_name)
+    end
+  )
 end
 
 ---One summary with the values of several.

@@ -10,7 +10,9 @@ local M = {}
 ---@param argv? string[] The program's name, then its arguments; the script's own if left out.
 function M.run(main, argv)
   main = main or rawget(_G, "main")
-  if type(main) ~= "function" then errors.raise("TypeError", "cg.app.run needs the function to run: cg.app.run(main)") end
+  if type(main) ~= "function" then
+    errors.raise("TypeError", "cg.app.run needs the function to run: cg.app.run(main)")
+  end
   local status = main(flags._parse(argv))
   if type(status) == "number" and status ~= 0 then errors.exit(status) end
 end

@@ -16,7 +16,9 @@ local GFile = class.new("GFile")
 function GFile:init(name, mode)
   self.name, self.mode = name, mode or "r"
   api.one_of("mode", (self.mode:gsub("b", "")), { "r", "w", "a", "r+", "w+", "a+" })
-  if gfile.IsDirectory(name) then errors.raise("FailedPreconditionError", "'%s' is a folder, not a file", name) end
+  if gfile.IsDirectory(name) then
+    errors.raise("FailedPreconditionError", "'%s' is a folder, not a file", name)
+  end
   self._file = gfile._check("open", name, io.open(name, self.mode))
 end
 
@@ -42,7 +44,9 @@ function GFile:readline() return gfile._check("read", self.name, self:_open():re
 ---@return string[]
 function GFile:readlines()
   local lines = {}
-  for line in self:read():gmatch("[^\n]*\n?") do lines[#lines + 1] = line ~= "" and line or nil end
+  for line in self:read():gmatch("[^\n]*\n?") do
+    lines[#lines + 1] = line ~= "" and line or nil
+  end
   return lines
 end
 

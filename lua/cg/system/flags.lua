@@ -29,14 +29,19 @@ local parsed = false
 ---@param parse fun(word: string): any
 local function define(name, default, help, kind, parse)
   if by_name[name] then errors.raise("ValueError", "the flag '%s' is defined twice", name) end
-  if not name:find("^[%a_][%w_.-]*$") or name == "help" then errors.raise("ValueError", "'%s' cannot be the name of a flag", name) end
+  if not name:find("^[%a_][%w_.-]*$") or name == "help" then
+    errors.raise("ValueError", "'%s' cannot be the name of a flag", name)
+  end
   if default == None then default = nil end
   if default ~= nil and type(default) ~= "table" then
     local word = type(default) == "number" and ("%.17g"):format(default) or tostring(default)
     default = parse(word)
-    if default == nil then errors.raise("ValueError", "the default of --%s must be %s, not %s", name, kind, word) end
+    if default == nil then
+      errors.raise("ValueError", "the default of --%s must be %s, not %s", name, kind, word)
+    end
   end
-  by_name[name] = { name = name, kind = kind, parse = parse, default = default, value = default, help = help or "" }
+  by_name[name] =
+    { name = name, kind = kind, parse = parse, default = default, value = default, help = help or "" }
   table.insert(defined, by_name[name])
   parsed = false
 end
@@ -95,7 +100,9 @@ end
 function M.DEFINE_list(name, default, help)
   define(name, default, help, "a list with commas", function(word)
     local items = {}
-    for item in word:gmatch("[^,]+") do table.insert(items, item:match("^%s*(.-)%s*$")) end
+    for item in word:gmatch("[^,]+") do
+      table.insert(items, item:match("^%s*(.-)%s*$"))
+    end
     return items
   end)
 end
@@ -132,13 +139,16 @@ local function take_flag(argv, at)
   elseif equals == "" and is_switch(flag) then
     -- "--flag false" must not pass for "--flag" and a stray word
     local follows = argv[at + 1] and argv[at + 1]:lower()
-    word, count = follows == "false" and "false" or "true", (follows == "true" or follows == "false") and 2 or 1
+    word, count =
+      follows == "false" and "false" or "true", (follows == "true" or follows == "false") and 2 or 1
   elseif equals == "" then
     word, count = argv[at + 1], 2
     if not word or word:find("^%-%-.") then errors.exit(2, ("the flag --%s needs a value"):format(name)) end
   end
   flag.value = flag.parse(word)
-  if flag.value == nil then errors.exit(2, ("the flag --%s must be %s, not '%s'"):format(flag.name, flag.kind, word)) end
+  if flag.value == nil then
+    errors.exit(2, ("the flag --%s must be %s, not '%s'"):format(flag.name, flag.kind, word))
+  end
   return count
 end
 
@@ -161,10 +171,16 @@ function M._parse(argv, skips_unknown)
       io.stdout:write(usage(argv[1]))
       errors.exit(0)
     else
-      count = take_flag(argv, at) or (skips_unknown and 1)
+      count = take_flag(argv, at) or (skips_unknown and 1 or 0)
       local name = word:match("^%-*([^=]*)")
-      if not count then
-        errors.exit(2, ("there is no flag --%s%s\n--help lists the flags"):format(name, text.suggestion(name, text.sorted_keys(by_name))))
+      if count == 0 then
+        errors.exit(
+          2,
+          ("there is no flag --%s%s\n--help lists the flags"):format(
+            name,
+            text.suggestion(name, text.sorted_keys(by_name))
+          )
+        )
       end
     end
     at = at + count
@@ -177,7 +193,12 @@ end
 local function flag_named(name)
   if not parsed then M._parse(nil, true) end
   if not by_name[name] then
-    errors.raise("KeyError", "no flag '%s' is defined%s", tostring(name), text.suggestion(tostring(name), text.sorted_keys(by_name)))
+    errors.raise(
+      "KeyError",
+      "no flag '%s' is defined%s",
+      tostring(name),
+      text.suggestion(tostring(name), text.sorted_keys(by_name))
+    )
   end
   return by_name[name]
 end

@@ -52,7 +52,9 @@ function M.MkDir(dirname) native.make_directory(dirname) end
 ---@param dirname string
 function M.MakeDirs(dirname)
   if M.IsDirectory(dirname) then return end
-  for last in dirname:gmatch("[^/]()/") do native.make_directory(dirname:sub(1, last - 1)) end
+  for last in dirname:gmatch("[^/]()/") do
+    native.make_directory(dirname:sub(1, last - 1))
+  end
   native.make_directory(dirname)
 end
 
@@ -101,7 +103,8 @@ function M.Copy(oldpath, newpath, overwrite)
   check_move(oldpath, newpath, overwrite)
   local _, process = native.identity()
   local partial = ("%s.%d.part"):format(newpath, process) -- so that a failure leaves the target as it was
-  local source, target = M._check("read", oldpath, io.open(oldpath, "rb")), nil
+  local source = M._check("read", oldpath, io.open(oldpath, "rb"))
+  local target ---@type any
   errors.finally(function()
     source:close()
     if io.type(target) == "file" then target:close() end
@@ -124,7 +127,9 @@ local function as_pattern(glob)
     local character, negation, members = glob:sub(at, at), glob:match("^%[([!^]?)(.[^%]]*)%]", at)
     local piece = character == "*" and ".*" or character == "?" and "[^\128-\191][\128-\191]*"
     if members then
-      piece, at = "[" .. (negation ~= "" and "^" or "") .. members:gsub("[%%%]^]", "%%%0") .. "]", at + #negation + #members + 1
+      piece, at =
+        "[" .. (negation ~= "" and "^" or "") .. members:gsub("[%%%]^]", "%%%0") .. "]",
+        at + #negation + #members + 1
     elseif character == "\\" and at < #glob then
       character, at = glob:sub(at + 1, at + 1), at + 1
     end

@@ -32,7 +32,10 @@ end
 function AdamOptimizer:_create_slots(variables)
   local graph = variables[1].graph
   self._powers[graph] = self._powers[graph]
-    or { beta1 = self:_new_variable(self.beta1, "beta1_power"), beta2 = self:_new_variable(self.beta2, "beta2_power") }
+    or {
+      beta1 = self:_new_variable(self.beta1, "beta1_power"),
+      beta2 = self:_new_variable(self.beta2, "beta2_power"),
+    }
   for _, var in ipairs(variables) do
     self:_zeros_slot(var, "m")
     self:_zeros_slot(var, "v")
@@ -68,7 +71,10 @@ function AdamOptimizer:_finish(updates, name)
   for _, beta in ipairs({ "beta1", "beta2" }) do
     local power = self._powers[graph][beta]
     local factor = self:_hyperparameter(beta, power)
-    graph:control_dependencies(updates, function() table.insert(all, assign.assign(power, power * factor)) end)
+    graph:control_dependencies(
+      updates,
+      function() table.insert(all, assign.assign(power, power * factor)) end
+    )
   end
   return Optimizer._finish(self, all, name)
 end

@@ -16,6 +16,7 @@ local unary = require("cg.ops.unary")
 
 ---Adds the ops that lower a loss, by changing variables against their gradients.
 ---@class cg.Optimizer
+---@field __name string
 ---@field _name string
 ---@field _use_locking boolean
 ---@field _slots table<string, table<cg.Variable, cg.Variable>>
@@ -45,18 +46,40 @@ function Optimizer:get_name() return self._name end
 ---@param colocate_gradients_with_ops? boolean As for cg.gradients.
 ---@param grad_loss? cg.TensorLike The weight of each element of the loss.
 ---@return any[]
-function Optimizer:compute_gradients(loss, var_list, gate_gradients, aggregation_method, colocate_gradients_with_ops, grad_loss)
+function Optimizer:compute_gradients(
+  loss,
+  var_list,
+  gate_gradients,
+  aggregation_method,
+  colocate_gradients_with_ops,
+  grad_loss
+)
   if not build.is_tensor(loss) or not loss.dtype.is_floating then
-    errors.raise("TypeError", "the loss must be a Tensor of floats, not %s", build.is_tensor(loss) and loss or text.describe(loss))
+    errors.raise(
+      "TypeError",
+      "the loss must be a Tensor of floats, not %s",
+      build.is_tensor(loss) and loss or text.describe(loss)
+    )
   end
   local gate = api.one_of("gate_gradients", gate_gradients or self.GATE_OP, { 0, 1, 2 })
   local variables = nest.flatten(var_list or loss.graph:get_collection(scopes.GraphKeys.TRAINABLE_VARIABLES))
-  if #variables == 0 then errors.raise("ValueError", "No variables to optimize: the graph has no trainable cg.Variable") end
-  local grads =
-    gradients.gradients(loss, variables, { grad_loss }, nil, colocate_gradients_with_ops, gate == self.GATE_OP, aggregation_method)
+  if #variables == 0 then
+    errors.raise("ValueError", "No variables to optimize: the graph has no trainable cg.Variable")
+  end
+  local grads = gradients.gradients(
+    loss,
+    variables,
+    { grad_loss },
+    nil,
+    colocate_gradients_with_ops,
+    gate == self.GATE_OP,
+    aggregation_method
+  )
   if gate == self.GATE_GRAPH then grads = control.tuple(grads) end
   local paired = {}
-  for k, variable in ipairs(variables) do paired[k] = { grads[k], variable } end
+  for k, variable in ipairs(variables) do
+    paired[k] = { grads[k], variable }
+  end
   return paired
 end
 
@@ -67,7 +90,11 @@ local function split_pairs(grads_and_vars)
   local grads, variables, names = {}, {}, {}
   for k, pair in ipairs(grads_and_vars) do
     if not build.is_list(pair) or not class.is(pair[2], "Variable") then
-      errors.raise("TypeError", "grads_and_vars must be a list of { gradient, variable }, but element %d is not", k)
+      errors.raise(
+        "TypeError",
+        "grads_and_vars must be a list of { gradient, variable }, but element %d is not",
+        k
+      )
     end
     names[k] = pair[2].op.name
     if pair[1] and pair[1] ~= None then
@@ -92,21 +119,29 @@ end
 ---@param name? string
 ---@return cg.Operation
 function Optimizer:apply_gradients(grads_and_vars, global_step, name)
-  if not self._slots then errors.raise("RuntimeError", "the `init` of an optimizer must call cg.train.Optimizer.init(self)") end
+  if not self._slots then
+    errors.raise("RuntimeError", "the `init` of an optimizer must call cg.train.Optimizer.init(self)")
+  end
   local grads, variables = split_pairs(grads_and_vars)
   local graph = variables[1].graph
-  graph:as_default(function() graph:control_dependencies(None, function() self:_create_slots(variables) end) end)
+  graph:as_default(function()
+    graph:control_dependencies(None, function() self:_create_slots(variables) end)
+  end)
   local train_op = build.scope(name or self._name, variables, function(scope)
     self._converted, self._scope = {}, scope
     self:_prepare()
     local updates = {}
     for k, variable in ipairs(variables) do
-      updates[k] = graph:name_scope("update_" .. variable.op.name, function() return self:_apply(grads[k], variable) end)
+      updates[k] = graph:name_scope(
+        "update_" .. variable.op.name,
+        function() return self:_apply(grads[k], variable) end
+      )
     end
     if not global_step then return self:_finish(updates, scope) end
-    return graph:control_dependencies({ self:_finish(updates, "update") }, function()
-      return assign.assign_add(global_step, 1, nil, scope).op
-    end)
+    return graph:control_dependencies(
+      { self:_finish(updates, "update") },
+      function() return assign.assign_add(global_step, 1, nil, scope).op end
+    )
   end)
   graph:add_to_collection(scopes.GraphKeys.TRAIN_OP, train_op)
   return train_op
@@ -129,9 +164,19 @@ end
 ---@param name? string
 ---@param grad_loss? cg.TensorLike
 ---@return cg.Operation
-function Optimizer:minimize(loss, global_step, var_list, gate_gradients, aggregation_method, colocate_gradients_with_ops, name, grad_loss)
+function Optimizer:minimize(
+  loss,
+  global_step,
+  var_list,
+  gate_gradients,
+  aggregation_method,
+  colocate_gradients_with_ops,
+  name,
+  grad_loss
+)
   local gate = gate_gradients or self.GATE_OP -- never nil, so that an empty var_list is not taken for options
-  local paired = self:compute_gradients(loss, var_list, gate, aggregation_method, colocate_gradients_with_ops, grad_loss)
+  local paired =
+    self:compute_gradients(loss, var_list, gate, aggregation_method, colocate_gradients_with_ops, grad_loss)
   return self:apply_gradients(paired, global_step, name)
 end
 
@@ -148,7 +193,9 @@ function Optimizer:get_slot_names() return text.sorted_keys(self._slots) end
 ---@return cg.Variable[]
 function Optimizer:variables()
   local graph, found = build.graph_of(nil), {}
-  for _, variable in ipairs(self._variables) do found[#found + 1] = variable.graph == graph and variable or nil end
+  for _, variable in ipairs(self._variables) do
+    found[#found + 1] = variable.graph == graph and variable or nil
+  end
   table.sort(found, function(a, b) return a.name < b.name end)
   return found
 end
@@ -219,9 +266,12 @@ function Optimizer:_filled_slot(var, value, slot_name, op_name)
   local slots = self._slots[slot_name]
   slots[var] = slots[var]
     or var.graph:name_scope(None, function()
-      return self:_new_variable(function()
-        return constants.fill(var:_dims() or build.op("Shape", { var }), build.tensor(value, var.dtype))
-      end, var.op.name .. "/" .. (op_name or self._name))
+      return self:_new_variable(
+        function()
+          return constants.fill(var:_dims() or build.op("Shape", { var }), build.tensor(value, var.dtype))
+        end,
+        var.op.name .. "/" .. (op_name or self._name)
+      )
     end)
   return slots[var]
 end

@@ -13,7 +13,12 @@ local M = {}
 ---@param name? string
 ---@return cg.Tensor
 function M.assign(ref, value, validate_shape, use_locking, name)
-  return build.op("Assign", { ref, value }, { validate_shape = validate_shape, use_locking = use_locking }, name)
+  return build.op(
+    "Assign",
+    { ref, value },
+    { validate_shape = validate_shape, use_locking = use_locking },
+    name
+  )
 end
 
 ---An op that adds to the variable, each time it is run.

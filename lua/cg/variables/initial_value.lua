@@ -42,7 +42,9 @@ function M.without_variables(value)
     if variable then
       replaced[op.outputs[1]] = variable.initial_value
     elseif changed and not op:_takes_variable() then
-      for k, output in ipairs(build.copy(op, inputs, op.name:match("[^/]*$")).outputs) do replaced[op.outputs[k]] = output end
+      for k, output in ipairs(build.copy(op, inputs, op.name:match("[^/]*$")).outputs) do
+        replaced[op.outputs[k]] = output
+      end
     end
   end
   return replaced[value] or value

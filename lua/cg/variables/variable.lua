@@ -40,10 +40,16 @@ function Variable:_make_nodes(scope, initial_value, dtype, validate_shape)
   local value = initial_values.without_variables(build.typed_tensor(initial_value, dtype, "initial_value"))
   local dims = value:_dims()
   if validate_shape and not tensor_shape.count(dims) then
-    local message = "a variable's initial value must have a fully known shape, but %s has not; or give { validate_shape = false }"
+    local message =
+      "a variable's initial value must have a fully known shape, but %s has not; or give { validate_shape = false }"
     errors.raise("ValueError", message, value)
   end
-  self.op = build.node("VariableV2", {}, { dtype = value.dtype, shape = validate_shape and dims or None }, scope)
+  self.op = build.node(
+    "VariableV2",
+    {},
+    { dtype = value.dtype, shape = validate_shape and dims or None },
+    scope
+  )
   self.op._variable, self.op._uses_variable = self, true
   self._ref, self.initial_value = self.op.outputs[1], value
   self._ref._from_whole_numbers = value._from_whole_numbers
@@ -59,14 +65,16 @@ end
 ---@param caching_device? string Has no effect, since there is one device.
 ---@param name? string
 ---@param dtype? cg.DType
-function Variable:init(initial_value, trainable, collections, validate_shape, caching_device, name, dtype) -- luacheck: no unused args
+function Variable:init(initial_value, trainable, collections, validate_shape, caching_device, name, dtype)
   self.graph, self.trainable = build.graph_of(initial_value), trainable ~= false
   self.graph:control_dependencies(None, function()
     build.scope(name or "Variable", initial_value, function(scope)
       self:_make_nodes(scope, initial_value, dtype, validate_shape ~= false)
       collections = { unpack(collections or { GraphKeys.GLOBAL_VARIABLES }) }
       self._is_global = false
-      for _, key in ipairs(collections) do self._is_global = self._is_global or key == GraphKeys.GLOBAL_VARIABLES end
+      for _, key in ipairs(collections) do
+        self._is_global = self._is_global or key == GraphKeys.GLOBAL_VARIABLES
+      end
       if self.trainable then table.insert(collections, GraphKeys.TRAINABLE_VARIABLES) end
       scopes.add_to_collections(collections, self)
     end)
@@ -107,7 +115,9 @@ function Variable:eval(session) return default_session.run(self, nil, session) e
 ---Gives it a value in a Session at once, without adding a node.
 ---@param value cg.ArrayLike
 ---@param session? cg.Session The default Session if left out.
-function Variable:load(value, session) default_session.run(self.initializer, { [self.initial_value] = value }, session) end
+function Variable:load(value, session)
+  default_session.run(self.initializer, { [self.initial_value] = value }, session)
+end
 
 ---`cg.assign(self, value)`.
 ---@param value cg.TensorLike
@@ -121,14 +131,18 @@ function Variable:assign(value, use_locking, name) return assign.assign(self, va
 ---@param use_locking? boolean
 ---@param name? string
 ---@return cg.Tensor
-function Variable:assign_add(delta, use_locking, name) return assign.assign_add(self, delta, use_locking, name) end
+function Variable:assign_add(delta, use_locking, name)
+  return assign.assign_add(self, delta, use_locking, name)
+end
 
 ---`cg.assign_sub(self, delta)`.
 ---@param delta cg.TensorLike
 ---@param use_locking? boolean
 ---@param name? string
 ---@return cg.Tensor
-function Variable:assign_sub(delta, use_locking, name) return assign.assign_sub(self, delta, use_locking, name) end
+function Variable:assign_sub(delta, use_locking, name)
+  return assign.assign_sub(self, delta, use_locking, name)
+end
 
 ---@param key any
 ---@return any
@@ -139,7 +153,9 @@ function Variable:__index(key)
 end
 
 ---@return string
-function Variable:__tostring() return ("<cg.Variable '%s' shape=%s dtype=%s_ref>"):format(self.name, self.shape, self.dtype.name) end
+function Variable:__tostring()
+  return ("<cg.Variable '%s' shape=%s dtype=%s_ref>"):format(self.name, self.shape, self.dtype.name)
+end
 
 api.publish(Variable)
 operators.install(Variable)

@@ -3,13 +3,13 @@
 #include "kernels/simd/vector.h"
 #include "kernels/simd/vector_math.h"
 
-#define LOOP(dtype, type, name, result, formula) \
+#define LOOP(dtype, type, name, result, formula)                             \
   static void name##_##dtype(const void *x_data, void *out, int64_t count) { \
-    typedef type T; \
-    CG_VECTORIZE for (int64_t k = 0; k < count; k++) { \
-      T x = ((const T *)x_data)[k]; \
-      ((result *)out)[k] = (result)(formula); \
-    } \
+    typedef type T;                                                          \
+    CG_VECTOR_FOR (int64_t k = 0; k < count; k++) {                          \
+      T x = ((const T *)x_data)[k];                                          \
+      ((result *)out)[k] = (result)(formula);                                \
+    }                                                                        \
   }
 #define SAME_TYPE_LOOPS(name, types, formula) CG_EACH_##types(LOOP, name, T, formula)
 #define BOOL_LOOPS(name, types, formula) CG_EACH_##types(LOOP, name, uint8_t, formula)

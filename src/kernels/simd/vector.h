@@ -27,10 +27,10 @@
 #endif
 
 #define CG_INLINE static inline __attribute__((always_inline))
-#define CG_UNROLL _Pragma("GCC unroll 16")
+#define CG_UNROLLED_FOR(...) _Pragma("GCC unroll 16") for (__VA_ARGS__)
 
 // Promises that a loop's iterations are independent, which holds when the output is exactly an input too.
-#define CG_VECTORIZE _Pragma("omp simd")
+#define CG_VECTOR_FOR(...) _Pragma("omp simd") for (__VA_ARGS__)
 
 enum { CG_LANES = CG_VECTOR_BYTES / 4, CG_WIDE_LANES = CG_VECTOR_BYTES / 8 };
 
@@ -128,10 +128,29 @@ CG_INLINE void cg_store_interleaved(uint64_t *to, cg_words a, cg_words b) {
   cg_words first = __builtin_shufflevector(a, b, 0, 8, 1, 9, 2, 10, 3, 11);
   cg_words second = __builtin_shufflevector(a, b, 4, 12, 5, 13, 6, 14, 7, 15);
 #elif CG_VECTOR_BYTES == 32
-  cg_words first = __builtin_shufflevector(a, b, 0, 4, 1, 5), second = __builtin_shufflevector(a, b, 2, 6, 3, 7);
+  cg_words first = __builtin_shufflevector(a, b, 0, 4, 1, 5),
+           second = __builtin_shufflevector(a, b, 2, 6, 3, 7);
 #else
   cg_words first = __builtin_shufflevector(a, b, 0, 2), second = __builtin_shufflevector(a, b, 1, 3);
 #endif
   memcpy(to, &first, sizeof first);
   memcpy(to + CG_WIDE_LANES, &second, sizeof second);
+}
+
+// Stores the lanes whose bits are set in `kept` side by side. It may write a whole vector.
+CG_INLINE void cg_store_lanes(void *to, cg_ints v, unsigned kept) {
+#if defined(CG_SIMD_AVX512)
+  _mm512_storeu_si512(to, _mm512_maskz_compress_epi32((__mmask16)kept, (__m512i)v));
+#elif defined(CG_SIMD_AVX2)
+  // For each four bits, the positions of those that are set, one a byte.
+  static const uint32_t positions[16] = {0,      0x00,     0x01,     0x0100,    0x02,   0x0200,
+                                         0x0201, 0x020100, 0x03,     0x0300,    0x0301, 0x030100,
+                                         0x0302, 0x030200, 0x030201, 0x03020100};
+  uint64_t upper = (uint64_t)(positions[kept >> 4] + 0x04040404) << 8 * __builtin_popcount(kept & 15);
+  __m256i order = _mm256_cvtepu8_epi32(_mm_cvtsi64_si128((int64_t)(positions[kept & 15] | upper)));
+  _mm256_storeu_si256(to, _mm256_permutevar8x32_epi32((__m256i)v, order));
+#else
+  int64_t count = 0;
+  for (int lane = 0; lane < CG_LANES; count += kept >> lane++ & 1) ((int32_t *)to)[count] = v[lane];
+#endif
 }

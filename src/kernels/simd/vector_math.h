@@ -5,7 +5,7 @@
 #include <tgmath.h>
 
 #if defined(__x86_64__) && !defined(__clang__) && __GLIBC_PREREQ(2, 35)
-#define CG_VECTOR_FUNCTION(name) \
+#define CG_VECTOR_FUNCTION(name)                                    \
   __attribute__((simd("notinbranch"), const)) double(name)(double); \
   __attribute__((simd("notinbranch"), const)) float name##f(float);
 CG_VECTOR_FUNCTION(exp)

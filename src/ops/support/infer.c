@@ -11,14 +11,18 @@ bool cg_with_rank(const cg_call *call, int input, int rank, cg_shape *shape) {
   const cg_shape *given = cg_in(call, input);
   if (shape) *shape = given->rank == rank ? *given : cg_shape_of_rank(rank);
   if (given->rank == CG_ANY || given->rank == rank) return true;
-  if (rank == 0) return cg_invalid(call, "'%s' must be a scalar, but has shape %s", cg_in_name(call, input), CG_SHAPE_TEXT(given));
-  return cg_invalid(call, "'%s' must have rank %d, but has shape %s", cg_in_name(call, input), rank, CG_SHAPE_TEXT(given));
+  if (rank == 0)
+    return cg_invalid(call, "'%s' must be a scalar, but has shape %s", cg_in_name(call, input),
+                      CG_SHAPE_TEXT(given));
+  return cg_invalid(call, "'%s' must have rank %d, but has shape %s", cg_in_name(call, input), rank,
+                    CG_SHAPE_TEXT(given));
 }
 
 bool cg_with_rank_at_least(const cg_call *call, int input, int rank) {
   const cg_shape *given = cg_in(call, input);
   return given->rank == CG_ANY || given->rank >= rank ||
-         cg_invalid(call, "'%s' must have rank %d or more, but has shape %s", cg_in_name(call, input), rank, CG_SHAPE_TEXT(given));
+         cg_invalid(call, "'%s' must have rank %d or more, but has shape %s", cg_in_name(call, input), rank,
+                    CG_SHAPE_TEXT(given));
 }
 
 bool cg_same_shape(const cg_call *call, int a, int b, cg_shape *shape) {
@@ -31,7 +35,8 @@ bool cg_same_shape(const cg_call *call, int a, int b, cg_shape *shape) {
 }
 
 bool cg_check_rank(const cg_call *call, int64_t rank) {
-  return rank <= CG_MAX_RANK || cg_invalid(call, "a tensor has at most %d axes, not %" PRId64, CG_MAX_RANK, rank);
+  return rank <= CG_MAX_RANK ||
+         cg_invalid(call, "a tensor has at most %d axes, not %" PRId64, CG_MAX_RANK, rank);
 }
 
 static bool read_sizes(cg_call *call, int input, int64_t smallest, cg_shape *sizes) {
@@ -43,18 +48,23 @@ static bool read_sizes(cg_call *call, int input, int64_t smallest, cg_shape *siz
   for (int axis = 0; values->data && axis < sizes->rank; axis++) {
     sizes->dims[axis] = cg_tensor_get_int(values, axis);
     if (sizes->dims[axis] < smallest)
-      return cg_invalid(call, "'%s' holds the size %" PRId64 ", which is negative", cg_in_name(call, input), sizes->dims[axis]);
+      return cg_invalid(call, "'%s' holds the size %" PRId64 ", which is negative", cg_in_name(call, input),
+                        sizes->dims[axis]);
   }
   return true;
 }
 
-bool cg_shape_from_input(cg_call *call, int input, cg_shape *shape) { return read_sizes(call, input, 0, shape); }
-bool cg_sizes_from_input(cg_call *call, int input, cg_shape *sizes) { return read_sizes(call, input, CG_ANY, sizes); }
+bool cg_shape_from_input(cg_call *call, int input, cg_shape *shape) {
+  return read_sizes(call, input, 0, shape);
+}
+bool cg_sizes_from_input(cg_call *call, int input, cg_shape *sizes) {
+  return read_sizes(call, input, CG_ANY, sizes);
+}
 
 bool cg_resolve_axis(const cg_call *call, int64_t axis, int rank, int *resolved) {
   if (axis < -rank || axis >= rank)
-    return cg_invalid(call, "axis %" PRId64 " is not in [%d, %d), as it must be for rank %d%s", axis, -rank, rank, rank,
-                      axis == rank && rank > 0 ? "; axes count from 0" : "");
+    return cg_invalid(call, "axis %" PRId64 " is not in [%d, %d), as it must be for rank %d%s", axis, -rank,
+                      rank, rank, axis == rank && rank > 0 ? "; axes count from 0" : "");
   *resolved = (int)(axis < 0 ? axis + rank : axis);
   return true;
 }
@@ -71,7 +81,8 @@ bool cg_size_from_input(cg_call *call, int input, int64_t *size) {
   if (!cg_with_rank(call, input, 0, NULL)) return false;
   const cg_tensor *value = cg_known(call, input);
   *size = value ? cg_tensor_get_int(value, 0) : CG_ANY;
-  return !value || *size >= 0 || cg_invalid(call, "'%s' must not be negative, but is %" PRId64, cg_in_name(call, input), *size);
+  return !value || *size >= 0 ||
+         cg_invalid(call, "'%s' must not be negative, but is %" PRId64, cg_in_name(call, input), *size);
 }
 
 bool cg_infer_like_input(cg_call *call) {

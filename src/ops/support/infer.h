@@ -11,12 +11,20 @@
 
 static inline const cg_shape *cg_in(const cg_call *call, int input) { return &call->inputs[input]->shape; }
 static inline cg_shape *cg_out(const cg_call *call, int output) { return &call->outputs[output].shape; }
-static inline const char *cg_in_name(const cg_call *call, int input) { return cg_node_input_name(call->node, input); }
+static inline const char *cg_in_name(const cg_call *call, int input) {
+  return cg_node_input_name(call->node, input);
+}
 
 // Attributes; cg_int_attr also serves bool and type.
-static inline int64_t cg_int_attr(const cg_call *call, const char *name) { return cg_node_attr(call->node, name)->integer; }
-static inline float cg_float_attr(const cg_call *call, const char *name) { return cg_node_attr(call->node, name)->real; }
-static inline const cg_tensor *cg_list_attr(const cg_call *call, const char *name) { return cg_node_attr(call->node, name)->values; }
+static inline int64_t cg_int_attr(const cg_call *call, const char *name) {
+  return cg_node_attr(call->node, name)->integer;
+}
+static inline float cg_float_attr(const cg_call *call, const char *name) {
+  return cg_node_attr(call->node, name)->real;
+}
+static inline const cg_tensor *cg_list_attr(const cg_call *call, const char *name) {
+  return cg_node_attr(call->node, name)->values;
+}
 static inline const char *cg_string_attr(const cg_call *call, const char *name) {
   return cg_string_data(cg_tensor_strings(cg_list_attr(call, name))[0]);
 }

@@ -4,7 +4,9 @@
 #include "formats/summary.h"
 #include "ops/support/infer.h"
 
-static inline const cg_string *cg_summary_tag(const cg_call *call) { return cg_tensor_strings(call->inputs[0])[0]; }
+static inline const cg_string *cg_summary_tag(const cg_call *call) {
+  return cg_tensor_strings(call->inputs[0])[0];
+}
 
 // An empty Summary with room for `count` values. Check `builder->failed` before adding to it.
 static inline Tf__Summary cg_summary_begin(cg_builder *builder, int64_t count) {

@@ -1,0 +1,10 @@
+std = "luajit"
+max_line_length = false -- StyLua wraps code, and an annotation cannot be wrapped
+ignore = { "212/_.*", "212/self" }
+
+-- Parameters of TensorFlow's that are documented as having nothing to change here.
+for name in ("a_is_sparse b_is_sparse caching_device colocate_gradients_with_ops flush_secs max_queue"):gmatch("%S+") do
+  table.insert(ignore, "212/" .. name)
+end
+
+files["tests/**/*_spec.lua"] = { std = "luajit+busted" }

@@ -1,0 +1,84 @@
+# shellcheck shell=bash
+# What the scripts share: installing what is missing, and building. Messages go to standard error.
+
+root=$(cd "$(dirname "$(readlink -f "${BASH_SOURCE[0]}")")/../.." && pwd)
+
+# Environments from conda-forge, for tests and checks only. They are large, so they stay outside the checkout.
+tools=${CGLUA_TOOLS:-${XDG_CACHE_HOME:-${HOME:-/tmp}/.cache}/cglua-dev}
+
+build_packages=(gcc libc6-dev make cmake pkgconf luajit libluajit-5.1-dev libprotobuf-c-dev protobuf-c-compiler
+  zlib1g-dev libspng-dev libmd-dev librandom123-dev libcurl4-openssl-dev libopenblas0-pthread ca-certificates
+  dataset-fashion-mnist)
+
+say() { echo "$*" >&2; }
+
+die() {
+  say "$*"
+  exit 1
+}
+
+is_installed() { [ "$(dpkg-query -W -f='${db:Status-Status}' "$1" 2>/dev/null)" = installed ]; }
+
+# Any of libcurl's flavours has the header, and installing one would remove another.
+is_satisfied() {
+  case $1 in
+    libcurl4-openssl-dev) is_installed "$1" || is_installed libcurl4-gnutls-dev || is_installed libcurl4-nss-dev ;;
+    *) is_installed "$1" ;;
+  esac
+}
+
+install_packages() {
+  if ! command -v dpkg-query >/dev/null; then
+    say "This is not Debian, so nothing is installed for you. The counterparts of these are needed: $*"
+    return
+  fi
+  local package missing=() as_root=()
+  for package in "$@"; do is_satisfied "$package" || missing+=("$package"); done
+  [ ${#missing[@]} -gt 0 ] || return 0
+  say "Installing missing packages: ${missing[*]}"
+  if [ "$(id -u)" -ne 0 ]; then
+    command -v sudo >/dev/null || die "There is no sudo. As root, run: apt-get install ${missing[*]}"
+    as_root=(sudo)
+  fi
+  "${as_root[@]}" apt-get update -qq </dev/null >&2
+  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends \
+    "${missing[@]}" </dev/null >&2
+}
+
+# conda_environment NAME: makes $tools/NAME, unless it is there with the right packages.
+conda_environment() {
+  local packages python=(python=3.12 tensorboard 'setuptools<80' pillow)
+  case $1 in
+    tf) packages=("${python[@]}" tensorflow-cpu=2.19.1 tf-keras) ;;
+    pt) packages=("${python[@]}" pytorch-cpu 'jaxlib=*=cpu*' jax) ;;
+    lint) packages=(stylua=2 lua-language-server=3 ruff) ;;
+  esac
+  local stamp="$tools/$1/cglua-packages"
+  [ "$(cat "$stamp" 2>/dev/null)" != "${packages[*]}" ] || return 0
+  command -v micromamba >/dev/null || die "micromamba is needed, to install from conda-forge: ${packages[*]}"
+  say "Installing into $tools/$1: ${packages[*]}"
+  local verb=create
+  [ ! -d "$tools/$1/conda-meta" ] || verb=install
+  micromamba "$verb" -y -q -p "$tools/$1" -c conda-forge "${packages[@]}" </dev/null >&2
+  echo "${packages[*]}" >"$stamp"
+}
+
+# build FOLDER "TARGETS" [CMAKE OPTION...]: quiet unless it fails. Builds of one folder take turns.
+build() {
+  local folder="$root/$1" targets
+  read -r -a targets <<<"$2"
+  shift 2
+  [ -x "$folder/cglua" ] || say "Building ${folder#"$PWD"/}/cglua; the first time takes about a minute."
+  mkdir -p "$folder"
+  (
+    flock 9
+    {
+      if [ $# -gt 0 ] || [ ! -f "$folder/cmake_install.cmake" ] || [ "${targets[*]}" != cglua ]; then
+        cmake -S "$root" -B "$folder" "$@"
+      fi && cmake --build "$folder" --parallel "$(nproc)" --target "${targets[@]}"
+    } >"$folder/build.log" 2>&1 </dev/null || {
+      cat "$folder/build.log" >&2
+      exit 1
+    }
+  ) 9>"$folder/build.lock" || die "The build failed."
+}

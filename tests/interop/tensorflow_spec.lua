@@ -1,0 +1,52 @@
+local cg = require("cg")
+local support = require("support")
+
+describe("TensorFlow", function()
+  it("imports the MNIST graph from the event file, and retraces its training", function()
+    support.needs(pending, "oracle", "mnist")
+    local _, folder = support.full_mnist_run()
+    assert.is_true(
+      tonumber(support.oracle("train_imported.py", folder, support.mnist_folder):match("accuracy (%S+)"))
+        > 0.92
+    )
+  end)
+
+  it("makes the same histograms, bucket for bucket, and the same images", function()
+    support.needs(pending, "oracle")
+    cg.set_random_seed(5)
+    local sess = cg.Session()
+    local function fixed(tensor) return cg.constant(sess:run(tensor)) end
+    local normal = fixed(cg.random_normal({ 100003 }))
+    local limits = cg.cast(1e-12 * 1.1 ^ cg.range(0, 780, 1, cg.float64), cg.float32)
+    for _, values in ipairs({
+      normal,
+      cg.nn.relu(normal),
+      fixed(normal * cg.exp(cg.random_uniform({ 100003 }, -80, 80))),
+      fixed(cg.concat({ limits, -limits, limits * (1 + 2 ^ -23), limits * (1 - 2 ^ -24) }, 0)),
+      cg.cast(normal, cg.float64) / 3,
+      cg.range(-500, 500),
+      cg.zeros({ 0 }),
+      cg.fill({ 33 }, 0.1),
+      cg.constant({ -0.0, cg.float32.max, cg.float32.min }),
+    }) do
+      cg.summary.histogram("h", values)
+    end
+    for _, channels in ipairs({ 1, 3, 4 }) do
+      local images = fixed(cg.random_uniform({ 2, 70, 61, channels }))
+      for _, variant in ipairs({
+        images,
+        fixed(images - 0.7),
+        images * 1e-7,
+        fixed(cg.log(images - 0.1)),
+        cg.cast(images * 256, cg.uint8),
+      }) do
+        cg.summary.image("i", variant)
+      end
+    end
+    cg.summary.scalar("zero", 0)
+    cg.summary.scalar("integer", cg.constant(7, cg.int64))
+    local merged, folder = cg.summary.merge_all(), support.folder()
+    cg.summary.FileWriter(folder, sess.graph):add_summary(sess:run(merged))
+    support.contains(support.oracle("compare_summaries.py", folder), "41 values agree")
+  end)
+end)
