@@ -132,7 +132,10 @@ void cg_parallel_tasks(int64_t count, cg_task *task, void *context) {
   int threads = count > 1 && current_worker < 0 ? (int)cg_min(cg_thread_count(), count) : 1;
   if (threads > 1 && threads > started_threads && !cannot_start_more) start_workers(threads);
   if (threads == 1 || started_threads == 1) {
-    for (int64_t k = 0; k < count; k++) task(context, k, (int)cg_max(current_worker, 0));
+    int outer_worker = current_worker;
+    current_worker = (int)cg_max(outer_worker, 0);
+    for (int64_t k = 0; k < count; k++) task(context, k, current_worker);
+    current_worker = outer_worker;
     return;
   }
   job.task = task;

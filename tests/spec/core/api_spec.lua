@@ -54,11 +54,8 @@ end)
 
 describe("errors", function()
   it("are objects that work with tostring and ..", function()
-    local line = debug.getinfo(1, "l").currentline + 1
-    local err = raises(
-      "ValueError",
-      function() cg.matmul(cg.zeros({ 2, 3 }), cg.zeros({ 4, 5 }), { name = "m" }) end
-    )
+    local function multiply() cg.matmul(cg.zeros({ 2, 3 }), cg.zeros({ 4, 5 }), { name = "m" }) end
+    local err, line = raises("ValueError", multiply), debug.getinfo(multiply, "S").linedefined
     assert.are.equal(cg.errors.ValueError, err.code)
     assert.are.equal("m", err.node)
     support.contains(err.defined_at, "api_spec.lua:" .. line)
