@@ -6,6 +6,7 @@ return {
   require("cg.ops.compare"),
   require("cg.ops.constants"),
   require("cg.ops.control"),
+  require("cg.ops.gather"),
   require("cg.ops.join"),
   require("cg.ops.matmul"),
   require("cg.ops.random"),
