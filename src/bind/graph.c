@@ -118,6 +118,21 @@ static int node_attr(lua_State *L) {
   return 1;
 }
 
+// new_function(graph, name, parameter keys, result keys) -> a function
+static int new_function(lua_State *L) {
+  cg_function draft = {.graph = cg_lua_check_graph(L, 1), .name = cg_lua_check_text(L, 2, "a name")};
+  lua_settop(L, 4);
+  cg_scratch *scratch = cg_lua_push_scratch(L);
+  draft.parameters = cg_lua_check_endpoints(L, 3, draft.graph, true, scratch, &draft.parameter_count);
+  draft.results = cg_lua_check_endpoints(L, 4, draft.graph, true, scratch, &draft.result_count);
+  cg_error error;
+  cg_function **function = cg_lua_new_function(L);
+  *function = cg_function_new(&draft, &error);
+  cg_scratch_clear(scratch);
+  if (!*function) cg_lua_raise(L, &error);
+  return 1;
+}
+
 // serialize_graph(graph, add_shapes) -> the bytes of a GraphDef
 static int serialize_graph(lua_State *L) {
   const cg_graph *graph = cg_lua_check_graph(L, 1);
@@ -135,6 +150,6 @@ const luaL_Reg cg_graph_functions[] = {
     {"merge_tensor_shape", merge_tensor_shape},
     {"tensor_value", tensor_value},
     {"node_attr", node_attr},
-    {"serialize_graph", serialize_graph},
+    {"new_function", new_function}, {"serialize_graph", serialize_graph},
     {NULL, NULL},
 };

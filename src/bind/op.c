@@ -21,6 +21,23 @@ const cg_op *cg_lua_check_op(lua_State *L, int index) {
   return op;
 }
 
+static const char function_type[] = "cg.Function";
+
+static int finalize_function(lua_State *L) {
+  cg_function **function = luaL_checkudata(L, 1, function_type);
+  cg_function_release(*function);
+  *function = NULL;
+  return 0;
+}
+
+cg_function **cg_lua_new_function(lua_State *L) { return cg_lua_new_object(L, sizeof(cg_function *), function_type, finalize_function); }
+
+static cg_function *check_function(lua_State *L, int index) {
+  cg_function **function = luaL_checkudata(L, index, function_type);
+  if (!*function) cg_lua_raisef(L, CG_FAILED_PRECONDITION, "the function has been collected");
+  return *function;
+}
+
 static bool suits_kind(cg_attr_kind kind, const cg_tensor *values) {
   int rank = values->shape.rank;
   switch (kind) {
@@ -38,6 +55,7 @@ static cg_attr read_attr(lua_State *L, const cg_attr_spec *spec) {
   switch (spec->kind) {
   case CG_ATTR_INT: attr.integer = cg_lua_check_int(L, -1, INT64_MIN, INT64_MAX, spec->name); return attr;
   case CG_ATTR_TYPE: attr.integer = cg_lua_check_dtype(L, -1); return attr;
+  case CG_ATTR_FUNCTION: attr.function = check_function(L, -1); return attr;
   case CG_ATTR_BOOL:
     attr.integer = lua_toboolean(L, -1);
     if (lua_isboolean(L, -1)) return attr;
@@ -68,6 +86,9 @@ void cg_lua_push_attr(lua_State *L, cg_attr_kind kind, const cg_attr *attr) {
   cg_error error;
   if (attr->values) {
     if (!cg_tensor_clone(cg_lua_new_array(L), attr->values, &error)) cg_lua_raise(L, &error);
+  } else if (attr->function) {
+    cg_function **function = cg_lua_new_function(L);
+    *function = cg_function_retain(attr->function);
   } else if (kind == CG_ATTR_BOOL) {
     lua_pushboolean(L, (int)attr->integer);
   } else {
@@ -93,7 +114,7 @@ static void push_argument(lua_State *L, const cg_signature *signature, const cg_
 }
 
 // op_signature(name) -> { inputs = { { name, is_ref, is_list, dtype, type_attr, usual_dtype }, ... },
-//                         attrs = { name = kind, ... }, is_stateful }
+//                         outputs = { name, ... }, attrs = { name = kind, ... }, is_stateful }
 static int op_signature(lua_State *L) {
   const cg_op *op = cg_lua_check_op(L, 1);
   const cg_signature *signature = op->signature;
@@ -105,6 +126,12 @@ static int op_signature(lua_State *L) {
     lua_rawseti(L, -2, k + 1);
   }
   lua_setfield(L, -2, "inputs");
+  lua_newtable(L);
+  for (int k = 0; k < signature->output_count; k++) {
+    lua_pushstring(L, signature->outputs[k].name);
+    lua_rawseti(L, -2, k + 1);
+  }
+  lua_setfield(L, -2, "outputs");
   lua_newtable(L);
   for (int k = 0; k < signature->attr_count; k++)
     cg_lua_set_string(L, signature->attrs[k].name, cg_attr_kind_name(signature->attrs[k].kind));

@@ -94,7 +94,7 @@ static int push_run_failure(lua_State *L, const cg_run *run) {
   lua_pushstring(L, faults[run->fault]);
   lua_createtable(L, run->culprit_count, 0);
   for (int k = 0; k < run->culprit_count; k++) {
-    lua_pushinteger(L, run->culprits[k]->id);
+    lua_pushstring(L, run->culprits[k]->name);
     lua_rawseti(L, -2, k + 1);
   }
   return 5;
@@ -144,7 +144,7 @@ static bool run_session(session_object *object, cg_run *run) {
 
 // run(session, fetch keys, feed keys, feed values, trace, timeout in milliseconds or 0)
 //   -> a list of results, and if traced a list of { id, start_micros, nanos, live_bytes, shape... }
-//   -> or nil, code, message, the kind of fault, and the ids of the nodes at fault; for "feed", its position
+//   -> or nil, code, message, the kind of fault, and the names of the nodes at fault; for "feed", its position
 static int run(lua_State *L) {
   lua_settop(L, TIMEOUT);
   cg_lua_collect_if_due(L);

@@ -1,9 +1,25 @@
 #include "formats/message.h"
 
+#include <stdarg.h>
+#include <stdio.h>
+
 void *cg_builder_alloc(cg_builder *builder, size_t count, size_t size) {
   void *memory = builder->failed ? NULL : cg_arena_alloc(&builder->arena, count, size);
   builder->failed = !memory;
   return memory;
+}
+
+char *cg_builder_format(cg_builder *builder, const char *format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  size_t size = (size_t)vsnprintf(NULL, 0, format, arguments) + 1;
+  va_end(arguments);
+  char *text = CG_BUILD_LIST(builder, char, size);
+  if (!text) return "";
+  va_start(arguments, format);
+  vsnprintf(text, size, format, arguments);
+  va_end(arguments);
+  return text;
 }
 
 void *cg_builder_message(cg_builder *builder, const ProtobufCMessageDescriptor *descriptor) {

@@ -18,6 +18,9 @@ typedef struct {
 void *cg_builder_alloc(cg_builder *builder, size_t count, size_t size);
 #define CG_BUILD_LIST(builder, type, count) ((type *)cg_builder_alloc(builder, (size_t)(count), sizeof(type)))
 
+// Text in the builder's memory; "" after a failure. Not for floats, whose form depends on the locale.
+char *cg_builder_format(cg_builder *builder, const char *format, ...) __attribute__((format(printf, 2, 3)));
+
 // A message with its fields at their defaults.
 void *cg_builder_message(cg_builder *builder, const ProtobufCMessageDescriptor *descriptor);
 

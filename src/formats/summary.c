@@ -2,7 +2,6 @@
 
 #include "base/utf8.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -16,12 +15,9 @@ Tf__Summary__Value *cg_summary_add(cg_builder *builder, Tf__Summary *summary, Pr
 
 ProtobufCBinaryData cg_summary_media_tag(cg_builder *builder, const cg_string *tag, const char *kind,
                                          int64_t index, int64_t most) {
-  size_t room = cg_string_size(tag) + strlen(kind) + 32;
-  char *text = CG_BUILD_LIST(builder, char, room);
-  if (!text) return (ProtobufCBinaryData){0};
-  int length = most > 1 ? snprintf(text, room, "%s/%s/%lld", cg_string_data(tag), kind, (long long)index)
-                        : snprintf(text, room, "%s/%s", cg_string_data(tag), kind);
-  return (ProtobufCBinaryData){(size_t)length, (uint8_t *)text};
+  char *text = most > 1 ? cg_builder_format(builder, "%s/%s/%lld", cg_string_data(tag), kind, (long long)index)
+                        : cg_builder_format(builder, "%s/%s", cg_string_data(tag), kind);
+  return (ProtobufCBinaryData){strlen(text), (uint8_t *)text};
 }
 
 static int compare_tags(const void *a, const void *b) {

@@ -18,6 +18,8 @@ typedef enum {
   CG_ATTR_TYPES,   // int64 vector
   CG_ATTR_FLOATS,  // float32 vector
   CG_ATTR_STRINGS, // string vector
+  // held in `function`
+  CG_ATTR_FUNCTION,
   CG_ATTR_KIND_COUNT
 } cg_attr_kind;
 
@@ -27,6 +29,7 @@ typedef struct {
   float real;
   int64_t integer;
   cg_tensor *values; // never written to
+  struct cg_function *function;
 } cg_attr;
 
 // The name that signatures use for the kind.

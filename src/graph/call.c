@@ -41,11 +41,13 @@ static bool allocate_outputs(cg_call *call) {
 
 // Values that were read from a variable share its buffer, so a write copies first if one is still in use.
 static bool unshare_variables(cg_call *call) {
-  if (call->node->op->flags & CG_OP_INITIALIZES) return true;
-  for (int k = 0; k < call->node->input_count; k++)
-    if (call->node->by_ref[k] && call->inputs[k]->data &&
-        !cg_tensor_make_unique(call->inputs[k], call->error))
-      return false;
+  if (call->node->op->flags & CG_OP_TAKES_UNINITIALIZED) return true;
+  for (int k = 0; k < call->node->input_count; k++) {
+    if (!call->node->by_ref[k]) continue;
+    if (!call->inputs[k]->data)
+      return cg_fail(call->error, CG_FAILED_PRECONDITION, "Attempting to use uninitialized value %s", call->node->inputs[k].node->variable->name);
+    if (!cg_tensor_make_unique(call->inputs[k], call->error)) return false;
+  }
   return true;
 }
 

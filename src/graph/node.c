@@ -1,6 +1,8 @@
 // Matches a node's inputs and attributes against its op's signature.
 #include "graph/node.h"
 
+#include "graph/function.h"
+
 #include <stdio.h>
 #include <string.h>
 
@@ -31,9 +33,16 @@ const char *cg_node_input_name(const cg_node *node, int input) {
   return argument->name;
 }
 
+const char *cg_node_output_name(const cg_node *node, int *output) {
+  const cg_argument *argument = node->op->signature->outputs;
+  for (; *output >= argument_length(node, argument); argument++) *output -= (int)argument_length(node, argument);
+  return argument->name;
+}
+
 static bool own_attr_values(cg_node *node, cg_arena *arena, cg_error *error) {
   bool enough_memory = true;
   for (int k = 0; k < node->op->signature->attr_count; k++) {
+    cg_function_retain(node->attrs[k].function);
     const cg_tensor *given = node->attrs[k].values;
     if (!given) continue;
     node->attrs[k].values = CG_NEW(arena, cg_tensor, 1);
@@ -180,6 +189,7 @@ bool cg_node_resolve(cg_node *node, cg_tensor *const *inputs, cg_arena *arena, c
 void cg_node_release(cg_node *node) {
   const cg_signature *signature = node->op->signature;
   for (int k = 0; k < signature->attr_count; k++) {
+    cg_function_release(node->attrs[k].function);
     cg_tensor *values = node->attrs[k].values;
     if (values && values != &signature->attrs[k].default_values) cg_tensor_release(values);
   }

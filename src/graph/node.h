@@ -39,6 +39,9 @@ void cg_node_release(cg_node *node);
 // The name that the signature gives an input.
 const char *cg_node_input_name(const cg_node *node, int input);
 
+// The same for an output. `*output` becomes its position among the outputs of that name.
+const char *cg_node_output_name(const cg_node *node, int *output);
+
 // The attribute must be one of the op's.
 static inline const cg_attr *cg_node_attr(const cg_node *node, const char *name) {
   return &node->attrs[cg_find_attr(node->op->signature, name)];

@@ -104,7 +104,7 @@ static bool parse_attr(cg_attr_spec *spec, char *word, cg_error *error) {
 static bool parse_argument(const cg_signature *signature, cg_argument *argument, char *word,
                            cg_error *error) {
   char *type = split(word, ':');
-  snprintf(argument->name, sizeof argument->name, "%.*s", CG_NAME_SIZE - 1, type ? word : "");
+  snprintf(argument->name, sizeof argument->name, "%.*s", CG_NAME_SIZE - 1, type ? word : "output");
   if (!type) type = word;
   argument->is_ref = type[0] == '&';
   type += argument->is_ref;

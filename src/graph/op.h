@@ -18,19 +18,20 @@ typedef enum {
   CG_OP_FORWARDS = 1 << 4,
   CG_OP_VARIABLE = 1 << 5,
   CG_OP_PLACEHOLDER = 1 << 6,
-  // Replaces its variable without reading it.
-  CG_OP_INITIALIZES = 1 << 7,
+  // Copes with a variable that has no value yet, and does not write into the memory of one that has.
+  CG_OP_TAKES_UNINITIALIZED = 1 << 7,
   // Output 0 is input 0 whenever it has that input's type and shape, as for a sum over no axes.
   CG_OP_MAY_FORWARD = 1 << 8,
 } cg_op_flag;
 
 // `inputs`, `outputs` and `attrs` are lists of words, under TensorFlow's names:
 //
-//   input   name:T  name:float32  name:N*T (N tensors)  name:L (one tensor for each type in L)  name:&T (a
-//   variable) output  the same, without the name attr    name:KIND or name:KIND=default, with a kind from
-//   attr.h; list defaults are like 1,1,1,1. In place of
-//           `type`, a class limits the types: any, plain (not string), numeric, floating, integer, index,
-//           logical, or a list such as float32|uint8.
+// An input is name:T, name:float32, name:N*T (N tensors), name:L (a tensor for each type in the list L) or
+// name:&T (a variable). An output is the same, but may leave out the name "output".
+//
+// An attribute is name:KIND or name:KIND=default, with a kind from attr.h; a list's default is like 1,1,1,1.
+// In place of `type`, a class limits the types: any, plain (not string), numeric, floating, integer, index,
+// logical, or a list such as float32|uint8.
 //
 // Type and count attributes are worked out from the inputs.
 typedef struct cg_op {

@@ -33,13 +33,15 @@
   X(Ceil,       floating, ceil(x)) \
   X(Round,      floating, rint(x)) \
   X(Sigmoid,    floating, 1 / (1 + exp(-x))) \
+  X(LogicalNot, logical,  x ^ 1)
+
+#define CG_ACTIVATION_OPS(X) \
   X(Relu,       numeric,  x <= 0 ? 0 : x) \
   X(Relu6,      numeric,  x <= 0 ? 0 : x > 6 ? 6 : x) \
   X(Elu,        floating, CG_ABOVE_ZERO(x) + expm1(CG_BELOW_ZERO(x))) \
   X(Selu,       floating, (T)CG_SELU_SCALE * CG_ABOVE_ZERO(x) + (T)CG_SELU_SCALE_ALPHA * expm1(CG_BELOW_ZERO(x))) \
   X(Softplus,   floating, CG_ABOVE_ZERO(x) + log1p(exp(-fabs(x)))) \
-  X(Softsign,   floating, x / (1 + fabs(x))) \
-  X(LogicalNot, logical,  x ^ 1)
+  X(Softsign,   floating, x / (1 + fabs(x)))
 
 // The result is bool.
 #define CG_PREDICATE_OPS(X) \
@@ -83,20 +85,26 @@
   X(Greater,      numeric, x > y) \
   X(GreaterEqual, numeric, x >= y)
 
-// Two arguments of one shape. In the first group x is the forward op's result and y the incoming gradient;
-// in the second x is the gradient and y the forward op's input (for Elu and Selu, its result).
+// Two arguments of one shape: x is the forward op's result, and y the incoming gradient.
 #define CG_BACKWARD_OPS(X) \
   X(SqrtGrad,       floating, (T)0.5 * y / x) \
   X(RsqrtGrad,      floating, (T)-0.5 * y * (x * x * x)) \
   X(ReciprocalGrad, floating, -y * x * x) \
   X(TanhGrad,       floating, y * (1 - x * x)) \
-  X(SigmoidGrad,    floating, y * x * (1 - x)) \
+  X(SigmoidGrad,    floating, y * x * (1 - x))
+
+// Two arguments of one shape: x is the gradient, and y the forward op's input (for Elu and Selu, its result).
+#define CG_ACTIVATION_BACKWARD_OPS(X) \
   X(ReluGrad,       numeric,  y > 0 ? x : x - x) \
   X(Relu6Grad,      numeric,  ((y > 0) & (y < 6)) ? x : x - x) \
   X(EluGrad,        floating, y < 0 ? x * (y + 1) : x) \
   X(SeluGrad,       floating, x * (y < 0 ? y + (T)CG_SELU_SCALE_ALPHA : (T)CG_SELU_SCALE)) \
   X(SoftplusGrad,   floating, x / (1 + exp(-y))) \
   X(SoftsignGrad,   floating, x / ((1 + fabs(y)) * (1 + fabs(y))))
+
+#define CG_SAME_TYPE_UNARY_OPS(X) CG_UNARY_OPS(X) CG_ACTIVATION_OPS(X)
+#define CG_SAME_TYPE_BINARY_OPS(X) \
+  CG_BINARY_OPS(X) CG_DIVISION_OPS(X) CG_POWER_OPS(X) CG_BACKWARD_OPS(X) CG_ACTIVATION_BACKWARD_OPS(X)
 // clang-format on
 
 #define CG_SELU_SCALE 1.0507009873554804934193349852946

@@ -92,7 +92,7 @@ static bool run_select(cg_call *call) {
 }
 
 static cg_op ops[] = {
-    {"AddN", "inputs:N*T", "T", "N:int T:numeric", infer_add_n, run_add_n, CG_OP_IN_PLACE},
+    {"AddN", "inputs:N*T", "sum:T", "N:int T:numeric", infer_add_n, run_add_n, CG_OP_IN_PLACE},
     {"Select", "condition:bool t:T e:T", "T", "T:any", infer_select, run_select, CG_OP_MOVES},
     {"SelectV2", "condition:bool t:T e:T", "T", "T:any", infer_broadcast_select, run_select, CG_OP_MOVES},
 };

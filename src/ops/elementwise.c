@@ -76,25 +76,29 @@ static bool run_cast(cg_call *call) {
 #define TWO_INPUTS(name, types, result, infer, run) \
   {#name, "x:" TYPE_##types " y:" TYPE_##types, result, ATTRS_##types, infer, run, CG_OP_IN_PLACE, CG_##name},
 
-#define UNARY(name, types, ...) ONE_INPUT(name, types, TYPE_##types)
-#define PREDICATE(name, types, ...) ONE_INPUT(name, types, "bool")
-#define BINARY(name, types, ...) TWO_INPUTS(name, types, TYPE_##types, infer_broadcast, run_binary)
-#define DIVISION(name, types, ...) TWO_INPUTS(name, types, "T", infer_broadcast, run_division)
-#define POWER(name, types, ...) TWO_INPUTS(name, types, "T", infer_broadcast, run_power)
-#define COMPARISON(name, types, ...) TWO_INPUTS(name, types, "bool", infer_broadcast, run_comparison)
-#define BACKWARD(name, types, ...) TWO_INPUTS(name, types, "T", cg_infer_like_both, run_binary)
+#define UNARY(name, types, ...) ONE_INPUT(name, types, "y:" TYPE_##types)
+#define ACTIVATION(name, types, ...) ONE_INPUT(name, types, "activations:T")
+#define PREDICATE(name, types, ...) ONE_INPUT(name, types, "y:bool")
+#define BINARY(name, types, ...) TWO_INPUTS(name, types, "z:" TYPE_##types, infer_broadcast, run_binary)
+#define DIVISION(name, types, ...) TWO_INPUTS(name, types, "z:T", infer_broadcast, run_division)
+#define POWER(name, types, ...) TWO_INPUTS(name, types, "z:T", infer_broadcast, run_power)
+#define COMPARISON(name, types, ...) TWO_INPUTS(name, types, "z:bool", infer_broadcast, run_comparison)
+#define BACKWARD(name, types, ...) TWO_INPUTS(name, types, "z:T", cg_infer_like_both, run_binary)
+#define ACTIVATION_BACKWARD(name, types, ...) TWO_INPUTS(name, types, "backprops:T", cg_infer_like_both, run_binary)
 
 static cg_op ops[] = {
-    {"Cast", "x:SrcT", "DstT", "SrcT:plain DstT:plain", cg_infer_like_input, run_cast,
+    {"Cast", "x:SrcT", "y:DstT", "SrcT:plain DstT:plain", cg_infer_like_input, run_cast,
      CG_OP_IN_PLACE | CG_OP_MAY_FORWARD},
     // clang-format off
     CG_UNARY_OPS(UNARY)
+    CG_ACTIVATION_OPS(ACTIVATION)
     CG_PREDICATE_OPS(PREDICATE)
     CG_BINARY_OPS(BINARY)
     CG_DIVISION_OPS(DIVISION)
     CG_POWER_OPS(POWER)
     CG_COMPARISON_OPS(COMPARISON)
     CG_BACKWARD_OPS(BACKWARD)
+    CG_ACTIVATION_BACKWARD_OPS(ACTIVATION_BACKWARD)
     // clang-format on
 };
 CG_OP_FAMILY(elementwise, ops);

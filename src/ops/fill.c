@@ -112,8 +112,8 @@ static bool run_one_hot(cg_call *call) {
 static cg_op ops[] = {
     {"Fill", "dims:index_type value:T", "T", "T:any index_type:index=int32", infer_fill, run_fill,
      CG_OP_MOVES},
-    {"ZerosLike", "x:T", "T", "T:any", cg_infer_like_input, run_zeros_like, CG_OP_IN_PLACE},
-    {"OnesLike", "x:T", "T", "T:plain", cg_infer_like_input, run_ones_like, CG_OP_IN_PLACE},
+    {"ZerosLike", "x:T", "y:T", "T:any", cg_infer_like_input, run_zeros_like, CG_OP_IN_PLACE},
+    {"OnesLike", "x:T", "y:T", "T:plain", cg_infer_like_input, run_ones_like, CG_OP_IN_PLACE},
     {"Range", "start:Tidx limit:Tidx delta:Tidx", "Tidx", "Tidx:numeric=int32", infer_range, run_range},
     {"OneHot", "indices:TI depth:int32 on_value:T off_value:T", "T",
      "axis:int=-1 T:any TI:uint8|int32|int64=int64", infer_one_hot, run_one_hot, CG_OP_MOVES},

@@ -96,13 +96,34 @@ static bool run_invert_permutation(cg_call *call) {
   return true;
 }
 
+static bool infer_reverse(cg_call *call) {
+  unsigned mask;
+  if (!cg_with_rank(call, 1, 1, NULL) || !cg_infer_like_input(call)) return false;
+  return !cg_known(call, 1) || cg_in(call, 0)->rank == CG_ANY || cg_axis_mask(call, 1, cg_in(call, 0)->rank, &mask);
+}
+
+static bool run_reverse(cg_call *call) {
+  const cg_shape *shape = cg_in(call, 0);
+  unsigned mask;
+  if (!cg_axis_mask(call, 1, shape->rank, &mask)) return false;
+  cg_copy copy = cg_copy_block(shape, shape, shape);
+  for (int axis = 0; axis < shape->rank; axis++) {
+    if (!(mask >> axis & 1)) continue;
+    copy.from_offset += (shape->dims[axis] - 1) * copy.from_strides[axis];
+    copy.from_strides[axis] *= -1;
+  }
+  cg_copy_strided(&copy, &call->outputs[0], call->inputs[0]);
+  return true;
+}
+
 static cg_op ops[] = {
+    {"ReverseV2", "tensor:T axis:Tidx", "T", "Tidx:index=int32 T:any", infer_reverse, run_reverse, CG_OP_MOVES},
     {"BroadcastTo", "input:T shape:Tidx", "T", "T:any Tidx:index=int32", infer_broadcast_to, run_broadcast_to,
      CG_OP_MOVES | CG_OP_MAY_FORWARD},
     {"Tile", "input:T multiples:Tmultiples", "T", "T:any Tmultiples:index=int32", infer_tile, run_tile,
      CG_OP_MOVES | CG_OP_MAY_FORWARD},
-    {"Transpose", "x:T perm:Tperm", "T", "T:any Tperm:index=int32", infer_transpose, run_transpose,
+    {"Transpose", "x:T perm:Tperm", "y:T", "T:any Tperm:index=int32", infer_transpose, run_transpose,
      CG_OP_MOVES},
-    {"InvertPermutation", "x:T", "T", "T:index=int32", infer_invert_permutation, run_invert_permutation},
+    {"InvertPermutation", "x:T", "y:T", "T:index=int32", infer_invert_permutation, run_invert_permutation},
 };
 CG_OP_FAMILY(rearrange, ops);

@@ -3,18 +3,6 @@
 #include "kernels/reduce.h"
 #include "ops/support/infer.h"
 
-static bool axis_mask(const cg_call *call, unsigned *mask) {
-  const cg_tensor *axes = call->inputs[1];
-  *mask = 0;
-  for (int64_t k = 0; k < cg_tensor_count(axes); k++) {
-    int axis;
-    if (!cg_resolve_axis(call, cg_tensor_get_int(axes, k), cg_in(call, 0)->rank, &axis)) return false;
-    if (*mask >> axis & 1) return cg_invalid(call, "axis %d is given twice", axis);
-    *mask |= 1U << axis;
-  }
-  return true;
-}
-
 static bool infer_reduction(cg_call *call) {
   cg_shape shape = *cg_in(call, 0);
   bool keep_dims = cg_int_attr(call, "keep_dims");
@@ -26,7 +14,7 @@ static bool infer_reduction(cg_call *call) {
     return true;
   }
   unsigned mask;
-  if (!axis_mask(call, &mask)) return false;
+  if (!cg_axis_mask(call, 1, cg_in(call, 0)->rank, &mask)) return false;
   for (int axis = shape.rank - 1; axis >= 0; axis--) {
     if (mask >> axis & 1) shape.dims[axis] = 1;
     if (mask >> axis & 1 && !keep_dims) cg_shape_remove(&shape, axis);
@@ -37,7 +25,7 @@ static bool infer_reduction(cg_call *call) {
 
 static bool reduce(const cg_call *call, const cg_tensor *x, cg_tensor *out) {
   unsigned mask;
-  return axis_mask(call, &mask) &&
+  return cg_axis_mask(call, 1, cg_in(call, 0)->rank, &mask) &&
          cg_reduce((cg_reduction)call->node->op->variant, x, mask, out, call->error);
 }
 

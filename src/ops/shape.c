@@ -108,7 +108,7 @@ static cg_op ops[] = {
     {"Shape", "input:T", "out_type", "T:any out_type:index=int32", infer_shape},
     {"Size", "input:T", "out_type", "T:any out_type:index=int32", infer_size},
     {"Rank", "input:T", "int32", "T:any", infer_rank},
-    {"BroadcastGradientArgs", "s0:T s1:T", "T T", "T:index=int32", infer_broadcast_axes},
+    {"BroadcastGradientArgs", "s0:T s1:T", "r0:T r1:T", "T:index=int32", infer_broadcast_axes},
     {"Reshape", "tensor:T shape:Tshape", "T", "T:any Tshape:index=int32", infer_reshape, cg_run_view, VIEW},
     {"ExpandDims", "input:T dim:Tdim", "T", "T:any Tdim:index=int32", infer_expand_dims, cg_run_view, VIEW},
     {"Squeeze", "input:T", "T", "T:any squeeze_dims:ints=", infer_squeeze, cg_run_view, VIEW},

@@ -23,14 +23,19 @@ static bool infer_placeholder_with_default(cg_call *call) {
                     CG_SHAPE_TEXT(cg_out(call, 0)));
 }
 
-static bool run_placeholder_with_default(cg_call *call) {
-  call->outputs[0] = cg_tensor_share(call->inputs[0]);
+static bool infer_identity_n(cg_call *call) {
+  for (int k = 0; k < call->node->output_count; k++) *cg_out(call, k) = *cg_in(call, k);
   return true;
 }
 
-#define FORWARDING(name, attrs)                                             \
+static bool run_identity_n(cg_call *call) {
+  for (int k = 0; k < call->node->output_count; k++) call->outputs[k] = cg_tensor_share(call->inputs[k]);
+  return true;
+}
+
+#define FORWARDING(name)                                             \
   {                                                                         \
-    name, "input:T", "T", "T:any " attrs, cg_infer_like_input, cg_run_view, \
+    name, "input:T", "T", "T:any", cg_infer_like_input, cg_run_view, \
         CG_OP_FORWARDS | CG_OP_ALLOCATES | CG_OP_MOVES                      \
   }
 
@@ -38,10 +43,10 @@ static cg_op ops[] = {
     {"Const", "", "dtype", "dtype:any value:tensor", infer_const},
     {"Placeholder", "", "dtype", "dtype:any shape:shape=", infer_placeholder, NULL, CG_OP_PLACEHOLDER},
     {"PlaceholderWithDefault", "input:dtype", "dtype", "dtype:any shape:shape",
-     infer_placeholder_with_default, run_placeholder_with_default, CG_OP_ALLOCATES | CG_OP_STATEFUL},
+     infer_placeholder_with_default, run_identity_n, CG_OP_ALLOCATES | CG_OP_STATEFUL},
     {"NoOp", "", "", "", cg_infer_nothing},
-    FORWARDING("Identity", ""),
-    FORWARDING("StopGradient", ""),
-    FORWARDING("PreventGradient", "message:string="),
+    FORWARDING("Identity"),
+    FORWARDING("StopGradient"),
+    {"IdentityN", "input:T", "T", "T:types", infer_identity_n, run_identity_n, CG_OP_ALLOCATES},
 };
 CG_OP_FAMILY(source, ops);

@@ -78,11 +78,6 @@ static bool run_histogram(cg_call *call) {
   return cg_summary_finish(call, &builder, &summary);
 }
 
-static bool infer_merge(cg_call *call) {
-  *cg_out(call, 0) = CG_SCALAR_SHAPE;
-  return true;
-}
-
 // Joins all the input strings at `to`, if that is not NULL. Returns their total size.
 static size_t join_inputs(const cg_call *call, char *to) {
   size_t size = 0;
@@ -104,9 +99,9 @@ static bool run_merge(cg_call *call) {
 }
 
 static cg_op ops[] = {
-    {"ScalarSummary", "tags:string values:T", "string", "T:numeric", infer_scalar, run_scalar},
-    {"HistogramSummary", "tag:string values:T", "string", "T:numeric=float32", infer_histogram,
+    {"ScalarSummary", "tags:string values:T", "summary:string", "T:numeric", infer_scalar, run_scalar},
+    {"HistogramSummary", "tag:string values:T", "summary:string", "T:numeric=float32", infer_histogram,
      run_histogram},
-    {"MergeSummary", "inputs:N*string", "string", "N:int", infer_merge, run_merge},
+    {"MergeSummary", "inputs:N*string", "summary:string", "N:int", cg_infer_scalar, run_merge},
 };
 CG_OP_FAMILY(summary, ops);

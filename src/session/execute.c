@@ -3,6 +3,7 @@
 
 #include "base/clock.h"
 #include "base/interrupt.h"
+#include "session/function.h"
 #include "session/numerics.h"
 
 static bool check_initialized(const cg_plan *plan, cg_run *run, cg_states *states) {
@@ -38,8 +39,10 @@ static bool run_step(const cg_plan *plan, const cg_step *step, cg_run *run) {
   cg_call call = {.node = step->node,
                   .inputs = step->inputs,
                   .outputs = outputs,
-                  .dying = plan->reuses_inputs ? step->dying : NULL,
+                  .dying = run->optimized ? step->dying : NULL,
                   .state = step->state,
+.run_function = cg_run_function,
+.context = run,
                   .error = run->error};
   if (!step->dynamic) return cg_call_run(&call);
   return cg_call_infer(&call) && (!step->node->op->run || cg_call_run(&call)) &&
@@ -89,7 +92,7 @@ static bool run_steps(const cg_plan *plan, cg_run *run) {
   for (const cg_step *step = plan->steps; step < plan->steps + plan->step_count; step++) {
     if (!may_continue(run)) return false;
     if (!(watched ? run_watched_step(plan, step, run) : run_step(plan, step, run)))
-      return cg_run_blame(run, step->node, 1);
+      return run->culprit_count == 0 && cg_run_blame(run, step->node, 1); // unless its function has one
     release_dead_values(plan, step);
   }
   return true;

@@ -25,7 +25,6 @@ static bool mark_inputs(cg_plan *plan, cg_step *step) {
 
 bool cg_find_lifetimes(cg_planner *planner) {
   cg_plan *plan = planner->plan;
-  plan->reuses_inputs = planner->optimize;
   for (int k = 0; k < plan->fetch_count; k++)
     if (plan->fetch_slots[k] != CG_NO_SLOT) plan->slots[plan->fetch_slots[k]].used = true;
   int first_kept = plan->step_count;

@@ -42,7 +42,6 @@ typedef struct cg_plan {
   int needed_variable_count;
   const cg_node **needed_variables;
 
-  bool reuses_inputs; // a step may overwrite an input that dies there
   bool running;
   struct cg_plan *next;
 } cg_plan;

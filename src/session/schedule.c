@@ -103,7 +103,7 @@ static bool add_versions(const scheduler *s, entry *e) {
     version *made = CG_NEW(&s->planner->scratch, version, 1);
     if (!made) return false;
     *made = (version){e->write, s->planner->plan->slot_count++, variable->latest};
-    if (!variable->latest && !(node->op->flags & CG_OP_INITIALIZES)) variable->needs_old_value = true;
+    if (!variable->latest && !(node->op->flags & CG_OP_TAKES_UNINITIALIZED)) variable->needs_old_value = true;
     variable->latest = made;
     variable->latest_level = e->level;
   }

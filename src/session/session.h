@@ -14,5 +14,8 @@ void cg_session_free(cg_session *session); // accepts NULL
 // The endpoints of `run` must belong to the session's graph, and feeds must have their tensors' types.
 bool cg_session_run(cg_session *session, cg_run *run);
 
+// What the session keeps for a stateful node; NULL when out of memory.
+cg_node_state *cg_session_state(cg_session *session, const cg_node *node);
+
 // How many plans the session has made, cached or not.
 int64_t cg_session_plans_made(const cg_session *session);

@@ -24,8 +24,11 @@ cg_node_state *cg_state_of(cg_states *states, const cg_node *node) {
 
 void cg_states_free(cg_states *states) {
   for (int id = 0; id < states->capacity; id++) {
-    if (states->by_node_id[id]) cg_tensor_release(&states->by_node_id[id]->value);
-    free(states->by_node_id[id]);
+    cg_node_state *state = states->by_node_id[id];
+    if (!state) continue;
+    cg_tensor_release(&state->value);
+    for (int k = 0; state->free_body && k < CG_COUNT(state->bodies); k++) state->free_body(state->bodies[k]);
+    free(state);
   }
   free(states->by_node_id);
   *states = (cg_states){0};

@@ -49,10 +49,9 @@ static inline int64_t integer_power(int64_t base, int64_t exponent) {
   }
 #define SAME_TYPE_LOOPS(name, types, formula) CG_EACH_##types(LOOP, name, T, formula)
 #define BOOL_LOOPS(name, types, formula) CG_EACH_##types(LOOP, name, uint8_t, formula)
-#define SAME_TYPE_OPS(X) CG_BINARY_OPS(X) CG_DIVISION_OPS(X) CG_POWER_OPS(X) CG_BACKWARD_OPS(X)
-SAME_TYPE_OPS(SAME_TYPE_LOOPS)
+CG_SAME_TYPE_BINARY_OPS(SAME_TYPE_LOOPS)
 CG_COMPARISON_OPS(BOOL_LOOPS)
 
 #define ENTRY(dtype, type, name) [CG_##name][dtype] = name##_##dtype,
 #define ENTRIES(name, types, formula) CG_EACH_##types(ENTRY, name)
-const cg_binary_table CG_SIMD_TABLE(cg_binary_loops) = {{SAME_TYPE_OPS(ENTRIES) CG_COMPARISON_OPS(ENTRIES)}};
+const cg_binary_table CG_SIMD_TABLE(cg_binary_loops) = {{CG_SAME_TYPE_BINARY_OPS(ENTRIES) CG_COMPARISON_OPS(ENTRIES)}};

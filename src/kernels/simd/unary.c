@@ -13,9 +13,9 @@
   }
 #define SAME_TYPE_LOOPS(name, types, formula) CG_EACH_##types(LOOP, name, T, formula)
 #define BOOL_LOOPS(name, types, formula) CG_EACH_##types(LOOP, name, uint8_t, formula)
-CG_UNARY_OPS(SAME_TYPE_LOOPS)
+CG_SAME_TYPE_UNARY_OPS(SAME_TYPE_LOOPS)
 CG_PREDICATE_OPS(BOOL_LOOPS)
 
 #define ENTRY(dtype, type, name) [CG_##name][dtype] = name##_##dtype,
 #define ENTRIES(name, types, formula) CG_EACH_##types(ENTRY, name)
-const cg_unary_table CG_SIMD_TABLE(cg_unary_loops) = {{CG_UNARY_OPS(ENTRIES) CG_PREDICATE_OPS(ENTRIES)}};
+const cg_unary_table CG_SIMD_TABLE(cg_unary_loops) = {{CG_SAME_TYPE_UNARY_OPS(ENTRIES) CG_PREDICATE_OPS(ENTRIES)}};

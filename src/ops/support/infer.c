@@ -77,6 +77,18 @@ bool cg_axis_from_input(cg_call *call, int input, int rank, int *axis) {
   return !value || rank == CG_ANY || cg_resolve_axis(call, cg_tensor_get_int(value, 0), rank, axis);
 }
 
+bool cg_axis_mask(const cg_call *call, int input, int rank, unsigned *mask) {
+  const cg_tensor *axes = call->inputs[input];
+  *mask = 0;
+  for (int64_t k = 0; k < cg_tensor_count(axes); k++) {
+    int axis;
+    if (!cg_resolve_axis(call, cg_tensor_get_int(axes, k), rank, &axis)) return false;
+    if (*mask >> axis & 1) return cg_invalid(call, "axis %d is given twice", axis);
+    *mask |= 1U << axis;
+  }
+  return true;
+}
+
 bool cg_size_from_input(cg_call *call, int input, int64_t *size) {
   if (!cg_with_rank(call, input, 0, NULL)) return false;
   const cg_tensor *value = cg_known(call, input);
@@ -91,6 +103,11 @@ bool cg_infer_like_input(cg_call *call) {
 }
 
 bool cg_infer_like_both(cg_call *call) { return cg_same_shape(call, 0, 1, cg_out(call, 0)); }
+
+bool cg_infer_scalar(cg_call *call) {
+  *cg_out(call, 0) = CG_SCALAR_SHAPE;
+  return true;
+}
 
 bool cg_infer_nothing(cg_call *call) {
   (void)call;

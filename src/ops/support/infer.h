@@ -54,12 +54,16 @@ bool cg_resolve_axis(const cg_call *call, int64_t axis, int rank, int *resolved)
 // The same, for a scalar input. `*axis` is CG_ANY if the input or the rank is not known.
 bool cg_axis_from_input(cg_call *call, int input, int rank, int *axis);
 
+// A known input that lists different axes, as a bit for each.
+bool cg_axis_mask(const cg_call *call, int input, int rank, unsigned *mask);
+
 // A scalar input that is a size: CG_ANY if not known; negative is an error.
 bool cg_size_from_input(cg_call *call, int input, int64_t *size);
 
 // Shape functions and a kernel that many ops share.
 bool cg_infer_like_input(cg_call *call); // output 0 has the shape of input 0
 bool cg_infer_like_both(cg_call *call);  // inputs 0 and 1, and output 0, have one shape
+bool cg_infer_scalar(cg_call *call); // output 0 is a scalar
 bool cg_infer_nothing(cg_call *call);
 bool cg_run_view(cg_call *call); // output 0 shares the elements of input 0; needs CG_OP_ALLOCATES
 
