@@ -1,5 +1,6 @@
 -- The module `cg`. Its parts with a name of their own, such as cg.nn, load on first use.
 local None = require("cg.core.none")
+local aliases = require("cg.aliases")
 local api = require("cg.core.api")
 local native = require("cg.native")
 
@@ -16,7 +17,10 @@ local cg = api.namespace("cg", {
     array = require("cg.np.access").array,
     errors = require("cg.core.errors").codes,
   },
+  require("cg.autodiff.custom_gradient"),
   require("cg.autodiff.gradients"),
+  require("cg.control.cond"),
+  require("cg.core.config"),
   require("cg.core.dtypes"),
   require("cg.core.graph"),
   require("cg.core.run_options"),
@@ -24,6 +28,11 @@ local cg = api.namespace("cg", {
   require("cg.core.session"),
   require("cg.variables"),
   require("cg.variables.assign"),
+  require("cg.variables.initializers"),
+  require("cg.variables.regularizers"),
+  require("cg.variables.scatter"),
+  require("cg.variables.scope"),
+  require("cg.variables.sharing"),
   unpack((require("cg.ops"))),
 })
 
@@ -31,10 +40,16 @@ local cg = api.namespace("cg", {
 local parts = {
   Summary = "cg.summary.message",
   datasets = "cg.datasets",
+  layers = "cg.layers",
   losses = "cg.losses",
+  metrics = "cg.metrics",
   nn = "cg.nn",
   summary = "cg.summary",
   train = "cg.train",
+  confusion_matrix = function() return api.wrap("cg.confusion_matrix", require("cg.metrics.confusion").confusion_matrix) end,
+  initializers = function() return aliases.initializers(cg) end,
+  math = function() return aliases.math(cg) end,
+  random = function() return aliases.random(cg) end,
   app = function() return api.namespace("cg.app", { require("cg.system.app"), { flags = cg.flags } }) end,
   flags = function() return api.namespace("cg.flags", { (require("cg.system.flags")) }) end,
   gfile = function()

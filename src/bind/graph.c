@@ -100,6 +100,20 @@ static int merge_tensor_shape(lua_State *L) {
   return 1;
 }
 
+// describe_like(graph, key, other graph, other key): the tensor takes on what is known of the other's shape and value
+static int describe_like(lua_State *L) {
+  cg_tensor *output = check_output(L);
+  cg_endpoint other = cg_lua_check_endpoint(L, 4, cg_lua_check_graph(L, 3), true);
+  cg_tensor known = cg_tensor_share(&other.node->outputs[other.index]);
+  if (known.dtype != output->dtype) {
+    cg_tensor_release(&known);
+    cg_lua_raisef(L, CG_TYPE_ERROR, "the types differ");
+  }
+  cg_tensor_release(output);
+  *output = known;
+  return 0;
+}
+
 // tensor_value(graph, key) -> a copy of its value if that is known without a run
 static int tensor_value(lua_State *L) {
   const cg_tensor *output = check_output(L);
@@ -118,13 +132,14 @@ static int node_attr(lua_State *L) {
   return 1;
 }
 
-// new_function(graph, name, parameter keys, result keys) -> a function
+// new_function(graph, name, parameter keys, result keys, required count) -> a function
 static int new_function(lua_State *L) {
   cg_function draft = {.graph = cg_lua_check_graph(L, 1), .name = cg_lua_check_text(L, 2, "a name")};
-  lua_settop(L, 4);
+  lua_settop(L, 5);
   cg_scratch *scratch = cg_lua_push_scratch(L);
   draft.parameters = cg_lua_check_endpoints(L, 3, draft.graph, true, scratch, &draft.parameter_count);
   draft.results = cg_lua_check_endpoints(L, 4, draft.graph, true, scratch, &draft.result_count);
+  draft.required_count = (int)cg_lua_check_int(L, 5, 0, draft.result_count, "the number of required results");
   cg_error error;
   cg_function **function = cg_lua_new_function(L);
   *function = cg_function_new(&draft, &error);
@@ -148,6 +163,7 @@ const luaL_Reg cg_graph_functions[] = {
     {"add_node", add_node},
     {"tensor_shape", tensor_shape},
     {"merge_tensor_shape", merge_tensor_shape},
+    {"describe_like", describe_like},
     {"tensor_value", tensor_value},
     {"node_attr", node_attr},
     {"new_function", new_function}, {"serialize_graph", serialize_graph},

@@ -19,13 +19,20 @@ typedef struct {
 } command;
 
 #ifdef __SANITIZE_ADDRESS__
-// LuaJIT's own allocator hides userdata from the sanitizers.
+#include <sanitizer/lsan_interface.h>
+
+// LuaJIT's own allocator hides userdata from the sanitizers. Its compiler keeps only an offset pointer to some
+// blocks, which after os.exit would pass for leaks; at any other exit, closing the state frees them all.
 static void *allocate(void *context, void *memory, size_t old_size, size_t size) {
   (void)context;
   (void)old_size;
-  if (size > 0) return realloc(memory, size);
-  free(memory);
-  return NULL;
+  if (size == 0) {
+    free(memory);
+    return NULL;
+  }
+  memory = realloc(memory, size);
+  if (memory) __lsan_ignore_object(memory);
+  return memory;
 }
 static lua_State *new_state(void) { return lua_newstate(allocate, NULL); }
 #else

@@ -40,7 +40,8 @@ static bool run_step(const cg_plan *plan, const cg_step *step, cg_run *run) {
                   .inputs = step->inputs,
                   .outputs = outputs,
                   .dying = run->optimized ? step->dying : NULL,
-                  .state = step->state,
+                  .used = step->used,
+.state = step->state,
 .run_function = cg_run_function,
 .context = run,
                   .error = run->error};

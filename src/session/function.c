@@ -38,25 +38,39 @@ static void unbind(const cg_function *function, cg_session *body, cg_tensor *con
   }
 }
 
+static bool is_wanted(const cg_call *call, const cg_function *function, int result) {
+  return result < function->required_count || !call->used || call->used[result];
+}
+
+static bool choose_fetches(const cg_call *call, const cg_function *function, cg_run *run) {
+  cg_endpoint *fetches = CG_NEW(run->arena, cg_endpoint, function->result_count);
+  run->results = CG_NEW(run->arena, cg_tensor, function->result_count);
+  if (!fetches || !run->results) return cg_fail_memory(run->error);
+  for (int k = 0; k < function->result_count; k++)
+    if (is_wanted(call, function, k)) fetches[run->fetch_count++] = function->results[k];
+  run->fetches = fetches;
+  return true;
+}
+
 bool cg_run_function(cg_call *call, const cg_function *function, cg_session **body, cg_tensor *const *arguments, cg_tensor *results) {
   cg_run *outer = call->context;
   if (!*body) *body = cg_session_new(function->graph, outer->optimized);
   if (!*body) return cg_fail_memory(call->error);
   call->state->free_body = cg_session_free;
   cg_arena arena = {0};
-  cg_run run = {.fetch_count = function->result_count,
-                .fetches = function->results,
-                .check_numerics = outer->check_numerics,
+  cg_run run = {.check_numerics = outer->check_numerics,
                 .may_share_results = true,
                 .deadline = outer->deadline,
-                .results = results,
+                
                 .arena = &arena,
                 .error = call->error};
-  bool succeeded = bind(function, *body, arguments, &run);
+  bool succeeded = choose_fetches(call, function, &run) && bind(function, *body, arguments, &run);
   if (succeeded) {
     succeeded = cg_session_run(*body, &run);
     unbind(function, *body, arguments);
   }
+  for (int k = 0, next = 0; succeeded && k < function->result_count; k++)
+    if (is_wanted(call, function, k)) results[k] = run.results[next++];
   outer->fault = run.fault;
   for (int k = 0; k < run.culprit_count; k++) cg_run_blame(outer, run.culprits[k], run.culprit_count);
   cg_arena_free(&arena);

@@ -1,12 +1,12 @@
 -- Symbolic differentiation: the chain rule, applied backwards through the graph.
 local api = require("cg.core.api")
-local arithmetic = require("cg.ops.arithmetic")
 local build = require("cg.core.build")
 local class = require("cg.core.class")
 local constants = require("cg.ops.constants")
 local control = require("cg.ops.control")
 local derivative = require("cg.ops.derivative")
 local errors = require("cg.core.errors")
+local indexed_slices = require("cg.ops.indexed_slices")
 local tensor_shape = require("cg.core.tensor_shape")
 local text = require("cg.core.text")
 
@@ -24,7 +24,8 @@ M.AggregationMethod = { ADD_N = 0, DEFAULT = 0, EXPERIMENTAL_TREE = 1, EXPERIMEN
 local function tensor_list(value, what)
   local tensors = {}
   for k = 1, build.is_list(value) and table.maxn(value) or 1 do
-    local item = build.is_list(value) and value[k] or value
+    local item = value
+    if build.is_list(value) then item = value[k] end
     if not build.is_tensor(item) then
       errors.raise("TypeError", "'%s' must hold Tensors, not %s", what, text.describe(item))
     end
@@ -32,6 +33,10 @@ local function tensor_list(value, what)
   end
   return tensors
 end
+
+---@param op cg.Operation
+---@return boolean
+local function blocks_gradients(op) return not op._derivative and derivative.reasons[op.type] ~= nil end
 
 ---The ops on a path from the xs to the ys, newest first, and the set of tensors that need a gradient.
 ---@param ys cg.Tensor[]
@@ -42,12 +47,12 @@ end
 local function ops_between(ys, xs, stops)
   local wanted, oldest = {}, math.huge
   for _, x in ipairs(xs) do
-    wanted[x], oldest = true, math.min(oldest, x.op._id)
+    wanted[x], oldest = true, math.min(oldest, x.op._order)
   end
   local ancestors, seen = {}, {}
   local function visit(tensor)
     local op = tensor.op
-    if seen[op] or stops[tensor] or op._id <= oldest or not tensor.dtype.is_floating then return end
+    if seen[op] or stops[tensor] or op._order <= oldest or not tensor.dtype.is_floating then return end
     seen[op] = true
     table.insert(ancestors, op)
   end
@@ -55,11 +60,11 @@ local function ops_between(ys, xs, stops)
     visit(y)
   end
   for _, op in ipairs(ancestors) do -- grows while it is walked
-    for _, input in ipairs(derivative.reasons[op.type] and {} or op.inputs) do
+    for _, input in ipairs(blocks_gradients(op) and {} or op.inputs) do
       visit(input)
     end
   end
-  table.sort(ancestors, function(a, b) return a._id < b._id end)
+  table.sort(ancestors, function(a, b) return a._order < b._order end)
 
   local between = {}
   for _, op in ipairs(ancestors) do
@@ -67,14 +72,14 @@ local function ops_between(ys, xs, stops)
     for _, input in ipairs(op.inputs) do
       depends = depends or (wanted[input] and input.dtype.is_floating)
     end
-    if depends and not derivative.reasons[op.type] then
+    if depends and not blocks_gradients(op) then
       table.insert(between, op)
       for _, output in ipairs(op.outputs) do
         wanted[output] = true
       end
     end
   end
-  table.sort(between, function(a, b) return a._id > b._id end)
+  table.sort(between, function(a, b) return a._order > b._order end)
   return between, wanted
 end
 
@@ -95,7 +100,7 @@ end
 local function total(contributions, tensor)
   local parts = contributions[tensor]
   if not parts then return false end
-  if #parts > 1 then contributions[tensor] = { arithmetic.add_n(parts) } end
+  if #parts > 1 then contributions[tensor] = { indexed_slices._sum(parts) } end
   return contributions[tensor][1]
 end
 
@@ -140,7 +145,7 @@ end
 ---@param gated? boolean
 ---@return any[] grads For its inputs, with false for none.
 local function differentiate(op, grads, wanted, gated)
-  local rule, wanted_inputs = derivative.of[op.type], {}
+  local rule, wanted_inputs = op._derivative or derivative.of[op.type], {}
   if not rule then
     errors.raise("LookupError", "No gradient defined for %s (defined at %s)", op:_label(), op.defined_at)
   end
@@ -238,7 +243,7 @@ function M.gradients(
   end
   local graph, stops = build.graph_of({ ys, xs }), {}
   for _, tensors in ipairs({ ys, xs }) do
-    graph:_keys_of(tensors)
+    for _, tensor in ipairs(tensors) do graph:_check_owns(tensor) end
   end
   for _, tensor in ipairs(tensor_list(stop_gradients or {}, "stop_gradients")) do
     stops[tensor] = true

@@ -45,6 +45,7 @@ local kinds = {
     test = function(value) return type(value) == "table" and not getmetatable(value) end,
   },
 }
+kinds["cg.Callable"] = { phrase = "a function", test = function(value) return class.is_callable(value) end }
 for _, name in ipairs({ "string", "number", "boolean", "function", "table" }) do
   kinds[name] = { phrase = "a " .. name, test = function(value) return type(value) == name end }
 end
@@ -284,6 +285,13 @@ function M.either(name, value, old_name, old_value)
     errors.raise("ValueError", "give '%s' or its older name '%s', not both", name, old_name)
   end
   return old_value
+end
+
+---Refuses a parameter that keeps its place in TensorFlow's order, but cannot be used.
+---@param name string
+---@param value any
+function M.unsupported(name, value)
+  if value ~= nil then errors.raise("UnimplementedError", "'%s' is not supported", name) end
 end
 
 ---Refuses a value that is not among the choices.

@@ -47,12 +47,12 @@ local function first_in_graph(value, depth)
   end
 end
 
----The graph of the first Tensor among the values, or else the default graph.
+---The graph that an op of these values joins: that of their first Tensor, or else the default graph.
 ---@param values any
 ---@return cg.Graph
 function M.graph_of(values)
   local member = first_in_graph(values, 0)
-  return member and member.graph or graphs.get_default_graph()
+  return member and member.graph:_active() or graphs.get_default_graph()
 end
 
 ---The type of the first Tensor in a nested list, or else of the first Array at its top.
@@ -275,7 +275,9 @@ function M.op(op_type, inputs, attributes, name) return M.node(op_type, inputs, 
 ---@return cg.Operation
 function M.copy(op, inputs, name)
   local graph = M.graph_of(inputs)
-  return add(graph, op.type, graph._names:resolve(name), inputs, op:_attrs())
+  local copy = add(graph, op.type, graph._names:resolve(name), inputs, op:_attrs())
+  copy._bodies = op._bodies
+  return copy
 end
 
 ---For a function made of several ops: calls `body(scope)` in a name scope, with the graph of `values` as the

@@ -49,4 +49,19 @@ function M.is(value, name)
   return false
 end
 
+---A function, or an object that can be called like one.
+---@alias cg.Callable function|table
+
+---@param value any
+---@return boolean
+function M.is_callable(value)
+  local metatable = getmetatable(value)
+  return type(value) == "function" or (type(metatable) == "table" and rawget(metatable, "__call") ~= nil)
+end
+
+---Whether the value is a class, rather than an instance of one.
+---@param value any
+---@return boolean
+function M.is_class(value) return type(value) == "table" and rawget(value, "__name") ~= nil end
+
 return M

@@ -6,6 +6,7 @@ local Tensor = require("cg.core.tensor")
 local api = require("cg.core.api")
 local attrs = require("cg.core.attrs")
 local class = require("cg.core.class")
+local devices = require("cg.core.devices")
 local dtypes = require("cg.core.dtypes")
 local errors = require("cg.core.errors")
 local log = require("cg.core.log")
@@ -20,6 +21,11 @@ local M = {}
 ---@field seed? integer
 ---@field finalized boolean
 ---@field _handle userdata
+---@field _root cg.Graph Itself, unless it is a cg.Body.
+---@field _nodes_made integer In it and in its bodies.
+---@field _functions_made? integer
+---@field _layer_counts? table<string, integer>
+---@field _variable_store? cg.VariableStore
 ---@field _names cg.Names
 ---@field _operations cg.Operation[] By id + 1.
 ---@field _by_name table<string, cg.Operation>
@@ -41,16 +47,26 @@ function Graph:init()
   self._operations, self._by_name, self._collections = {}, {}, {}
   self._controls, self._device = {}, ""
   self.seed, self._seeds_given = settings.seed, 0
-  self.finalized = false
+  self.finalized, self._root, self._nodes_made = false, self, 0
+end
+
+---Where its new nodes go: the body of a control flow op while one is being built, and otherwise the graph itself.
+---@return cg.Graph
+function Graph:_active()
+  local scoped = defaults.scoped
+  return scoped and scoped._root == self._root and scoped or self._root
 end
 
 function Graph:_check_not_finalized()
-  if self.finalized then errors.raise("RuntimeError", "Graph is finalized and cannot be modified.") end
+  if self._root.finalized then errors.raise("RuntimeError", "Graph is finalized and cannot be modified.") end
 end
 
 ---@param element cg.Tensor|cg.Operation
 function Graph:_check_owns(element)
   if element.graph == self then return end
+  if element.graph._root == self._root then
+    errors.raise("ValueError", "%s (defined at %s) was made inside a branch of cond, and has no value outside it; return it from the branch", tostring(element), (element.op or element).defined_at)
+  end
   errors.raise(
     "ValueError",
     "%s is not an element of this graph: it belongs to another, perhaps one from before reset_default_graph()",
@@ -69,7 +85,7 @@ function Graph:_keys_of(elements)
   return keys
 end
 
----Appends a node.
+---Appends a node, under the current control dependencies.
 ---@param op_type string
 ---@param name string Its full name.
 ---@param inputs cg.Tensor[]
@@ -80,7 +96,29 @@ end
 function Graph:_add(op_type, name, inputs, attributes)
   self:_check_not_finalized()
   if self._by_name[name] then return nil, "ValueError", "the graph already has a node of this name" end
-  local input_keys, control_keys = self:_keys_of(inputs), self:_keys_of(self._controls)
+  local own_inputs, controls = self:_adopt(inputs, self._controls)
+  local op, code, message = self:_append(op_type, name, own_inputs, controls, attributes)
+  self._by_name[name] = op
+  return op, code, message
+end
+
+---The inputs and controls that a new node gets for these. A cg.Body replaces those from outside it.
+---@param inputs cg.Tensor[]
+---@param controls cg.Operation[]
+---@return cg.Tensor[]
+---@return cg.Operation[]
+function Graph:_adopt(inputs, controls) return inputs, controls end
+
+---@param op_type string
+---@param name string
+---@param inputs cg.Tensor[]
+---@param controls cg.Operation[]
+---@param attributes? table<string, any>
+---@return cg.Operation? op
+---@return string? code
+---@return string? message
+function Graph:_append(op_type, name, inputs, controls, attributes)
+  local input_keys, control_keys = self:_keys_of(inputs), self:_keys_of(controls)
   local key, types, message = native.add_node(
     self._handle,
     op_type,
@@ -95,12 +133,13 @@ function Graph:_add(op_type, name, inputs, attributes)
     name = name,
     type = op_type,
     inputs = inputs,
-    control_inputs = self._controls,
+    control_inputs = controls,
     outputs = {},
     graph = self,
     device = self._device,
     defined_at = errors.user_line(),
     _id = #self._operations,
+    _order = self._root._nodes_made,
     _key = key,
     _gradient_of = self._differentiating,
   }, Operation)
@@ -112,7 +151,7 @@ function Graph:_add(op_type, name, inputs, attributes)
   for _, input in ipairs(inputs) do
     op._uses_variable = op._uses_variable or input.op._uses_variable
   end
-  self._operations[op._id + 1], self._by_name[name] = op, op
+  self._operations[op._id + 1], self._root._nodes_made = op, op._order + 1
   return op
 end
 
@@ -162,16 +201,32 @@ end
 ---@param body function
 ---@return any ...
 function Graph:control_dependencies(control_inputs, body)
-  local controls, seen = {}, {}
-  for _, list in ipairs(control_inputs == None and {} or { self._controls, control_inputs }) do
+  local graph, controls, seen = self:_active(), {}, {}
+  for _, list in ipairs(control_inputs == None and {} or { graph._controls, control_inputs }) do
     for k = 1, table.maxn(list) do
-      local element = self:as_graph_element(list[k])
+      local element = graph:as_graph_element(list[k])
       local op = element.op or element
       if not seen[op] then table.insert(controls, op) end
       seen[op] = true
     end
   end
-  return errors.with_field(self, "_controls", controls, body)
+  return errors.with_field(graph, "_controls", controls, body)
+end
+
+---Calls `body`; the nodes that it makes ask for this device. Parts that the name leaves out are inherited.
+---@param device_name_or_function string|cg.None Such as "/cpu:0"; cg.None lifts the enclosing requests.
+---@param body function
+---@return any ...
+function Graph:device(device_name_or_function, body)
+  local graph, name = self:_active(), device_name_or_function
+  return errors.with_field(graph, "_device", name == None and "" or devices.merge(graph._device, name --[[@as string]]), body)
+end
+
+---Calls `body` outside any control flow and control dependencies, as what makes a variable must be.
+---@param body function
+---@return any ...
+function Graph:_outermost(body)
+  return self._root:as_default(function() return self:control_dependencies(None, body) end)
 end
 
 ---@param name string
@@ -211,8 +266,18 @@ end
 ---@return cg.Operation[]
 function Graph:get_operations() return table.move(self._operations, 1, #self._operations, 1, {}) end
 
+---Calls `visit` for each node from position `first` on, and for the nodes in their bodies.
+---@param first integer
+---@param visit fun(op: cg.Operation)
+function Graph:_each_node(first, visit)
+  for k = first, #self._operations do
+    visit(self._operations[k])
+    for _, body in ipairs(self._operations[k]._bodies or {}) do body:_each_node(1, visit) end
+  end
+end
+
 ---Makes it an error to add nodes, which catches a training loop that does.
-function Graph:finalize() self.finalized = true end
+function Graph:finalize() self._root.finalized = true end
 
 ---The list that holds a collection; changing it changes the collection.
 ---@param name any
@@ -244,6 +309,17 @@ function Graph:get_collection(name, scope)
   return items
 end
 
+---The names of the collections that hold anything, sorted.
+---@return string[]
+function Graph:get_all_collection_keys()
+  local names = {}
+  for _, name in ipairs(text.sorted_keys(self._collections)) do
+    names[#names + 1] = self._collections[name][1] ~= nil and name or nil
+  end
+  return names
+end
+
+---Empties a collection.
 ---@param name any
 function Graph:clear_collection(name)
   self:_check_not_finalized()
@@ -261,6 +337,11 @@ function Graph:_serialize(add_shapes)
         op.name
       )
       break
+    end
+  end
+  for _, op in ipairs(self._operations) do
+    if op._changes_variables then
+      log.warn("%s (defined at %s) changes a variable inside a branch: TensorBoard shows this graph, but TensorFlow will not run that node", op:_label(), op.defined_at)
     end
   end
   return native.serialize_graph(self._handle, add_shapes)

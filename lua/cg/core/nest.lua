@@ -87,6 +87,24 @@ function M.pack(structure, leaves)
   end, 0)
 end
 
+---The nesting without its leaves, such as "{*, {c = *, h = *}}".
+---@param value cg.Nest
+---@return string
+function M.outline(value)
+  if not build.is_list(value) then return "*" end
+  M.flatten(value) -- checks the depth
+  local parts = {}
+  for k, key in ipairs(keys_of(value)) do
+    parts[k] = (key == k and "" or tostring(key) .. " = ") .. M.outline(value[key])
+  end
+  return "{" .. table.concat(parts, ", ") .. "}"
+end
+
+---@param a cg.Nest
+---@param b cg.Nest
+---@return boolean
+function M.same_structure(a, b) return M.outline(a) == M.outline(b) end
+
 ---Calls `fn(leaf, part)` for each leaf of `structure`, with the part of `value` at the same place.
 ---@param structure cg.Nest
 ---@param value any

@@ -18,8 +18,13 @@ local text = require("cg.core.text")
 ---@field device string
 ---@field defined_at? string The "file:line" that made it.
 ---@field _id integer Its position in the graph, from 0.
+---@field _order integer Rises with each node of the graph and of its bodies.
+---@field _bodies? cg.Body[] Those of a control flow op.
+---@field _changes_variables? boolean One of its bodies does.
+---@field _derivative? cg.Derivative Used instead of the one for its type.
 ---@field _key integer See src/bind/graph.h.
 ---@field _gradient_of? cg.Operation The forward op that it helps to differentiate.
+---@field _is_read? boolean It is the `read` of a variable.
 ---@field _uses_variable? boolean It is a variable, or takes an input that depends on one.
 ---@field _variable? cg.Variable The Variable of a VariableV2 node.
 local Operation = class.new("Operation")
@@ -62,7 +67,7 @@ end
 ---@return boolean
 function Operation:_takes_variable()
   local first = attrs.signature(self.type).inputs[1]
-  return first ~= nil and first.is_ref
+  return self._changes_variables or (first ~= nil and first.is_ref)
 end
 
 ---How messages name it.

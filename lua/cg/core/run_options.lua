@@ -1,6 +1,7 @@
 -- What a run can be asked to record, and the record.
 local api = require("cg.core.api")
 local class = require("cg.core.class")
+local devices = require("cg.core.devices")
 local native = require("cg.native")
 
 local M = {}
@@ -32,8 +33,6 @@ function RunMetadata:init() self.step_stats = { dev_stats = {} } end
 
 ---@return string
 function RunMetadata:SerializeToString() return native.encode("RunMetadata", { step_stats = self.step_stats }) end
-
-M._DEVICE = "/job:localhost/replica:0/task:0/device:CPU:0"
 
 ---@param output cg.Tensor
 ---@param dims integer[]
@@ -83,7 +82,7 @@ function RunMetadata:_record(graph, trace)
   for k, entry in ipairs(trace) do
     node_stats[k] = describe_node(graph._operations[entry.id + 1], entry)
   end
-  self.step_stats = { dev_stats = { { device = M._DEVICE, node_stats = node_stats } } }
+  self.step_stats = { dev_stats = { { device = devices.list()[1].name, node_stats = node_stats } } }
 end
 
 M.RunMetadata = api.publish(RunMetadata)

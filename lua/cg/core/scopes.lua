@@ -65,6 +65,13 @@ function M.control_dependencies(control_inputs, body)
   return graphs.get_default_graph():control_dependencies(control_inputs, body)
 end
 
+---Calls `body` and returns its results. The nodes that it makes ask for this device. There are only CPUs, so a run
+---fails if any node asks for another, unless the Session's ConfigProto has `allow_soft_placement`.
+---@param device_name_or_function string|cg.None Such as "/cpu:0"; cg.None lifts the enclosing requests.
+---@param body function
+---@return any ...
+function M.device(device_name_or_function, body) return graphs.get_default_graph():device(device_name_or_function, body) end
+
 ---Adds a value to a named list in the default graph.
 ---@param name any
 ---@param value cg.Nest

@@ -2,6 +2,8 @@
 local api = require("cg.core.api")
 local build = require("cg.core.build")
 local class = require("cg.core.class")
+local configs = require("cg.core.config")
+local devices = require("cg.core.devices")
 local default_session = require("cg.core.default_session")
 local errors = require("cg.core.errors")
 local graphs = require("cg.core.graph")
@@ -18,17 +20,35 @@ local M = {}
 ---@field graph cg.Graph
 ---@field _handle? userdata Nil once closed.
 ---@field _runs integer
----@overload fun(target?: string, graph?: cg.Graph): cg.Session
+---@field _config cg.ConfigProto A checked copy.
+---@field _placed integer How many of the graph's nodes have been found to ask for a device that exists.
+---@overload fun(target?: string, graph?: cg.Graph, config?: cg.ConfigProto): cg.Session
 local Session = class.new("Session")
 
 ---@param target? string Only "", the process itself.
 ---@param graph? cg.Graph The default graph if left out.
-function Session:init(target, graph)
+---@param config? cg.ConfigProto
+function Session:init(target, graph, config)
   api.one_of("target", target or "", { "" })
-  self.graph = graph or graphs.get_default_graph()
-  local optimize = settings.optimize and not settings.check_numerics
-  self._handle = native.new_session(self.graph._handle, optimize, 0, settings.check_numerics)
-  self._runs = 0
+  self.graph = (graph or graphs.get_default_graph())._root
+  self._config = (config or configs.ConfigProto()):_checked_copy()
+  local optimize, threads = settings.optimize and not settings.check_numerics, self._config.intra_op_parallelism_threads
+  self._handle = native.new_session(self.graph._handle, optimize, threads, settings.check_numerics)
+  self._runs, self._placed = 0, 0
+end
+
+---The devices that nodes may ask for.
+---@return cg.DeviceAttributes[]
+function Session:list_devices() return devices.list(self._config.device_count.CPU) end
+
+---As in TensorFlow, every node of the graph is placed, whether this run needs it or not.
+function Session:_place_new_nodes()
+  local config = self._config
+  self.graph:_each_node(self._placed + 1, function(op)
+    local device = devices.place(op, config.device_count.CPU, config.allow_soft_placement)
+    if config.log_device_placement then io.stderr:write(("%s: (%s): %s\n"):format(op.name, op.type, device)) end
+  end)
+  self._placed = #self.graph._operations
 end
 
 ---@param graph cg.Graph
@@ -99,7 +119,8 @@ function Session:run(fetches, feed_dict, options, run_metadata)
   end
   local fed, values = flatten_feeds(graph, feed_dict)
   local traced = run_metadata and options and options.trace_level > 0
-  local timeout = options and options.timeout_in_ms or 0
+  local timeout = options and options.timeout_in_ms ~= 0 and options.timeout_in_ms or self._config.operation_timeout_in_ms
+  if self._placed < #graph._operations then self:_place_new_nodes() end
   self._runs = self._runs + 1
   local results, trace, message, fault, culprits =
     native.run(self._handle, graph:_keys_of(elements), graph:_keys_of(fed), values, traced, timeout)
@@ -109,8 +130,8 @@ function Session:run(fetches, feed_dict, options, run_metadata)
   end
   local code = trace
   if fault == "feed" then error(run_errors.of_feed(fed[culprits], values[culprits], code, message), 0) end
-  for k, id in ipairs(culprits) do
-    culprits[k] = graph._operations[id + 1]
+  for k, name in ipairs(culprits) do
+    culprits[k] = graph._by_name[name]
   end
   local failed = {
     code = code,
@@ -152,13 +173,14 @@ M.Session = api.publish(Session)
 ---A Session that is the default one until it is closed, so that `x:eval()` and `op:run()` need no argument.
 ---@class cg.InteractiveSession: cg.Session
 ---@field _restore? function
----@overload fun(target?: string, graph?: cg.Graph): cg.InteractiveSession
+---@overload fun(target?: string, graph?: cg.Graph, config?: cg.ConfigProto): cg.InteractiveSession
 local InteractiveSession = class.new("InteractiveSession", Session)
 
 ---@param target? string Only "", the process itself.
 ---@param graph? cg.Graph If given, it is the default graph until the Session is closed.
-function InteractiveSession:init(target, graph)
-  Session.init(self, target, graph)
+---@param config? cg.ConfigProto
+function InteractiveSession:init(target, graph, config)
+  Session.init(self, target, graph, config)
   default_session.push(self)
   local previous = graph and graphs._swap_global_default(graph)
   self._restore = function()
@@ -175,6 +197,12 @@ function InteractiveSession:close()
 end
 
 M.InteractiveSession = api.publish(InteractiveSession)
+
+---The devices of this process: one CPU.
+---
+---    print(cg.list_devices()[1].name) --> /job:localhost/replica:0/task:0/device:CPU:0
+---@return cg.DeviceAttributes[]
+function M.list_devices() return devices.list() end
 
 ---The Session that `eval` would use, or nil.
 ---@return cg.Session?

@@ -9,6 +9,7 @@ local errors = require("cg.core.errors")
 local reduce = require("cg.ops.reduce")
 local scopes = require("cg.core.scopes")
 local shapes = require("cg.ops.shapes")
+local tensor_shape = require("cg.core.tensor_shape")
 local unary = require("cg.ops.unary")
 
 local M = {}
@@ -86,6 +87,26 @@ function M.compute_weighted_loss(losses, weights, scope, loss_collection, reduct
   end)
 end
 
+---A loss between labels and predictions of one shape. As in TensorFlow, both become float32, unless `keeps_type`.
+---@param default_scope string
+---@param labels cg.TensorLike
+---@param predictions cg.TensorLike
+---@param weighting any[] The weights, scope, collection and reduction.
+---@param of_elements fun(labels: cg.Tensor, predictions: cg.Tensor): cg.Tensor
+---@param keeps_type? boolean
+---@return cg.Tensor
+function M._paired(default_scope, labels, predictions, weighting, of_elements, keeps_type)
+  local weights, scope, loss_collection, reduction = unpack(weighting, 1, 4)
+  return build.scope(scope or default_scope, { predictions, labels, weights }, function(own_scope)
+    predictions = keeps_type and build.tensor(predictions) or unary.cast(predictions, dtypes.float32)
+    labels = unary.cast(labels, predictions.dtype)
+    if not tensor_shape.compatible(labels:_dims(), predictions:_dims()) then
+      errors.raise("ValueError", "labels of shape %s do not fit predictions of shape %s: the shapes must be equal", labels.shape, predictions.shape)
+    end
+    return M.compute_weighted_loss(of_elements(labels, predictions), weights, own_scope, loss_collection, reduction)
+  end)
+end
+
 ---Adds a loss of your own to the collection that `get_total_loss` sums.
 ---@param loss cg.TensorLike
 ---@param loss_collection? string|cg.None GraphKeys.LOSSES if left out.
@@ -100,6 +121,32 @@ end
 ---@return cg.Tensor[]
 function M.get_losses(scope, loss_collection)
   return scopes.get_collection(loss_collection or scopes.GraphKeys.LOSSES, scope)
+end
+
+---The losses that the regularizers of variables and layers have made so far.
+---@param scope? string Keeps only those whose name starts with this.
+---@return cg.Tensor[]
+function M.get_regularization_losses(scope) return scopes.get_collection(scopes.GraphKeys.REGULARIZATION_LOSSES, scope) end
+
+---The sum of `get_regularization_losses`; 0 if there are none.
+---@param scope? string
+---@param name? string
+---@return cg.Tensor
+function M.get_regularization_loss(scope, name)
+  local losses = M.get_regularization_losses(scope)
+  return #losses > 0 and arithmetic.add_n(losses, name or "total_regularization_loss") or build.tensor(0, dtypes.float32)
+end
+
+---The sum of the losses made so far.
+---@param add_regularization_losses? boolean True if left out.
+---@param name? string
+---@param scope? string Keeps only those whose name starts with this.
+---@return cg.Tensor
+function M.get_total_loss(add_regularization_losses, name, scope)
+  local losses = M.get_losses(scope)
+  for _, loss in ipairs(add_regularization_losses ~= false and M.get_regularization_losses(scope) or {}) do table.insert(losses, loss) end
+  if #losses == 0 then errors.raise("ValueError", "there are no losses yet; make one with cg.losses, or add one with cg.losses.add_loss") end
+  return arithmetic.add_n(losses, name or "total_loss")
 end
 
 return M

@@ -45,6 +45,42 @@ fused_derivative("Relu", false, flat)
 function M.relu6(features, name) return build.op("Relu6", { features }, nil, name) end
 fused_derivative("Relu6", false, flat)
 
+---features if positive, else alpha * features.
+---@param features cg.TensorLike
+---@param alpha? cg.TensorLike 0.2 if left out.
+---@param name? string
+---@return cg.Tensor
+function M.leaky_relu(features, alpha, name)
+  return build.scope(name or "LeakyRelu", { features, alpha }, function(scope)
+    local x = build.tensor(features, nil, "features")
+    x = x.dtype.is_floating and x or unary.to_float(x)
+    return build.op("SelectV2", { x:greater(0), x, x * (alpha or 0.2) }, nil, scope)
+  end)
+end
+
+---relu(features) and relu(-features), joined along an axis.
+---@param features cg.TensorLike
+---@param name? string
+---@param axis? integer The last one if left out.
+---@return cg.Tensor
+function M.crelu(features, name, axis)
+  return build.scope(name or "CRelu", features, function()
+    local x = build.tensor(features, nil, "features")
+    return M.relu(build.op("ConcatV2", { { x, -x }, axis or -1 }))
+  end)
+end
+
+---features * sigmoid(features).
+---@param features cg.TensorLike
+---@param name? string
+---@return cg.Tensor
+function M.swish(features, name)
+  return build.scope(name or "swish", features, function(scope)
+    local x = build.tensor(features, nil, "features")
+    return build.op("Mul", { x, unary.sigmoid(x) }, nil, scope)
+  end)
+end
+
 ---features if positive, else exp(features) - 1.
 ---@param features cg.TensorLike
 ---@param name? string

@@ -2,5 +2,10 @@
 return require("cg.core.api").namespace("cg.nn", {
   require("cg.nn.activations"),
   require("cg.nn.dropout"),
+  require("cg.nn.embedding"),
+  require("cg.nn.linear"),
+  require("cg.nn.normalization"),
+  require("cg.nn.ranking"),
+  require("cg.nn.sigmoid"),
   (require("cg.nn.softmax")),
 })

@@ -204,26 +204,15 @@ derivative.joint("AddN", function(op, grads)
   return results
 end)
 
-derivative.by_input(
-  "Select",
-  false,
-  function(grad, op) return build.op("Select", { op.inputs[1], grad, build.op("ZerosLike", { grad }) }) end,
-  function(grad, op) return build.op("Select", { op.inputs[1], build.op("ZerosLike", { grad }), grad }) end
-)
-
-derivative.by_input(
-  "SelectV2",
-  false,
-  function(grad, op)
-    return derivative.unbroadcast(only_where(op.inputs[1], grad), op.inputs[2], op.outputs[1])
-  end,
-  function(grad, op)
-    return derivative.unbroadcast(
-      build.op("SelectV2", { op.inputs[1], 0, grad }),
-      op.inputs[3],
-      op.outputs[1]
-    )
-  end
-)
+---x times a scalar.
+---@param scalar cg.TensorLike
+---@param x cg.TensorLike
+---@param name? string
+---@return cg.Tensor
+function M.scalar_mul(scalar, x, name)
+  scalar = build.tensor(scalar, build.dtype_of(x))
+  if #(scalar:_dims() or {}) > 0 then errors.raise("ValueError", "scalar_mul needs a scalar, not %s", scalar) end
+  return M.multiply(scalar, x, name)
+end
 
 return M

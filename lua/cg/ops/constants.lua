@@ -76,7 +76,8 @@ function M.convert_to_tensor(value, dtype, name) return build.typed_tensor(value
 ---@param name? string
 ---@return cg.Tensor
 function M.placeholder(dtype, shape, name)
-  return build.op("Placeholder", {}, { dtype = dtype, shape = shape }, name)
+  local function make() return build.op("Placeholder", {}, { dtype = dtype, shape = shape }, name) end
+  return build.graph_of(nil)._root:as_default(make) -- one inside a branch of cond could not be fed
 end
 
 ---A placeholder that has the value `input` in runs that do not feed it.
@@ -184,6 +185,41 @@ function M.range(start, limit, delta, dtype, name)
   end)
 end
 derivative.none("TensorFlow defines none: the length of its result depends on its inputs", "Range")
+
+---`num` evenly spaced values from `start` to `stop`, both included.
+---
+---    print(cg.Session():run(cg.linspace(0, 1, 3))) --> [0.  0.5 1. ]
+---@param start cg.TensorLike
+---@param stop cg.TensorLike
+---@param num cg.TensorLike
+---@param name? string
+---@return cg.Tensor
+function M.linspace(start, stop, num, name)
+  return build.scope(name or "linspace", { start, stop, num }, function(scope)
+    local dtype = build.dtype_of({ start, stop }) or dtypes.float32
+    start, stop, num = build.typed_tensor(start, dtype, "start"), build.typed_tensor(stop, dtype, "stop"), build.indices(num, "num")
+    local positions, last = M.range(num), build.op("Maximum", { num - 1, 1 })
+    local step = build.op("RealDiv", { stop - start, build.op("Cast", { last }, { DstT = dtype }) })
+    local values = start + step * build.op("Cast", { positions }, { DstT = dtype })
+    return build.op("SelectV2", { positions:equal(last), stop, values }, nil, scope)
+  end)
+end
+M.lin_space = M.linspace
+
+---For each length, a row of `maxlen` entries of which that many are true.
+---@param lengths cg.TensorLike
+---@param maxlen? cg.TensorLike The largest length if left out.
+---@param dtype? cg.DType bool if left out.
+---@param name? string
+---@return cg.Tensor
+function M.sequence_mask(lengths, maxlen, dtype, name)
+  return build.scope(name or "SequenceMask", { lengths, maxlen }, function()
+    lengths = build.indices(lengths, "lengths")
+    maxlen = maxlen and build.indices(maxlen, "maxlen") or build.op("Maximum", { build.op("Max", { build.op("Reshape", { lengths, { -1 } }), 0 }), 0 })
+    local mask = M.range(maxlen):less(build.op("Cast", { build.op("ExpandDims", { lengths, -1 }) }, { DstT = maxlen.dtype }))
+    return dtype and dtype ~= dtypes.bool and build.op("Cast", { mask }, { DstT = dtype }) or mask
+  end)
+end
 
 ---For each index, a row of `depth` entries that is `on_value` there and `off_value` elsewhere. An index outside
 ---[0, depth) gives a row that is all `off_value`.

@@ -18,7 +18,7 @@ M.reasons = {}
 
 ---The ops whose derivative takes an IndexedSlices as it is. The others get it dense.
 ---@type table<string, boolean>
-M.takes_sparse = {}
+M.takes_sparse = { Placeholder = true, VariableV2 = true } -- in a body, these stand in for tensors outside it
 
 ---@param op_type string
 ---@param derivative cg.Derivative

@@ -11,14 +11,14 @@ local LARGEST_SEED, DEFAULT_GRAPH_SEED = 2 ^ 31 - 1, 87654321
 
 ---Seeds the default graph, so that the random ops made after this give the same values in every Session.
 ---@param seed? integer Without it, they differ from Session to Session again.
-function M.set_random_seed(seed) graphs.get_default_graph().seed = seed end
+function M.set_random_seed(seed) graphs.get_default_graph()._root.seed = seed end
 
 ---The attributes `seed` and `seed2` for a new random op of the default graph. Ops without a seed of their own
 ---are numbered among themselves, so adding other nodes changes no stream.
 ---@param op_seed? integer
 ---@return table<string, any>
 function M._seed_attrs(op_seed)
-  local graph = graphs.get_default_graph()
+  local graph = graphs.get_default_graph()._root
   if not graph.seed and not op_seed then return { seed = 0, seed2 = 0 } end
   if not op_seed then
     op_seed, graph._seeds_given = graph._seeds_given, graph._seeds_given + 1

@@ -3,6 +3,7 @@ local api = require("cg.core.api")
 local build = require("cg.core.build")
 local derivative = require("cg.ops.derivative")
 local dtypes = require("cg.core.dtypes")
+local scan = require("cg.ops.scan")
 local shapes = require("cg.ops.shapes")
 local unary = require("cg.ops.unary")
 
@@ -90,6 +91,33 @@ derivative.by_input("Mean", function(grad, op)
   local results = build.op("Maximum", { shapes.size(op.outputs[1], nil, dtypes.int64), 1 })
   local terms = build.op("FloorDiv", { shapes.size(op.inputs[1], nil, dtypes.int64), results })
   return spread(grad / unary.cast(terms, grad.dtype), op)
+end)
+
+---The product along axes.
+---@param input_tensor cg.TensorLike
+---@param axis? cg.TensorLike One axis or a list, counting from 0; all axes if left out.
+---@param keepdims? boolean Keeps the reduced axes, with size 1.
+---@param name? string
+---@param reduction_indices? cg.TensorLike The older name of `axis`.
+---@param keep_dims? boolean The older name of `keepdims`.
+---@return cg.Tensor
+function M.reduce_prod(input_tensor, axis, keepdims, name, reduction_indices, keep_dims)
+  return reduce("Prod", input_tensor, axis, keepdims, name, reduction_indices, keep_dims)
+end
+
+-- Each factor gets the product of those before it and those after it, so a zero needs no division.
+derivative.by_input("Prod", function(grad, op)
+  local x = op.inputs[1]
+  local rank = shapes.rank(x)
+  local axes = shapes.reshape(unary.cast(op.inputs[2], dtypes.int32) % rank, { -1 })
+  local is_reduced = build.op("UnsortedSegmentSum", { build.op("OnesLike", { axes }), axes, rank })
+  local order = build.node("TopKV2", { is_reduced, rank }).outputs[2]
+  local moved = shapes.transpose(x, order)
+  local count = M.reduce_prod(build.op("GatherV2", { shapes.shape(x), axes, 0 }))
+  local factors = shapes.reshape(moved, { count, shapes.size(op.outputs[1]) })
+  local others = scan.cumprod(factors, 0, true) * scan.cumprod(factors, 0, true, true)
+  others = shapes.transpose(shapes.reshape(others, shapes.shape(moved)), shapes.invert_permutation(order))
+  return with_kept_axes(grad, op) * others
 end)
 
 ---The largest element along axes. Ties share the gradient equally.

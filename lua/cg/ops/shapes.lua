@@ -3,7 +3,6 @@ local api = require("cg.core.api")
 local build = require("cg.core.build")
 local derivative = require("cg.ops.derivative")
 local dtypes = require("cg.core.dtypes")
-local errors = require("cg.core.errors")
 
 local M = {}
 
@@ -22,10 +21,12 @@ derivative.takes_sparse.Identity = true
 function M.stop_gradient(input, name) return build.op("StopGradient", { input }, nil, name) end
 derivative.none("stopping the gradient is its purpose", "StopGradient")
 
-derivative.joint("PreventGradient", function(op)
-  errors.raise("LookupError", "there is no gradient through %s: %s", op:_label(), op:get_attr("message"))
-  return {}
-end)
+---The same values under new names.
+---@param input cg.TensorLike[]
+---@param name? string
+---@return cg.Tensor[]
+function M.identity_n(input, name) return build.node("IdentityN", { input }, nil, name):values() end
+derivative.joint("IdentityN", function(_, grads) return grads end)
 
 ---The shape that the tensor has in a run, as a vector.
 ---@param input cg.TensorLike
@@ -105,6 +106,15 @@ derivative.by_input("Transpose", function(grad, op)
   local perm = op.inputs[2]
   return M.transpose(grad, M.invert_permutation(perm % M.size(perm, nil, perm.dtype)))
 end)
+
+---Reverses the order of the elements along some axes.
+---@param tensor cg.TensorLike
+---@param axis cg.TensorLike A list of axes.
+---@param name? string
+---@return cg.Tensor
+function M.reverse(tensor, axis, name) return build.op("ReverseV2", { tensor, axis }, nil, name) end
+M.reverse_v2 = M.reverse
+derivative.by_input("ReverseV2", function(grad, op) return M.reverse(grad, op.inputs[2]) end)
 
 ---The permutation that undoes `x`.
 ---@param x cg.TensorLike

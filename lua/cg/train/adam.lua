@@ -60,6 +60,14 @@ function AdamOptimizer:_apply_dense(grad, var)
     grad,
   }, { use_locking = self._use_locking })
 end
+
+---Every row's moments decay in every step, as in TensorFlow, so a sparse gradient saves nothing.
+---@param grad cg.IndexedSlices
+---@param var cg.Variable
+---@return cg.Operation
+function AdamOptimizer:_apply_sparse_duplicate_indices(grad, var)
+  return self:_apply_dense(build.op("UnsortedSegmentSum", { grad.values, grad.indices, build.op("Shape", { var })[1] }), var)
+end
 derivative.none("it changes a variable", "ApplyAdam")
 
 ---The powers advance once a step, after all updates have read them.
@@ -67,7 +75,7 @@ derivative.none("it changes a variable", "ApplyAdam")
 ---@param name string
 ---@return cg.Operation
 function AdamOptimizer:_finish(updates, name)
-  local graph, all = build.graph_of(updates), table.move(updates, 1, #updates, 1, {})
+  local graph, all = build.graph_of(updates)._root, table.move(updates, 1, #updates, 1, {})
   for _, beta in ipairs({ "beta1", "beta2" }) do
     local power = self._powers[graph][beta]
     local factor = self:_hyperparameter(beta, power)

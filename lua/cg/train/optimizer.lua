@@ -5,16 +5,26 @@ local api = require("cg.core.api")
 local assign = require("cg.variables.assign")
 local build = require("cg.core.build")
 local class = require("cg.core.class")
-local constants = require("cg.ops.constants")
 local control = require("cg.ops.control")
 local errors = require("cg.core.errors")
 local gradients = require("cg.autodiff.gradients")
 local nest = require("cg.core.nest")
 local scopes = require("cg.core.scopes")
+local slots = require("cg.train.slots")
 local text = require("cg.core.text")
 local unary = require("cg.ops.unary")
 
----Adds the ops that lower a loss, by changing variables against their gradients.
+---Adds the ops that lower a loss, by changing variables against their gradients. To define your own, extend it and
+---say how one variable is updated. `_create_slots(variables)` may call `self:_zeros_slot(var, name)` for state.
+---
+---    local SignDescent = cg.train.Optimizer:extend("SignDescent")
+---    function SignDescent:_apply_dense(grad, var) return var:assign_sub(0.5 * cg.sign(grad)) end
+---    local w = cg.Variable(0)
+---    local train = SignDescent():minimize((w - 3) ^ 2)
+---    local sess = cg.Session()
+---    sess:run(cg.global_variables_initializer())
+---    sess:run(train)
+---    print(sess:run(w)) --> 0.5
 ---@class cg.Optimizer
 ---@field __name string
 ---@field _name string
@@ -34,6 +44,7 @@ function Optimizer:init(use_locking, name)
   self._slots, self._variables = {}, {}
 end
 
+---The name of its scope and of its slots.
 ---@return string
 function Optimizer:get_name() return self._name end
 
@@ -124,9 +135,7 @@ function Optimizer:apply_gradients(grads_and_vars, global_step, name)
   end
   local grads, variables = split_pairs(grads_and_vars)
   local graph = variables[1].graph
-  graph:as_default(function()
-    graph:control_dependencies(None, function() self:_create_slots(variables) end)
-  end)
+  graph:_outermost(function() self:_create_slots(variables) end)
   local train_op = build.scope(name or self._name, variables, function(scope)
     self._converted, self._scope = {}, scope
     self:_prepare()
@@ -186,13 +195,14 @@ end
 ---@return cg.Variable?
 function Optimizer:get_slot(var, name) return self._slots[name] and self._slots[name][var] end
 
+---The names of its slots, sorted.
 ---@return string[]
 function Optimizer:get_slot_names() return text.sorted_keys(self._slots) end
 
 ---The variables that the optimizer has made in the default graph, sorted by name.
 ---@return cg.Variable[]
 function Optimizer:variables()
-  local graph, found = build.graph_of(nil), {}
+  local graph, found = build.graph_of(nil)._root, {}
   for _, variable in ipairs(self._variables) do
     found[#found + 1] = variable.graph == graph and variable or nil
   end
@@ -217,18 +227,61 @@ function Optimizer:_apply_dense(_grad, _var)
   error(errors.new("UnimplementedError", self.__name .. " must define _apply_dense(grad, var)"), 0)
 end
 
+---Builds the update of one variable from an IndexedSlices in which no row appears twice. Without an override,
+---the gradient is made dense.
+---@param grad cg.IndexedSlices
+---@param var cg.Variable
+---@return cg.Tensor|cg.Operation
+function Optimizer:_apply_sparse(grad, var) return self:_apply_dense(grad:_as_tensor(), var) end
+
+---Like `_apply_sparse`, but before the values for a repeated row are summed.
+---@param grad cg.IndexedSlices
+---@param var cg.Variable
+---@return cg.Tensor|cg.Operation
+function Optimizer:_apply_sparse_duplicate_indices(grad, var) return self:_apply_sparse(grad:_summed(), var) end
+
 ---Makes the one Operation that runs all updates.
 ---@param updates any[]
 ---@param name string
 ---@return cg.Operation
 function Optimizer:_finish(updates, name) return control._group(updates, name) end
 
--- For subclasses to call
-
 ---@param grad any
 ---@param var cg.Variable
 ---@return cg.Tensor|cg.Operation
-function Optimizer:_apply(grad, var) return self:_apply_dense(grad:_as_tensor(), var) end
+function Optimizer:_apply(grad, var)
+  local is_sparse = class.is(grad, "IndexedSlices")
+  local update = is_sparse and self:_apply_sparse_duplicate_indices(grad, var) or self:_apply_dense(grad:_as_tensor(), var)
+  if not update then errors.raise("TypeError", "%s:_apply_dense must return the op that updates the variable", self.__name) end
+  if not var.constraint then return update end
+  return var.graph:control_dependencies({ update }, function() return assign.assign(var, var.constraint(var:read_value())) end)
+end
+
+---Adds one of TensorFlow's Apply ops, or for an IndexedSlices its SparseApply twin.
+---@param rule string
+---@param grad any
+---@param var cg.Variable
+---@param operands string The op's inputs after the variable: "grad", "slot:NAME", or a hyperparameter's name.
+---@param attributes? table<string, any>
+---@return cg.Operation
+function Optimizer:_apply_rule(rule, grad, var, operands, attributes)
+  local is_sparse, inputs = class.is(grad, "IndexedSlices"), { var }
+  for name in operands:gmatch("%S+") do
+    if name == "grad" and is_sparse then
+      table.insert(inputs, grad.values)
+      table.insert(inputs, grad.indices)
+    elseif name:find("^slot:") then
+      table.insert(inputs, self:get_slot(var, name:sub(6)))
+    else
+      table.insert(inputs, name == "grad" and grad or self:_hyperparameter(name, var))
+    end
+  end
+  attributes = attributes or {}
+  attributes.use_locking = self._use_locking
+  return build.node((is_sparse and "SparseApply" or "Apply") .. rule, inputs, attributes)
+end
+
+-- For subclasses to call
 
 ---The field `self[name]` as a Tensor of the variable's type. It may be a number, a Tensor, or a function that
 ---gives one. All updates share the result.
@@ -263,17 +316,12 @@ end
 ---@return cg.Variable
 function Optimizer:_filled_slot(var, value, slot_name, op_name)
   self._slots[slot_name] = self._slots[slot_name] or {}
-  local slots = self._slots[slot_name]
-  slots[var] = slots[var]
-    or var.graph:name_scope(None, function()
-      return self:_new_variable(
-        function()
-          return constants.fill(var:_dims() or build.op("Shape", { var }), build.tensor(value, var.dtype))
-        end,
-        var.op.name .. "/" .. (op_name or self._name)
-      )
-    end)
-  return slots[var]
+  local by_variable = self._slots[slot_name]
+  if not by_variable[var] then
+    by_variable[var] = slots.filled(var, value, op_name or self._name)
+    table.insert(self._variables, by_variable[var])
+  end
+  return by_variable[var]
 end
 
 ---`_filled_slot` with zeros.

@@ -23,7 +23,7 @@ local function dependent_ops(value)
       end
     end
   end
-  table.sort(ops, function(a, b) return a._id < b._id end)
+  table.sort(ops, function(a, b) return a._order < b._order end)
   return ops
 end
 

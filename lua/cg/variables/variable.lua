@@ -8,6 +8,7 @@ local default_session = require("cg.core.default_session")
 local errors = require("cg.core.errors")
 local initial_values = require("cg.variables.initial_value")
 local operators = require("cg.ops.operators")
+local scatter = require("cg.variables.scatter")
 local scopes = require("cg.core.scopes")
 local tensor_shape = require("cg.core.tensor_shape")
 
@@ -23,10 +24,12 @@ local GraphKeys = scopes.GraphKeys
 ---@field initializer cg.Operation Gives it its initial value.
 ---@field initial_value cg.Tensor
 ---@field trainable boolean
+---@field constraint? cg.Callable
 ---@field _ref cg.Tensor The output of its VariableV2 node, which the ops that change it take.
 ---@field _read cg.Tensor What other ops take.
 ---@field _is_global boolean
----@overload fun(initial_value: any, trainable?: boolean, collections?: string[], validate_shape?: boolean, caching_device?: string, name?: string, dtype?: cg.DType): cg.Variable
+---@field _penalty? cg.Tensor What its regularizer gave.
+---@overload fun(initial_value: any, ...: any): cg.Variable
 local Variable = class.new("Variable")
 
 ---@param scope string
@@ -36,6 +39,9 @@ local Variable = class.new("Variable")
 function Variable:_make_nodes(scope, initial_value, dtype, validate_shape)
   if type(initial_value) == "function" then
     initial_value = self.graph:name_scope("Initializer", function() return initial_value() end)
+  end
+  if build.is_tensor(initial_value) and initial_value.graph ~= self.graph then
+    errors.raise("ValueError", "the initial value %s comes from another graph, or from inside a branch of cond. There, give a function that makes it", initial_value)
   end
   local value = initial_values.without_variables(build.typed_tensor(initial_value, dtype, "initial_value"))
   local dims = value:_dims()
@@ -55,6 +61,7 @@ function Variable:_make_nodes(scope, initial_value, dtype, validate_shape)
   self._ref._from_whole_numbers = value._from_whole_numbers
   self.initializer = assign.assign(self._ref, value, validate_shape).op
   self._read = build.op("Identity", { self._ref }, nil, "read")
+  self._read.op._is_read = true
   self.name, self.dtype, self.device = self._ref.name, value.dtype, self.op.device
 end
 
@@ -64,12 +71,23 @@ end
 ---@param validate_shape? boolean If false, its shape may be unknown, and may change.
 ---@param caching_device? string Has no effect, since there is one device.
 ---@param name? string
+---@param variable_def? any Not supported.
 ---@param dtype? cg.DType
-function Variable:init(initial_value, trainable, collections, validate_shape, caching_device, name, dtype)
-  self.graph, self.trainable = build.graph_of(initial_value), trainable ~= false
-  self.graph:control_dependencies(None, function()
+---@param expected_shape? cg.ShapeLike Insists that the initial value has this shape.
+---@param import_scope? string Not supported.
+---@param constraint? cg.Callable Optimizers replace its value by `constraint(variable)` after each update.
+---@param use_resource? boolean Has no effect: the order of reads and writes is always defined.
+function Variable:init(initial_value, trainable, collections, validate_shape, caching_device, name, variable_def, dtype, expected_shape, import_scope, constraint, use_resource)
+  api.unsupported("variable_def", variable_def)
+  api.unsupported("import_scope", import_scope)
+  if type(initial_value) == "table" and class.is_callable(initial_value) then
+    errors.raise("TypeError", "an initializer needs a shape: write cg.Variable(initializer(shape)), or use cg.get_variable")
+  end
+  self.graph, self.trainable, self.constraint = build.graph_of(initial_value)._root, trainable ~= false, constraint
+  self.graph:_outermost(function()
     build.scope(name or "Variable", initial_value, function(scope)
       self:_make_nodes(scope, initial_value, dtype, validate_shape ~= false)
+      if expected_shape then self:set_shape(expected_shape) end
       collections = { unpack(collections or { GraphKeys.GLOBAL_VARIABLES }) }
       self._is_global = false
       for _, key in ipairs(collections) do
@@ -107,6 +125,10 @@ function Variable:value() return self._read end
 ---@return cg.Tensor
 function Variable:read_value() return build.op("Identity", { self._read }, nil, "read") end
 
+---For the initial value of another variable, which then starts from this one's. The variable itself does as well.
+---@return cg.Tensor
+function Variable:initialized_value() return self._read end
+
 ---Its value in a Session.
 ---@param session? cg.Session The default Session if left out.
 ---@return any
@@ -142,6 +164,33 @@ end
 ---@return cg.Tensor
 function Variable:assign_sub(delta, use_locking, name)
   return assign.assign_sub(self, delta, use_locking, name)
+end
+
+---`cg.scatter_update(self, sparse_delta.indices, sparse_delta.values)`.
+---@param sparse_delta cg.IndexedSlices
+---@param use_locking? boolean
+---@param name? string
+---@return cg.Tensor
+function Variable:scatter_update(sparse_delta, use_locking, name)
+  return scatter.scatter_update(self, sparse_delta.indices, sparse_delta.values, use_locking, name)
+end
+
+---`cg.scatter_add(self, sparse_delta.indices, sparse_delta.values)`.
+---@param sparse_delta cg.IndexedSlices
+---@param use_locking? boolean
+---@param name? string
+---@return cg.Tensor
+function Variable:scatter_add(sparse_delta, use_locking, name)
+  return scatter.scatter_add(self, sparse_delta.indices, sparse_delta.values, use_locking, name)
+end
+
+---`cg.scatter_sub(self, sparse_delta.indices, sparse_delta.values)`.
+---@param sparse_delta cg.IndexedSlices
+---@param use_locking? boolean
+---@param name? string
+---@return cg.Tensor
+function Variable:scatter_sub(sparse_delta, use_locking, name)
+  return scatter.scatter_sub(self, sparse_delta.indices, sparse_delta.values, use_locking, name)
 end
 
 ---@param key any

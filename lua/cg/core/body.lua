@@ -1,0 +1,154 @@
+-- The graph that a control flow op holds, such as a branch of `cond`. It shares names, collections and seeds with
+-- the graph around it. A tensor from outside gets a stand-in here, which becomes a parameter of the function.
+local Graph = require("cg.core.graph").Graph
+local None = require("cg.core.none")
+local class = require("cg.core.class")
+local errors = require("cg.core.errors")
+local native = require("cg.native")
+
+local DEEPEST = 64
+
+---@class cg.Body: cg.Graph
+---@field parent cg.Graph
+---@field depth integer
+---@field captured cg.Tensor[] The parent's tensors that it takes.
+---@field outer_controls cg.Operation[] What its op must wait for.
+---@field parameters cg.Tensor[] Once it is a function: the parent's tensors that stand for its parameters.
+---@field results cg.Tensor[] Once it is a function.
+---@field forward? cg.ForwardBody
+---@field _stand_ins table<cg.Tensor, cg.Tensor>
+---@overload fun(parent: cg.Graph, forward?: cg.ForwardBody): cg.Body
+local Body = class.new("Body", Graph)
+
+---For a body that computes a gradient: the body that it differentiates, and where outside that the value of each
+---of its tensors can be found.
+---@class cg.ForwardBody
+---@field body cg.Body
+---@field outside table<cg.Tensor, cg.Tensor>
+
+---@param parent cg.Graph
+---@param forward? cg.ForwardBody
+function Body:init(parent, forward)
+  self.parent, self.forward, self.depth = parent, forward, (rawget(parent, "depth") or 0) + 1
+  if self.depth > DEEPEST then errors.raise("ValueError", "control flow may be nested at most %d deep", DEEPEST) end
+  self._handle, self._root, self._operations, self._controls = native.new_graph(), parent._root, {}, {}
+  self._names, self._by_name, self._collections = parent._names, parent._by_name, parent._collections
+  self._device, self._differentiating = parent._device, parent._differentiating
+  self.captured, self.outer_controls, self._stand_ins = {}, {}, {}
+end
+
+---@param element cg.Tensor|cg.Operation
+function Body:_check_owns(element)
+  if element.graph ~= self and not (self.forward and element.graph == self.forward.body) then self.parent:_check_owns(element) end
+end
+
+---@param _ cg.Operation
+---@param grads any[]
+---@return any[]
+local function pass_on(_, grads) return grads end
+
+---A stand-in has the name of its tensor's op, so that errors speak of that. To the chain rule it is an Identity.
+---@param outer cg.Tensor The parent's.
+---@return cg.Tensor
+function Body:_new_parameter(outer)
+  local is_variable = outer.op.type == "VariableV2"
+  local op = assert(self:_append(is_variable and "VariableV2" or "Placeholder", outer.op.name, {}, {}, { dtype = outer.dtype, shape = None }))
+  op.inputs, op._derivative, op._variable = { outer }, pass_on, outer.op._variable
+  self:_describe(op.outputs[1], outer)
+  table.insert(self.captured, outer)
+  return op.outputs[1]
+end
+
+---@param stand_in cg.Tensor
+---@param original cg.Tensor
+function Body:_describe(stand_in, original)
+  native.describe_like(self._handle, stand_in._key, original.graph._handle, original._key)
+  stand_in._from_whole_numbers = original._from_whole_numbers
+end
+
+---@param tensor cg.Tensor Of the forward body.
+---@return cg.Tensor
+function Body:_recall(tensor)
+  local op = tensor.op
+  if op.type == "Const" then
+    local copy = assert(self:_append("Const", self._names:unique(op.name), {}, {}, op:_attrs()))
+    self._by_name[copy.name] = copy
+    return copy.outputs[1]
+  end
+  local stand_in = self:capture(self.forward.outside[tensor])
+  if stand_in.op.type == "Placeholder" then self:_describe(stand_in, tensor) end
+  return stand_in
+end
+
+---The tensor of this body that has the value of one that is visible from it.
+---@param tensor cg.Tensor
+---@return cg.Tensor
+function Body:capture(tensor)
+  if tensor.graph == self then return tensor end
+  local op, stand_in = tensor.op, self._stand_ins[tensor]
+  if stand_in then return stand_in end
+  if op._is_read then -- read here, so that it sees the writes made here
+    stand_in = assert(self:_append("Identity", op.name, { self:capture(op.inputs[1]) }, {})).outputs[1]
+    stand_in.op._is_read, stand_in._from_whole_numbers = true, tensor._from_whole_numbers
+  elseif self.forward and tensor.graph == self.forward.body then
+    stand_in = self:_recall(tensor)
+  else
+    self.parent:_check_owns(tensor)
+    local outer = self.parent:_adopt({ tensor }, {})[1]
+    stand_in = self._stand_ins[outer] or self:_new_parameter(outer)
+    self._stand_ins[outer] = stand_in
+  end
+  self._stand_ins[tensor] = stand_in
+  return stand_in
+end
+
+---@param inputs cg.Tensor[]
+---@param controls cg.Operation[]
+---@return cg.Tensor[]
+---@return cg.Operation[]
+function Body:_adopt(inputs, controls)
+  local own_inputs, own_controls = {}, {}
+  for k, input in ipairs(inputs) do own_inputs[k] = self:capture(input) end
+  for _, op in ipairs(controls) do
+    local has_run = self.forward and op.graph == self.forward.body
+    if not has_run then table.insert(op.graph == self and own_controls or self.outer_controls, op) end
+  end
+  return own_inputs, own_controls
+end
+
+---Whether a tensor of a body stands in for one from outside.
+---@param tensor cg.Tensor
+---@return boolean
+function Body.is_stand_in(tensor) return tensor.op._is_read or tensor.op._derivative == pass_on end
+
+---The nodes of this body that the tensors need, in order of creation.
+---@param tensors cg.Tensor[]
+---@return cg.Operation[]
+function Body:needed_by(tensors)
+  local is_needed, needed = {}, {}
+  for _, tensor in ipairs(tensors) do is_needed[tensor.op] = true end
+  for k = #self._operations, 1, -1 do
+    local op = self._operations[k]
+    for _, input in ipairs(is_needed[op] and op.inputs or {}) do is_needed[input.op] = true end
+    for _, control in ipairs(is_needed[op] and op.control_inputs or {}) do is_needed[control] = true end
+  end
+  for _, op in ipairs(self._operations) do needed[#needed + 1] = is_needed[op] and op or nil end
+  return needed
+end
+
+---The native function, for an attribute.
+---@param name string
+---@param parameters cg.Tensor[] Tensors of the parent's.
+---@param results cg.Tensor[]
+---@param required integer The results after this many are computed only if a run uses them.
+---@return userdata
+function Body:to_function(name, parameters, results, required)
+  local parameter_keys = self:_keys_of((self:_adopt(parameters, {})))
+  self.parameters, self.results = parameters, results
+  local root = self._root
+  root._functions_made = (root._functions_made or 0) + 1
+  local unique_name = ("body_%d_%s"):format(root._functions_made, (name:gsub("[^%w_]", "_")))
+  return native.new_function(self._handle, unique_name, parameter_keys, self:_keys_of(results), required)
+end
+
+return Body
