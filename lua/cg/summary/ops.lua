@@ -1,6 +1,9 @@
 -- The ops that make summaries. Each gives a string scalar, to be run and passed to a FileWriter.
 local build = require("cg.core.build")
 local derivative = require("cg.ops.derivative")
+local dtypes = require("cg.core.dtypes")
+local errors = require("cg.core.errors")
+local native = require("cg.native")
 local scopes = require("cg.core.scopes")
 
 local M = {}
@@ -73,6 +76,57 @@ function M.image(name, tensor, max_outputs, collections, family)
     end
   )
 end
+
+---A summary of the first sounds of a batch, which TensorBoard plays. Samples are clipped to [-1, 1].
+---@param name string
+---@param tensor cg.TensorLike float32, of shape [batch, frames] or [batch, frames, channels].
+---@param sample_rate cg.TensorLike Frames in a second.
+---@param max_outputs? integer 3 if left out.
+---@param collections? string[]
+---@param family? string
+---@return cg.Tensor
+function M.audio(name, tensor, sample_rate, max_outputs, collections, family)
+  return M._summarize(
+    name,
+    family,
+    { tensor, sample_rate },
+    collections,
+    function(tag, node_name)
+      return build.op(
+        "AudioSummaryV2",
+        { tag, tensor, sample_rate },
+        { max_outputs = max_outputs },
+        node_name
+      )
+    end
+  )
+end
+derivative.none("its result is a string", "AudioSummaryV2")
+
+---A summary of strings, which TensorBoard shows as Markdown. A vector or a matrix becomes a table.
+---
+---    local summary = cg.Session():run(cg.summary.text("notes", "**bold**"))
+---    print(cg.Summary.FromString(summary).value[1].tensor.string_val[1]) --> **bold**
+---@param name string
+---@param tensor cg.TensorLike
+---@param collections? string[]
+---@return cg.Tensor
+function M.text(name, tensor, collections)
+  return M._summarize(name, nil, tensor, collections, function(tag, node_name)
+    tensor = build.tensor(tensor, nil, "tensor")
+    if tensor.dtype ~= dtypes.string then
+      errors.raise(
+        "ValueError",
+        "Expected tensor %s to have dtype string, got %s",
+        tensor.name,
+        tensor.dtype.name
+      )
+    end
+    local metadata = native.encode("SummaryMetadata", { plugin_data = { plugin_name = "text" } })
+    return build.op("TensorSummaryV2", { tag, tensor, metadata }, nil, node_name)
+  end)
+end
+derivative.none("its result is a string", "TensorSummaryV2")
 
 ---One summary with the values of several.
 ---@param inputs cg.TensorLike[]
