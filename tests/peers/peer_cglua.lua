@@ -51,4 +51,16 @@ function workloads.mlp()
   time_training(model, 784, cg.train.AdamOptimizer(), batches(200, 100))
 end
 
+function workloads.cnn()
+  local function model(x)
+    x = cg.reshape(x, { -1, 28, 28, 1 })
+    for _, filters in ipairs({ 32, 64 }) do
+      x = cg.nn.relu(cg.nn.conv2d(x, weights(5, 5, x.shape[4], filters), 1, "SAME") + biases(filters))
+      x = cg.nn.max_pool(x, 2, 2, "SAME")
+    end
+    return dense(cg.nn.dropout(cg.nn.relu(dense(cg.reshape(x, { -1, 3136 }), 1024)), 0.5), 10)
+  end
+  time_training(model, 784, cg.train.AdamOptimizer(1e-4), batches(10, 50))
+end
+
 workloads[arg[1]]()

@@ -47,6 +47,35 @@ CG_INLINE cg_floats cg_load(const float *from) {
 
 CG_INLINE void cg_store(float *to, cg_floats v) { memcpy(to, &v, sizeof v); }
 
+#if defined(CG_SIMD_AVX2)
+CG_INLINE __m256i cg_first_lanes(int64_t count) {
+  return (__m256i)((cg_ints){0, 1, 2, 3, 4, 5, 6, 7} < (int32_t)count);
+}
+#endif
+
+// These two touch only the first `count` floats, at most CG_LANES. The other lanes load as zeros.
+CG_INLINE cg_floats cg_load_first(const float *from, int64_t count) {
+#if defined(CG_SIMD_AVX512)
+  return (cg_floats)_mm512_maskz_loadu_ps((__mmask16)((1U << count) - 1), from);
+#elif defined(CG_SIMD_AVX2)
+  return (cg_floats)_mm256_maskload_ps(from, cg_first_lanes(count));
+#else
+  cg_floats v = {0};
+  memcpy(&v, from, (size_t)count * sizeof(float));
+  return v;
+#endif
+}
+
+CG_INLINE void cg_store_first(float *to, cg_floats v, int64_t count) {
+#if defined(CG_SIMD_AVX512)
+  _mm512_mask_storeu_ps(to, (__mmask16)((1U << count) - 1), (__m512)v);
+#elif defined(CG_SIMD_AVX2)
+  _mm256_maskstore_ps(to, cg_first_lanes(count), (__m256)v);
+#else
+  memcpy(to, &v, (size_t)count * sizeof(float));
+#endif
+}
+
 CG_INLINE cg_floats cg_splat(float x) { return x - (cg_floats){0}; }
 
 CG_INLINE cg_floats cg_choose(cg_ints mask, cg_floats yes, cg_floats no) {
