@@ -14,7 +14,7 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
 pkg_check_modules(LUAJIT REQUIRED IMPORTED_TARGET luajit)
-pkg_check_modules(FORMATS REQUIRED IMPORTED_TARGET libprotobuf-c zlib spng libmd)
+pkg_check_modules(FORMATS REQUIRED IMPORTED_TARGET libprotobuf-c zlib minizip spng libmd)
 pkg_check_modules(CURL REQUIRED libcurl) # its header only: the library is loaded on demand, as OpenBLAS is
 pkg_check_modules(CMOCKA IMPORTED_TARGET cmocka)
 find_path(RANDOM123_DIR Random123/philox.h REQUIRED)

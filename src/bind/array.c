@@ -28,6 +28,14 @@ cg_tensor *cg_lua_new_array(lua_State *L) {
   return array;
 }
 
+cg_tensor *cg_lua_allocate_array(lua_State *L, cg_dtype dtype, cg_shape shape) {
+  cg_error error;
+  cg_lua_collect_if_due(L);
+  cg_tensor *array = cg_lua_new_array(L);
+  if (!cg_tensor_new(array, dtype, shape, &error)) cg_lua_raise(L, &error);
+  return array;
+}
+
 cg_tensor *cg_lua_test_array(lua_State *L, int index) {
   cg_tensor *array = lua_type(L, index) == LUA_TUSERDATA ? luaL_testudata(L, index, array_type) : NULL;
   return array && array->data ? array : NULL;

@@ -6,6 +6,9 @@
 // Pushes an Array without a value, for the caller to fill. It must not reach Lua code unfilled.
 cg_tensor *cg_lua_new_array(lua_State *L);
 
+// Pushes an Array whose numbers are uninitialized, or raises.
+cg_tensor *cg_lua_allocate_array(lua_State *L, cg_dtype dtype, cg_shape shape);
+
 // NULL if the value is no Array. Never raises.
 cg_tensor *cg_lua_test_array(lua_State *L, int index);
 cg_tensor *cg_lua_check_array(lua_State *L, int index);

@@ -166,6 +166,7 @@ const luaL_Reg cg_graph_functions[] = {
     {"describe_like", describe_like},
     {"tensor_value", tensor_value},
     {"node_attr", node_attr},
-    {"new_function", new_function}, {"serialize_graph", serialize_graph},
+    {"new_function", new_function},
+    {"serialize_graph", serialize_graph},
     {NULL, NULL},
 };

@@ -9,13 +9,14 @@ typedef struct {
   cg_tensor value;   // a variable's; without data until it is initialized
   bool shape_varies; // a variable that some Assign may give another shape
   bool started;
-  uint64_t seeds[2], position; // a random op's stream
+  uint64_t seeds[2], position;  // a random op's stream
   struct cg_session *bodies[2]; // the sessions in which a control flow op's functions run
   void (*free_body)(struct cg_session *body);
 } cg_node_state;
 
 // Runs a function in the session `*body`, which it makes if that is NULL. The caller owns the results.
-typedef bool cg_function_runner(cg_call *call, const struct cg_function *function, struct cg_session **body, cg_tensor *const *arguments, cg_tensor *results);
+typedef bool cg_function_runner(cg_call *call, const struct cg_function *function, struct cg_session **body,
+                                cg_tensor *const *arguments, cg_tensor *results);
 
 struct cg_call {
   const cg_node *node;
@@ -26,7 +27,7 @@ struct cg_call {
   cg_node_state *state; // for the kernels of stateful ops
   bool lacked_value;    // the shape function asked for a value that is not known yet
   cg_function_runner *run_function; // for the kernels of control flow ops
-  void *context; // the runner's
+  void *context;                    // the runner's
   cg_error *error;
 };
 

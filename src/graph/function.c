@@ -28,7 +28,8 @@ cg_function *cg_function_new(const cg_function *draft, cg_error *error) {
   *f = (cg_function){1, cg_graph_retain(draft->graph), NULL, draft->parameter_count, draft->result_count};
   f->required_count = draft->required_count;
   f->name = cg_arena_copy(&f->arena, draft->name, strlen(draft->name));
-  f->parameters = cg_arena_copy(&f->arena, draft->parameters, (size_t)f->parameter_count * sizeof(cg_endpoint));
+  f->parameters =
+      cg_arena_copy(&f->arena, draft->parameters, (size_t)f->parameter_count * sizeof(cg_endpoint));
   f->results = cg_arena_copy(&f->arena, draft->results, (size_t)f->result_count * sizeof(cg_endpoint));
   f->changes = CG_NEW(&f->arena, bool, f->parameter_count);
   if (!f->name || !f->parameters || !f->results || !f->changes) {

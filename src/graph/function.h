@@ -1,5 +1,5 @@
-// A function: a graph with some of its nodes as parameters and some of its tensors as results. Control flow ops
-// hold their branches as these, so that the planner only ever sees graphs without cycles.
+// A function: a graph with some of its nodes as parameters and some of its tensors as results. Control flow
+// ops hold their branches as these, so that the planner only ever sees graphs without cycles.
 #pragma once
 
 #include "graph/graph.h"

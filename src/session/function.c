@@ -5,14 +5,15 @@
 
 static bool is_variable(cg_endpoint parameter) { return parameter.node->op->flags & CG_OP_VARIABLE; }
 
-// A variable that the function changes moves into the body's session for the call, so that it is not shared and
-// a write needs no copy. One that it only reads is shared.
+// A variable that the function changes moves into the body's session for the call, so that it is not shared
+// and a write needs no copy. One that it only reads is shared.
 static bool bind(const cg_function *function, cg_session *body, cg_tensor *const *arguments, cg_run *run) {
   cg_endpoint *feeds = CG_NEW(run->arena, cg_endpoint, function->parameter_count);
   cg_tensor **values = CG_NEW(run->arena, cg_tensor *, function->parameter_count);
   if (!feeds || !values) return cg_fail_memory(run->error);
   for (int k = 0; k < function->parameter_count; k++)
-    if (is_variable(function->parameters[k]) && !cg_session_state(body, function->parameters[k].node)) return cg_fail_memory(run->error);
+    if (is_variable(function->parameters[k]) && !cg_session_state(body, function->parameters[k].node))
+      return cg_fail_memory(run->error);
   for (int k = 0; k < function->parameter_count; k++) {
     if (!is_variable(function->parameters[k])) {
       feeds[run->feed_count] = function->parameters[k];

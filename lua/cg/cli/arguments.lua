@@ -14,7 +14,7 @@ Options:
   -e CODE           Run this code, with cg loaded.
   -l MODULE         Require this module.
   -i                Enter the REPL after the script.
-  --seed N          Seed graphs, the order of batches and math.random.
+  --seed N          Seed graphs, cg.np.random, the order of batches and math.random.
   --threads N       Compute on N threads.
   --check-numerics  Stop at the first op that makes a NaN or an infinity.
   --version         Print the version.

@@ -13,6 +13,7 @@ local M = {}
 ---@field dtype cg.DType
 ---@field size integer
 ---@field ndim integer
+---@field T cg.Array A transposed copy.
 ---@field [integer] any
 
 ---@alias cg.ArrayLike cg.Array|number|boolean|string|table

@@ -8,25 +8,22 @@ local slice_spec = require("cg.core.slice_spec")
 
 local M = {}
 
----A new Array with a copy of the values. Numbers are float32 unless a type is given.
----
----    local a = cg.array({ { 1, 2 }, { 3, 4 } }, cg.int32)
----    print(a[2][1], #a, a.dtype) --> 3  2  int32
----@param object cg.ArrayLike A number, boolean, string or Array, or nested lists of them.
----@param dtype? cg.DType
----@return cg.Array
-function M.array(object, dtype) return array.new(object, dtype) end
-
 ---The values as nested Lua lists.
 ---@param a cg.ArrayLike
 ---@return any
-function M.totable(a) return native.array_to_table(array.from(a)) end
+function M.totable(a) return native.array_to_table(kernels.operand(a)) end
+M.tolist = M.totable
+
+---A copy that shares nothing.
+---@param a cg.ArrayLike
+---@return cg.Array
+function M.copy(a) return array.new(a) end
 
 ---The only element, as a Lua value.
 ---@param a cg.ArrayLike
 ---@return any
 function M.item(a)
-  a = array.from(a)
+  a = kernels.operand(a)
   if a.size ~= 1 then
     errors.raise("ValueError", "item() needs an Array of one element, not of %d", a.size)
   end
@@ -34,15 +31,19 @@ function M.item(a)
 end
 
 ---A copy in another type. Fractions are cut off, as in NumPy.
----@param a cg.ArrayLike
+---
+---    print(cg.array({ 1.7, -1.7 }):astype(cg.int32)) --> [ 1 -1]
+---@param x cg.ArrayLike
 ---@param dtype cg.DType
 ---@return cg.Array
-function M.astype(a, dtype)
-  a = array.from(a)
+function M.astype(x, dtype)
+  local a = array.from(x, kernels.is_untyped(x) and dtypes.float64 or nil)
   return a.dtype == dtype and array.new(a) or kernels.cast(a, dtype)
 end
 
 ---A view of the same elements in another shape. One size may be -1.
+---
+---    print(cg.np.arange(6):reshape({ -1, 3 })[2]) --> [3 4 5]
 ---@param a cg.ArrayLike
 ---@param shape cg.ShapeLike
 ---@return cg.Array
@@ -80,6 +81,9 @@ function M.slice(a, ...)
 end
 
 ---A copy of the entries at `indices`, which count from 0, or from the end if negative.
+---
+---    local rows = cg.array({ { 1, 2 }, { 3, 4 }, { 5, 6 } })
+---    print(rows:take({ -1 }, 0)) --> [[5. 6.]]
 ---@param a cg.ArrayLike
 ---@param indices cg.ArrayLike
 ---@param axis? integer Without it, the Array counts as flat.
@@ -87,10 +91,10 @@ end
 function M.take(a, indices, axis)
   a = axis and array.from(a) or kernels.view(array.from(a), { -1 })
   axis = kernels.axis(a, axis or 0)
-  if array.is(indices) and indices.dtype == dtypes.bool then
+  if not kernels.is_untyped(indices) and array.from(indices).dtype.is_bool then
     errors.raise(
       "TypeError",
-      "take needs indices, not a mask of booleans; cg.np.nonzero turns a mask into indices"
+      "take needs indices, not a mask of booleans; write cg.np.compress(mask, a, axis), or get indices from cg.np.nonzero"
     )
   end
   indices = kernels.integers(indices)

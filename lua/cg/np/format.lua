@@ -109,10 +109,16 @@ end
 ---@return string
 function M.tostring(a)
   if a.size == 0 then return "[]" end
+  if a.ndim == 0 then
+    local value = native.array_to_table(a)
+    return a.dtype.name == "float32"
+        and value - value == 0
+        and tostring(tonumber(shortest(value, "e", a.dtype)))
+      or tostring(value)
+  end
   local leaves = {}
-  local parts =
-    shown_part(a.ndim == 0 and native.array_to_table(a) or a.ndim > 0 and a, a.size > MOST_SHOWN, leaves)
-  return render(parts, element_texts(leaves, a.dtype), 0, a.ndim)
+  local parts = shown_part(a, a.size > MOST_SHOWN, leaves)
+  return (render(parts, element_texts(leaves, a.dtype), 0, a.ndim):gsub(" +\n", "\n"))
 end
 
 return M

@@ -7,6 +7,7 @@ local native = require("cg.native")
 
 local M = {}
 
+local MOST_AXES = 8
 local RANKS = { bool = 1, uint8 = 2, int16 = 3, int32 = 4, int64 = 5, float32 = 6, float64 = 7 }
 
 ---The type that holds the values of both.
@@ -30,11 +31,16 @@ end
 ---@return cg.Array
 function M.cast(a, dtype) return a.dtype == dtype and a or (array.evaluate("Cast", { a }, { DstT = dtype })) end
 
+---The value as an Array. A lone number keeps all its digits.
+---@param value cg.ArrayLike
+---@return cg.Array
+function M.operand(value) return array.from(value, type(value) == "number" and dtypes.float64 or nil) end
+
 ---The value as an Array of floats. Integers become float32.
 ---@param value cg.ArrayLike
 ---@return cg.Array
 function M.floats(value)
-  local a = array.from(value, type(value) == "number" and dtypes.float64 or nil)
+  local a = M.operand(value)
   return a.dtype.is_floating and a or M.cast(a, dtypes.float32)
 end
 
@@ -43,20 +49,61 @@ end
 ---@return cg.Array
 function M.integers(value) return array.from(value, dtypes.int64) end
 
----A plain value beside an Array of the type `partner`: it takes that type if it can.
+---Whether each element is true, or not zero.
+---@param value cg.ArrayLike
+---@return cg.Array
+function M.booleans(value) return M.cast(M.operand(value), dtypes.bool) end
+
+---Whether the value is a Lua number or a nested list of them, and so has no type of its own.
+---@param value any
+---@return boolean
+function M.is_untyped(value)
+  for _ = 0, MOST_AXES do
+    if not build.is_list(value) then break end
+    value = value[1]
+  end
+  return value == nil or type(value) == "number"
+end
+
+---Untyped numbers as an Array that suits others of the type `partner`. A lone number takes that type if it can.
 ---@param value any
 ---@param partner cg.DType
+---@param fraction_type cg.DType For fractions beside integers.
 ---@return cg.Array
-local function beside(value, partner)
-  local first = value
-  for _ = 1, 9 do
-    first = build.is_list(first) and first[1] or first
-  end
-  if type(first) ~= "number" and not build.is_list(first) then return array.new(value) end
+local function beside(value, partner, fraction_type)
   if partner.is_floating then return array.new(value, partner) end
-  return partner.is_integer and native.array(value, partner.as_datatype_enum)
+  return partner.is_integer and type(value) == "number" and native.array(value, partner.as_datatype_enum)
     or native.array(value, dtypes.int64.as_datatype_enum)
-    or array.new(value, dtypes.float32)
+    or array.new(value, fraction_type)
+end
+
+---Operands as Arrays of one type.
+---@param values cg.ArrayLike[]
+---@param fraction_type? cg.DType What integers and a fraction give; float32 if left out.
+---@return cg.Array[]
+function M.promote_all(values, fraction_type)
+  local arrays, typed, all_numbers = {}, nil, true
+  for k = 1, #values do
+    all_numbers = all_numbers and type(values[k]) == "number"
+    if not M.is_untyped(values[k]) then
+      arrays[k] = array.from(values[k])
+      typed = M.common_type(typed or arrays[k].dtype, arrays[k].dtype)
+    end
+  end
+  typed = typed or all_numbers and dtypes.float64 or dtypes.float32
+  local dtype = typed
+  for k = 1, #values do
+    if not arrays[k] then
+      arrays[k] = beside(values[k], typed, fraction_type or dtypes.float32)
+      local own = arrays[k].dtype
+      local common = M.common_type(dtype, own)
+      dtype = own.is_floating and own or dtype.is_floating and dtype or common
+    end
+  end
+  for k = 1, #values do
+    arrays[k] = M.cast(arrays[k], dtype)
+  end
+  return arrays
 end
 
 ---Two operands as Arrays of one type.
@@ -65,20 +112,19 @@ end
 ---@return cg.Array x
 ---@return cg.Array y
 function M.promote(x, y)
-  local x_is_plain, y_is_plain = not array.is(x), not array.is(y)
-  local both_numbers = type(x) == "number" and type(y) == "number"
-  if x_is_plain then
-    x = y_is_plain and array.new(x, both_numbers and dtypes.float64 or nil) or beside(x, y.dtype)
-  end
-  if y_is_plain then y = beside(y, x.dtype) end
-  local dtype = M.common_type(x.dtype, y.dtype)
-  if
-    (x_is_plain and x.dtype == dtypes.float32 and not y.dtype.is_floating)
-    or (y_is_plain and y.dtype == dtypes.float32 and not x.dtype.is_floating)
-  then
-    dtype = dtypes.float32
-  end
-  return M.cast(x --[[@as cg.Array]], dtype), M.cast(y --[[@as cg.Array]], dtype)
+  if x == nil or y == nil then errors.raise("TypeError", "an Array cannot be combined with nil") end
+  return unpack(M.promote_all({ x, y }))
+end
+
+---Runs `compute` on floats. Integers are computed as float64, and an Array of results is then float32.
+---@param value cg.ArrayLike
+---@param compute fun(a: cg.Array): cg.Array
+---@return any
+function M.on_floats(value, compute)
+  local a = M.operand(value)
+  if a.dtype.is_floating then return M.result(compute(a)) end
+  local result = compute(M.cast(a, dtypes.float64))
+  return result.ndim == 0 and M.result(result) or M.cast(result, dtypes.float32)
 end
 
 ---An Array of shape {} as a Lua value; any other as it is.
@@ -102,8 +148,61 @@ function M.apply(op_type, inputs, attributes) return (array.evaluate(op_type, in
 ---@return cg.Array
 function M.view(a, shape) return M.apply("Reshape", { a, M.integers(build.sizes(shape)) }) end
 
----Counts an axis from the start.
+---A view with one axis.
+---@param value cg.ArrayLike
+---@return cg.Array
+function M.flat(value) return M.view(M.operand(value), { -1 }) end
+
+---Writes the elements of `values` over those of `a`, which has as many.
 ---@param a cg.Array
+---@param values cg.Array
+function M.overwrite(a, values) M.view(a, { 1, a.size })[1] = M.flat(values) end
+
+---The int64 numbers from 0 up to, but without, `count`.
+---@param count integer
+---@return cg.Array
+function M.range(count) return M.apply("Range", { M.integers(0), M.integers(count), M.integers(1) }) end
+
+---The entries at positions that are not negative.
+---@param a cg.Array
+---@param positions cg.ArrayLike
+---@param axis integer
+---@return cg.Array
+function M.gather(a, positions, axis)
+  return M.apply("GatherV2", { a, M.integers(positions), M.integers(axis) })
+end
+
+---A copy in which the axis `from` has moved to `to`. Both count from the start.
+---@param a cg.Array
+---@param from integer
+---@param to integer
+---@return cg.Array
+function M.move_axis(a, from, to)
+  local order = native.array_to_table(M.range(a.ndim))
+  table.insert(order, to + 1, table.remove(order, from + 1))
+  return M.apply("Transpose", { a, M.integers(order) })
+end
+
+---One whole number or several, as a new list.
+---@param value any
+---@return integer[]
+function M.list(value) return native.array_to_table(M.flat(M.integers(value))) end
+
+---The sizes of a shape in which all must be known.
+---@param shape cg.ShapeLike
+---@return integer[]
+function M.sizes(shape)
+  local sizes = M.list(build.sizes(shape))
+  for _, size in ipairs(sizes) do
+    if size < 0 then
+      errors.raise("ValueError", "an Array's sizes must be known and not negative, but one is %d", size)
+    end
+  end
+  return sizes
+end
+
+---Counts an axis from the start.
+---@param a { ndim: integer }
 ---@param axis integer
 ---@return integer
 function M.axis(a, axis)

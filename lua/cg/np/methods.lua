@@ -5,7 +5,28 @@ local build = require("cg.core.build")
 local errors = require("cg.core.errors")
 local native = require("cg.native")
 
-local MODULES = { "cg.np.access", "cg.np.arithmetic", "cg.np.statistics" }
+local MODULES = { "access", "arithmetic", "statistics", "shapes", "logic", "unary", "products", "ordering" }
+
+---@param fn function
+---@param a cg.Array
+---@param ... any
+---@return any
+local function with_spread_list(fn, a, ...)
+  if type((...)) == "number" and not api.is_options((select(-1, ...))) then return fn(a, { ... }) end
+  return fn(a, ...)
+end
+
+---Where NumPy's method differs from its function. Each gets the function, then the method's arguments.
+---@type table<string, function>
+local ADAPTERS = {
+  reshape = with_spread_list,
+  transpose = with_spread_list,
+  compress = function(fn, a, condition, ...) return fn(condition, a, ...) end,
+  sort = function(fn, a, ...)
+    require("cg.np.kernels").overwrite(a, fn(a, ...))
+    return a
+  end,
+}
 
 ---@type table<string, function>
 local methods = {}
@@ -14,7 +35,7 @@ local methods = {}
 ---@return function?
 local function find_method(name)
   for _, module in ipairs(name:find("^_") and {} or MODULES) do
-    local fn = require(module)[name]
+    local fn = require("cg.np." .. module)[name]
     if type(fn) == "function" then
       local wrapped = api.wrap("Array:" .. name, fn)
       return function(self, ...)
@@ -26,16 +47,18 @@ local function find_method(name)
             name
           )
         end
+        if ADAPTERS[name] then return ADAPTERS[name](wrapped, self, ...) end
         return wrapped(self, ...)
       end
     end
   end
 end
 
----@param _ cg.Array
+---@param a cg.Array
 ---@param name string
 ---@return any
-native.shared.array_member = function(_, name)
+native.shared.array_member = function(a, name)
+  if name == "T" then return require("cg.np.shapes").transpose(a) end
   methods[name] = methods[name] or find_method(name)
   return methods[name]
 end
@@ -55,7 +78,7 @@ for event, name in pairs({
     return require("cg.np.arithmetic")[name](x, y)
   end
 end
-metatable.__unm = function(x) return require("cg.np.arithmetic").negative(x) end
+metatable.__unm = function(x) return require("cg.np.unary").negative(x) end
 metatable.__tostring = function(a) return require("cg.np.format").tostring(a) end
 metatable.__concat = function(a, b) return tostring(a) .. tostring(b) end
 

@@ -12,53 +12,96 @@ local M = {}
 ---@param keepdims? boolean
 ---@return cg.Array
 local function reduce(op_type, a, axis, keepdims)
-  if not axis then
-    axis = {}
-    for k = 1, a.ndim do
-      axis[k] = k - 1
-    end
+  local axes = kernels.list(axis or kernels.range(a.ndim))
+  for k, given in ipairs(axes) do
+    axes[k] = kernels.axis(a, given)
   end
-  return kernels.apply(op_type, { a, kernels.integers(axis) }, { keep_dims = keepdims })
+  return kernels.apply(op_type, { a, kernels.integers(axes) }, { keep_dims = keepdims })
 end
 
 ---@param value cg.ArrayLike
+---@param dtype? cg.DType
 ---@return cg.Array
-local function widened(value)
-  local a = array.from(value)
-  return a.dtype.is_floating and a or kernels.cast(a, dtypes.int64)
+local function widened(value, dtype)
+  local a = array.from(value, dtype and kernels.is_untyped(value) and dtypes.float64 or nil)
+  return kernels.cast(a, dtype or a.dtype.is_floating and a.dtype or dtypes.int64)
 end
 
 ---The sum; int64 for integers and booleans.
+---
+---    local a = cg.array({ { 1, 2 }, { 3, 4 } })
+---    print(a:sum(), a:sum(0)) --> 10  [4. 6.]
 ---@param a cg.ArrayLike
 ---@param axis? integer|integer[]
+---@param dtype? cg.DType The type to compute in.
 ---@param keepdims? boolean
 ---@return any
-function M.sum(a, axis, keepdims) return kernels.result(reduce("Sum", widened(a), axis, keepdims)) end
+function M.sum(a, axis, dtype, keepdims)
+  return kernels.result(reduce("Sum", widened(a, dtype), axis, keepdims))
+end
 
 ---The product; int64 for integers and booleans.
 ---@param a cg.ArrayLike
 ---@param axis? integer|integer[]
+---@param dtype? cg.DType The type to compute in.
 ---@param keepdims? boolean
 ---@return any
-function M.prod(a, axis, keepdims) return kernels.result(reduce("Prod", widened(a), axis, keepdims)) end
-
----Runs `compute` on floats. Integers are computed as float64, and an Array of results is then float32.
----@param value cg.ArrayLike
----@param compute fun(a: cg.Array): cg.Array
----@return any
-local function on_floats(value, compute)
-  local a = array.from(value)
-  if a.dtype.is_floating then return kernels.result(compute(a)) end
-  local result = compute(kernels.cast(a, dtypes.float64))
-  return result.ndim == 0 and kernels.result(result) or kernels.cast(result, dtypes.float32)
+function M.prod(a, axis, dtype, keepdims)
+  return kernels.result(reduce("Prod", widened(a, dtype), axis, keepdims))
 end
 
+---How many elements are true, or not zero.
 ---@param a cg.ArrayLike
 ---@param axis? integer|integer[]
 ---@param keepdims? boolean
 ---@return any
-function M.mean(a, axis, keepdims)
-  return on_floats(a, function(x) return reduce("Mean", x, axis, keepdims) end)
+function M.count_nonzero(a, axis, keepdims) return M.sum(kernels.booleans(a), axis, nil, keepdims) end
+
+---@param op_type string
+---@param value cg.ArrayLike
+---@param axis? integer
+---@param dtype? cg.DType
+---@return cg.Array
+local function running(op_type, value, axis, dtype)
+  local a = axis and widened(value, dtype) or kernels.flat(widened(value, dtype))
+  return kernels.apply(op_type, { a, kernels.integers(kernels.axis(a, axis or 0)) })
+end
+
+---The running sums; int64 for integers and booleans.
+---@param a cg.ArrayLike
+---@param axis? integer Without it, the Array counts as flat.
+---@param dtype? cg.DType The type to compute in.
+---@return cg.Array
+function M.cumsum(a, axis, dtype) return running("Cumsum", a, axis, dtype) end
+
+---The running products; int64 for integers and booleans.
+---@param a cg.ArrayLike
+---@param axis? integer Without it, the Array counts as flat.
+---@param dtype? cg.DType The type to compute in.
+---@return cg.Array
+function M.cumprod(a, axis, dtype) return running("Cumprod", a, axis, dtype) end
+
+---@param value cg.ArrayLike
+---@param dtype? cg.DType
+---@param compute fun(a: cg.Array): cg.Array
+---@return any
+local function on_floats(value, dtype, compute)
+  if dtype and not dtype.is_floating then
+    errors.raise("TypeError", "'dtype' must be float32 or float64, not %s", dtype.name)
+  end
+  return kernels.on_floats(dtype and widened(value, dtype) or value, compute)
+end
+
+---The mean, of all elements or along axes. That of booleans is the share that is true.
+---
+---    print(cg.np.equal({ 1, 2, 3, 4 }, { 1, 2, 3, 0 }):mean()) --> 0.75
+---@param a cg.ArrayLike
+---@param axis? integer|integer[]
+---@param dtype? cg.DType The type to compute in.
+---@param keepdims? boolean
+---@return any
+function M.mean(a, axis, dtype, keepdims)
+  return on_floats(a, dtype, function(x) return reduce("Mean", x, axis, keepdims) end)
 end
 
 ---@param x cg.Array
@@ -76,21 +119,27 @@ end
 ---The variance.
 ---@param a cg.ArrayLike
 ---@param axis? integer|integer[]
+---@param dtype? cg.DType The type to compute in.
 ---@param ddof? number The sum of squares is divided by the count less this; 0 if left out.
 ---@param keepdims? boolean
 ---@return any
-function M.var(a, axis, ddof, keepdims)
-  return on_floats(a, function(x) return variance(x, axis, ddof, keepdims) end)
+function M.var(a, axis, dtype, ddof, keepdims)
+  return on_floats(a, dtype, function(x) return variance(x, axis, ddof, keepdims) end)
 end
 
 ---The standard deviation.
 ---@param a cg.ArrayLike
 ---@param axis? integer|integer[]
+---@param dtype? cg.DType The type to compute in.
 ---@param ddof? number As for `var`.
 ---@param keepdims? boolean
 ---@return any
-function M.std(a, axis, ddof, keepdims)
-  return on_floats(a, function(x) return kernels.apply("Sqrt", { variance(x, axis, ddof, keepdims) }) end)
+function M.std(a, axis, dtype, ddof, keepdims)
+  return on_floats(
+    a,
+    dtype,
+    function(x) return kernels.apply("Sqrt", { variance(x, axis, ddof, keepdims) }) end
+  )
 end
 
 ---@param op_type string
@@ -103,40 +152,39 @@ local function extreme(op_type, logical_op, value, axis, keepdims)
   local a = array.from(value)
   local result = reduce(a.dtype.is_bool and logical_op or op_type, a, axis, keepdims)
   if a.size == 0 and result.size > 0 then
-    errors.raise("ValueError", "no elements have no %s", op_type:lower())
+    errors.raise("ValueError", "an Array without elements has no %s", op_type:lower())
   end
   return kernels.result(result)
 end
 
+---The largest element; NaN if there is one.
 ---@param a cg.ArrayLike
 ---@param axis? integer|integer[]
 ---@param keepdims? boolean
 ---@return any
 function M.max(a, axis, keepdims) return extreme("Max", "Any", a, axis, keepdims) end
 
+---The smallest element; NaN if there is one.
 ---@param a cg.ArrayLike
 ---@param axis? integer|integer[]
 ---@param keepdims? boolean
 ---@return any
 function M.min(a, axis, keepdims) return extreme("Min", "All", a, axis, keepdims) end
+M.amax, M.amin = M.max, M.min
 
 ---Whether all elements are true, or not zero.
 ---@param a cg.ArrayLike
 ---@param axis? integer|integer[]
 ---@param keepdims? boolean
 ---@return any
-function M.all(a, axis, keepdims)
-  return kernels.result(reduce("All", kernels.cast(array.from(a), dtypes.bool), axis, keepdims))
-end
+function M.all(a, axis, keepdims) return kernels.result(reduce("All", kernels.booleans(a), axis, keepdims)) end
 
 ---Whether any element is true, or not zero.
 ---@param a cg.ArrayLike
 ---@param axis? integer|integer[]
 ---@param keepdims? boolean
 ---@return any
-function M.any(a, axis, keepdims)
-  return kernels.result(reduce("Any", kernels.cast(array.from(a), dtypes.bool), axis, keepdims))
-end
+function M.any(a, axis, keepdims) return kernels.result(reduce("Any", kernels.booleans(a), axis, keepdims)) end
 
 ---In NumPy, unlike TensorFlow, the first NaN wins.
 ---@param op_type string
@@ -145,7 +193,7 @@ end
 ---@return any
 local function position_of(op_type, value, axis)
   local a = axis and array.from(value) or kernels.view(array.from(value), { -1 })
-  local along = kernels.integers(axis or 0)
+  local along = kernels.integers(kernels.axis(a, axis or 0))
   local positions = kernels.apply(op_type, { a, along })
   if not a.dtype.is_floating then return kernels.result(positions) end
   local is_nan = kernels.apply("IsNan", { a })
@@ -154,6 +202,8 @@ local function position_of(op_type, value, axis)
 end
 
 ---The position of the first largest element, counting from 0.
+---
+---    print(cg.np.argmax({ { 1, 9 }, { 8, 2 } }, 1)) --> [1 0]
 ---@param a cg.ArrayLike
 ---@param axis? integer Without it, the Array counts as flat.
 ---@return any

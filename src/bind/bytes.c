@@ -1,0 +1,113 @@
+// Bytes for the files of cg.np: Arrays as bytes, text encodings, whole files and ZIP archives.
+#include "bind/array.h"
+#include "bind/module.h"
+#include "formats/archive.h"
+#include "formats/replace.h"
+
+#include <iconv.h>
+#include <string.h>
+
+// array_bytes(array) -> its elements as they lie in memory
+static int array_bytes(lua_State *L) {
+  const cg_tensor *array = cg_lua_check_array(L, 1);
+  luaL_argcheck(L, array->dtype != CG_STRING, 1, "strings have no fixed size");
+  lua_pushlstring(L, array->data, cg_tensor_bytes(array));
+  return 1;
+}
+
+// array_from_bytes(bytes, offset, dtype number, count) -> an Array with one axis
+static int array_from_bytes(lua_State *L) {
+  size_t size;
+  const char *bytes = luaL_checklstring(L, 1, &size);
+  size_t offset = (size_t)cg_lua_check_int(L, 2, 0, (int64_t)size, "an offset");
+  cg_dtype dtype = cg_lua_check_dtype(L, 3);
+  luaL_argcheck(L, dtype != CG_STRING && dtype != CG_BOOL, 3, "not all bytes are values of this type");
+  int64_t count = cg_lua_check_int(L, 4, 0, (int64_t)((size - offset) / cg_dtype_size(dtype)), "a count");
+  cg_tensor *array = cg_lua_allocate_array(L, dtype, cg_vector_shape(count));
+  memcpy(array->data, bytes + offset, cg_tensor_bytes(array));
+  return 1;
+}
+
+// convert_text(bytes, from, to) -> the text as far as it is valid, and whether that is all of it; nothing if
+// an encoding is unknown
+static int convert_text(lua_State *L) {
+  enum { MOST_GROWTH = 4 };
+  size_t left;
+  char *input = (char *)luaL_checklstring(L, 1, &left);
+  const char *from = cg_lua_check_text(L, 2, "an encoding"), *to = cg_lua_check_text(L, 3, "an encoding");
+  size_t room = (left + 1) * MOST_GROWTH;
+  cg_scratch *scratch = cg_lua_push_scratch(L);
+  scratch->string = cg_string_new(NULL, room);
+  if (!scratch->string) cg_lua_raisef(L, CG_RESOURCE_EXHAUSTED, "out of memory");
+  char *output = scratch->string->data;
+  iconv_t converter = iconv_open(to, from);
+  if ((intptr_t)converter == -1) return 0;
+  iconv(converter, &input, &left, &output, &room);
+  iconv(converter, NULL, NULL, &output, &room); // some encodings hold a character back
+  iconv_close(converter);
+  lua_pushlstring(L, scratch->string->data, (size_t)(output - scratch->string->data));
+  lua_pushboolean(L, left == 0);
+  cg_scratch_clear(scratch);
+  return 2;
+}
+
+// replace_file(path, bytes)
+static int replace_file(lua_State *L) {
+  const char *path = cg_lua_check_text(L, 1, "a path");
+  size_t size;
+  const char *bytes = luaL_checklstring(L, 2, &size);
+  cg_error error;
+  if (!cg_replace_file_with_bytes(path, bytes, size, &error)) cg_lua_raise(L, &error);
+  return 0;
+}
+
+// read_archive(path) -> { name = bytes, ... }
+static int read_archive(lua_State *L) {
+  const char *path = cg_lua_check_text(L, 1, "a path");
+  cg_scratch *scratch = cg_lua_push_scratch(L);
+  cg_archive archive;
+  cg_error error;
+  if (!cg_archive_read(path, &scratch->arena, &archive, &error)) {
+    cg_scratch_clear(scratch);
+    cg_lua_raise(L, &error);
+  }
+  lua_newtable(L);
+  for (int k = 0; k < archive.count; k++) {
+    lua_pushlstring(L, archive.members[k].data, archive.members[k].size);
+    lua_setfield(L, -2, archive.members[k].name);
+  }
+  cg_scratch_clear(scratch);
+  return 1;
+}
+
+// write_archive(path, list of names, list of bytes, compress)
+static int write_archive(lua_State *L) {
+  const char *path = cg_lua_check_text(L, 1, "a path");
+  luaL_checktype(L, 2, LUA_TTABLE);
+  luaL_checktype(L, 3, LUA_TTABLE);
+  bool compress = lua_toboolean(L, 4);
+  cg_archive archive = {.count = (int)lua_objlen(L, 2)};
+  cg_scratch *scratch = cg_lua_push_scratch(L);
+  archive.members = CG_SCRATCH_LIST(L, scratch, cg_member, archive.count + 1);
+  for (int k = 0; k < archive.count; k++) {
+    lua_rawgeti(L, 2, k + 1);
+    lua_rawgeti(L, 3, k + 1);
+    luaL_checktype(L, -1, LUA_TSTRING); // so the list keeps it alive
+    archive.members[k].name = cg_lua_check_text(L, -2, "a name");
+    archive.members[k].data = lua_tolstring(L, -1, &archive.members[k].size);
+    lua_pop(L, 2);
+  }
+  cg_error error;
+  if (!cg_archive_write(path, &archive, compress, &error)) cg_lua_raise(L, &error);
+  return 0;
+}
+
+const luaL_Reg cg_byte_functions[] = {
+    {"array_bytes", array_bytes},
+    {"array_from_bytes", array_from_bytes},
+    {"convert_text", convert_text},
+    {"replace_file", replace_file},
+    {"read_archive", read_archive},
+    {"write_archive", write_archive},
+    {NULL, NULL},
+};
