@@ -15,6 +15,7 @@ find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
 pkg_check_modules(LUAJIT REQUIRED IMPORTED_TARGET luajit)
 pkg_check_modules(FORMATS REQUIRED IMPORTED_TARGET libprotobuf-c zlib minizip spng libmd)
+pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
 pkg_check_modules(CURL REQUIRED libcurl) # its header only: the library is loaded on demand, as OpenBLAS is
 pkg_check_modules(CMOCKA IMPORTED_TARGET cmocka)
 find_path(RANDOM123_DIR Random123/philox.h REQUIRED)
@@ -95,7 +96,7 @@ add_custom_command(
   VERBATIM)
 file(GLOB host_sources CONFIGURE_DEPENDS src/bind/*.c src/host/*.c)
 add_executable(cglua ${host_sources} ${generated}/embedded_modules.c)
-target_link_libraries(cglua PRIVATE cglua_core PkgConfig::LUAJIT)
+target_link_libraries(cglua PRIVATE cglua_core PkgConfig::LUAJIT PkgConfig::JANSSON)
 target_link_options(cglua PRIVATE -Wl,--as-needed)
 
 # Tests of the core: cmake --build build --target c_tests

@@ -31,7 +31,7 @@ end
 
 ---@param cg table
 ---@return table
-function M.random(cg) return pick(cg, "normal=random_normal uniform=random_uniform truncated_normal set_random_seed") end
+function M.random(cg) return pick(cg, "normal=random_normal uniform=random_uniform truncated_normal set_random_seed categorical multinomial shuffle=random_shuffle") end
 
 ---@param cg table
 ---@return table

@@ -70,15 +70,23 @@ local function checkable_kinds(annotation)
   return found
 end
 
----@param label string
+---The library function behind each public one.
+---@type table<function, function>
+M.originals = setmetatable({}, { __mode = "k" })
+
+---The parameters of a library function, as words like `axis?:integer`.
 ---@param fn function
----@param skips_first? boolean
----@return cg.api.Signature|false signature False for a function that takes its arguments as they come.
-local function read_signature(label, fn, skips_first)
+---@return string?
+function M.annotation_of(fn)
   local info = debug.getinfo(fn, "S")
-  local annotation = signatures[info.source .. ":" .. info.linedefined]
+  return signatures[info.source .. ":" .. info.linedefined]
+end
+
+---@param label string
+---@param annotation? string
+---@return cg.api.Signature|false signature False for a function that takes its arguments as they come.
+local function read_signature(label, annotation)
   if not annotation or (" " .. annotation):find(" %.%.%.") then return false end
-  if skips_first then annotation = annotation:gsub("^%S+", "") end
   local parameters, positions = {}, {}
   for name, mark, kind in annotation:gmatch("([%w_]+)(%??):(%S+)") do
     table.insert(parameters, {
@@ -200,10 +208,26 @@ end
 ---@return function
 function M.wrap(label, fn)
   local signature
-  return function(...)
-    if signature == nil then signature = read_signature(label, fn) end
+  local function public(...)
+    if signature == nil then signature = read_signature(label, M.annotation_of(fn)) end
     if not signature then return fn(...) end
     return fn(arrange(signature, ...))
+  end
+  M.originals[public] = fn
+  return public
+end
+
+---A public function whose parameters are worked out rather than declared. `fn` gets the arguments by name.
+---@param label string
+---@param annotation string As `annotation_of` gives.
+---@param fn fun(arguments: table<string, any>): ...
+---@return function
+function M.wrap_named(label, annotation, fn)
+  local signature = read_signature(label, annotation) --[[@as cg.api.Signature]]
+  return function(...)
+    local values, arguments = { arrange(signature, ...) }, {}
+    for name, position in pairs(signature.positions) do arguments[name] = values[position] end
+    return fn(arguments)
   end
 end
 
@@ -213,7 +237,7 @@ end
 ---@param first any
 ---@return function
 function M.wrap_bound(label, fn, first)
-  local signature = read_signature(label, fn, true) --[[@as cg.api.Signature]]
+  local signature = read_signature(label, (assert(M.annotation_of(fn)):gsub("^%S+", ""))) --[[@as cg.api.Signature]]
   return function(...) return fn(first, arrange(signature, ...)) end
 end
 
@@ -224,7 +248,7 @@ end
 ---@return function
 function M.wrap_method(class_name, name, fn)
   local signature
-  return function(self, ...)
+  local function public(self, ...)
     if not class.is(self, class_name) then
       errors.raise(
         "TypeError",
@@ -235,11 +259,13 @@ function M.wrap_method(class_name, name, fn)
       )
     end
     if signature == nil then
-      signature = read_signature(name == "init" and class_name or class_name .. ":" .. name, fn)
+      signature = read_signature(name == "init" and class_name or class_name .. ":" .. name, M.annotation_of(fn))
     end
     if not signature then return fn(self, ...) end
     return fn(self, arrange(signature, ...))
   end
+  M.originals[public] = fn
+  return public
 end
 
 ---Gives the methods of a class their public form, in place. Names that start with `_` are left alone.

@@ -1,6 +1,6 @@
 -- NumPy's binary files: .npy for one Array, and .npz for several. A failed save leaves the old file as it was.
 local build = require("cg.core.build")
-local bytes = require("cg.np.bytes")
+local bytes = require("cg.core.file_bytes")
 local errors = require("cg.core.errors")
 local kernels = require("cg.np.kernels")
 local native = require("cg.native")

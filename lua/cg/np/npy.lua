@@ -1,6 +1,6 @@
 -- The .npy format: a Python dictionary that describes one array, and then its elements.
 local array = require("cg.core.array")
-local bytes = require("cg.np.bytes")
+local bytes = require("cg.core.file_bytes")
 local dtypes = require("cg.core.dtypes")
 local errors = require("cg.core.errors")
 local kernels = require("cg.np.kernels")

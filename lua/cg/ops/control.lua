@@ -4,6 +4,7 @@ local build = require("cg.core.build")
 local derivative = require("cg.ops.derivative")
 local errors = require("cg.core.errors")
 local nest = require("cg.core.nest")
+local reduce = require("cg.ops.reduce")
 
 local M = {}
 
@@ -11,7 +12,17 @@ local M = {}
 ---@param name? string
 ---@return cg.Operation
 function M.no_op(name) return build.node("NoOp", {}, nil, name) end
-derivative.none("it has no output", "NoOp")
+derivative.none("it has no output", "NoOp", "Assert")
+
+---`value`, in runs where all of `condition` holds. Other runs fail with the message and the value.
+---@param value cg.Tensor
+---@param condition cg.Tensor
+---@param message string
+---@return cg.Tensor
+function M._checked(value, condition, message)
+  local check = build.node("Assert", { reduce.reduce_all(condition), { build.tensor(message), value } })
+  return check.graph:control_dependencies({ check }, function() return build.op("Identity", { value }, nil, "checked") end)
+end
 
 ---@param inputs cg.Nest
 ---@param name string
