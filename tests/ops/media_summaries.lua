@@ -3,6 +3,19 @@ local cg = require("cg")
 -- TensorFlow must give the same bytes.
 return {
   {
+    "summaries of scalars and histograms",
+    function(t)
+      return cg.summary.merge({ cg.summary.scalar("one", cg.round(t.f({}) * 9)), cg.summary.histogram("many", cg.round(t.f() * 64) / 8) })
+    end,
+    stateful = true,
+  },
+  {
+    "summary of images",
+    function(t) return cg.summary.image("digits", cg.cast(t.f({ t.size(), t.size(1), 3, 1 }), cg.float32)) end,
+    stateful = true,
+    types = {}, -- PNG encoders differ; tests/interop/compare_summaries.py compares the pixels
+  },
+  {
     "media summary of audio",
     function(t)
       local function sounds(shape) return cg.cast(t.f(shape), cg.float32) * 1.25 end

@@ -124,7 +124,7 @@ function M.build(row, round, dtype)
     for _, tensors in ipairs({ results, (t.derivatives[1] or {})[2], (t.derivatives[2] or {})[2] }) do
       for _, tensor in ipairs(tensors) do t.fetches[#t.fetches + 1] = tensor and cg.convert_to_tensor(tensor) or nil end
     end
-    cg.variables_initializer(cg.global_variables(), "initialize")
+    cg.group(cg.global_variables_initializer(), cg.local_variables_initializer(), { name = "initialize" })
     return t
   end)
 end
