@@ -148,6 +148,9 @@ end
 ---@param regularizer? cg.Callable
 ---@param constraint? cg.Callable
 function M.plan_weight(layer, name, initializer, regularizer, constraint)
+  if initializer ~= nil and type(initializer) ~= "string" and not class.is_callable(initializer) then
+    errors.raise("TypeError", "'%s_initializer' must be an initializer or its name, not %s; for a value, use cg.constant_initializer", name, text.describe(initializer))
+  end
   layer[name .. "_initializer"] = M.initializer(name .. "_initializer", initializer)
   layer[name .. "_regularizer"], layer[name .. "_constraint"] = regularizer, constraint
 end
@@ -173,7 +176,7 @@ end
 ---@param constraint? cg.Callable
 function M.plan_output(layer, activation, use_bias, initializer, regularizer, constraint)
   layer.activation, layer.use_bias = M.activation(activation), use_bias ~= false
-  M.plan_weight(layer, "bias", initializer or "zeros", regularizer, constraint)
+  M.plan_weight(layer, "bias", initializer == nil and "zeros" or initializer, regularizer, constraint)
 end
 
 ---@param layer any

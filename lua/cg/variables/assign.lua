@@ -2,6 +2,7 @@
 -- `use_locking` matters only to TensorFlow, when it runs the exported graph.
 local build = require("cg.core.build")
 local derivative = require("cg.ops.derivative")
+local errors = require("cg.core.errors")
 
 local M = {}
 
@@ -13,6 +14,10 @@ local M = {}
 ---@param name? string
 ---@return cg.Tensor
 function M.assign(ref, value, validate_shape, use_locking, name)
+  local graph = build.graph_of(ref)
+  if validate_shape == false and graph ~= graph._root then
+    errors.raise("ValueError", "inside a branch or a loop a variable keeps its shape, so validate_shape cannot be false")
+  end
   return build.op(
     "Assign",
     { ref, value },
