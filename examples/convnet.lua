@@ -5,10 +5,18 @@
 local cg = require("cg")
 
 local FLAGS = cg.flags.FLAGS
-cg.flags.DEFINE_string("network", (arg[0]:match(".*/") or "") .. "convnet.json", "JSON file that lists the layers.")
+cg.flags.DEFINE_string(
+  "network",
+  (arg[0]:match(".*/") or "") .. "convnet.json",
+  "JSON file that lists the layers."
+)
 cg.flags.DEFINE_integer("epochs", 2, "Number of passes over the training images.")
 cg.flags.DEFINE_float("learning_rate", 0.003, "Learning rate of Adam at the start; it falls to 0.")
-cg.flags.DEFINE_string("data_dir", nil, "Folder with the MNIST files (default: mnist in cglua's data folder).")
+cg.flags.DEFINE_string(
+  "data_dir",
+  nil,
+  "Folder with the MNIST files (default: mnist in cglua's data folder)."
+)
 cg.flags.DEFINE_string("log_dir", "logs/convnet", "Folder for the summaries.")
 
 local BATCH_SIZE = 100
@@ -43,7 +51,10 @@ local function main()
     for epoch = 1, FLAGS.epochs do
       for _ = 1, steps_per_epoch do
         local x, y = mnist.train:next_batch(BATCH_SIZE)
-        local out = sess:run({ train = train_step, summary = loss_summary, step = step }, { [images] = x, [labels] = y, [training] = true })
+        local out = sess:run(
+          { train = train_step, summary = loss_summary, step = step },
+          { [images] = x, [labels] = y, [training] = true }
+        )
         writer:add_summary(out.summary, out.step)
       end
 

@@ -17,7 +17,12 @@ local INPUTS, LABELS = { { 0, 0 }, { 0, 1 }, { 1, 0 }, { 1, 1 } }, { 0, 1, 1, 0 
 local function inference(inputs)
   local decay = cg.l2_regularizer(FLAGS.weight_decay)
   local function dense(x, units, activation, name)
-    return cg.layers.dense(x, units, activation, { kernel_regularizer = decay, bias_regularizer = decay, name = name })
+    return cg.layers.dense(
+      x,
+      units,
+      activation,
+      { kernel_regularizer = decay, bias_regularizer = decay, name = name }
+    )
   end
   local hidden = dense(inputs, 64, cg.nn.relu6, "dense_1")
   hidden = dense(hidden, 64, cg.nn.relu6, "dense_2")
@@ -30,13 +35,15 @@ end
 ---@return cg.Tensor[] summaries
 local function losses(logits, labels)
   local inference_loss = cg.losses.sparse_softmax_cross_entropy(labels, logits, { scope = "inference_loss" })
-  local weight_decay_loss = cg.add_n(cg.get_collection(cg.GraphKeys.REGULARIZATION_LOSSES), "weight_decay_loss")
+  local weight_decay_loss =
+    cg.add_n(cg.get_collection(cg.GraphKeys.REGULARIZATION_LOSSES), "weight_decay_loss")
   local total_loss = cg.add(inference_loss, weight_decay_loss, "total_loss")
-  return total_loss, {
-    cg.summary.scalar("losses/inference", inference_loss),
-    cg.summary.scalar("losses/weight_decay", weight_decay_loss),
-    cg.summary.scalar("losses/total", total_loss),
-  }
+  return total_loss,
+    {
+      cg.summary.scalar("losses/inference", inference_loss),
+      cg.summary.scalar("losses/weight_decay", weight_decay_loss),
+      cg.summary.scalar("losses/total", total_loss),
+    }
 end
 
 ---`minimize` in its two halves, to look at the gradients in between.
@@ -62,7 +69,11 @@ local function main()
   local loss, loss_summaries = losses(logits, labels)
   local train_step, histograms = training(loss)
   local _, accuracy = cg.metrics.accuracy(labels, predictions)
-  local summary = cg.summary.merge({ cg.summary.merge(loss_summaries), cg.summary.merge(histograms), cg.summary.scalar("train_accuracy", accuracy) })
+  local summary = cg.summary.merge({
+    cg.summary.merge(loss_summaries),
+    cg.summary.merge(histograms),
+    cg.summary.scalar("train_accuracy", accuracy),
+  })
   local restart_accuracy = cg.local_variables_initializer()
 
   local feeds = { [inputs] = INPUTS, [labels] = LABELS }
@@ -71,9 +82,20 @@ local function main()
     sess:run(cg.global_variables_initializer())
     for _ = 1, FLAGS.steps do
       sess:run(restart_accuracy) -- a metric adds up its runs, and we want this step's alone
-      local out = sess:run({ train = train_step, loss = loss, accuracy = accuracy, summary = summary, step = cg.train.get_global_step() }, feeds)
+      local out = sess:run(
+        {
+          train = train_step,
+          loss = loss,
+          accuracy = accuracy,
+          summary = summary,
+          step = cg.train.get_global_step(),
+        },
+        feeds
+      )
       writer:add_summary(out.summary, out.step)
-      if out.step % 100 == 0 then print(("Step %d: loss %.4f, accuracy %.2f"):format(out.step, out.loss, out.accuracy)) end
+      if out.step % 100 == 0 then
+        print(("Step %d: loss %.4f, accuracy %.2f"):format(out.step, out.loss, out.accuracy))
+      end
     end
     writer:close()
 

@@ -18,7 +18,8 @@ end
 ---@param cg table
 ---@return table
 function M.math(cg)
-  local top = [[abs acos acosh add add_n argmax argmin asin asinh atan atan2 atanh ceil confusion_matrix cos cosh
+  local top =
+    [[abs acos acosh add add_n argmax argmin asin asinh atan atan2 atanh ceil confusion_matrix cos cosh
     count_nonzero cumprod cumsum divide divide_no_nan equal erf erfc exp expm1 floor floordiv floormod greater
     greater_equal invert_permutation is_finite is_inf is_nan less less_equal log log1p logical_and logical_not
     logical_or logical_xor maximum minimum mod multiply negative not_equal pow reciprocal reduce_all reduce_any
@@ -26,18 +27,32 @@ function M.math(cg)
     scalar_mul segment_max segment_mean segment_min segment_prod segment_sum sigmoid sign sin sinh sqrt square
     squared_difference subtract tan tanh truediv unsorted_segment_max unsorted_segment_mean unsorted_segment_min
     unsorted_segment_prod unsorted_segment_sqrt_n unsorted_segment_sum]]
-  return pick(cg.nn, "in_top_k l2_normalize log_softmax softmax softplus softsign top_k zero_fraction", pick(cg, top))
+  return pick(
+    cg.nn,
+    "in_top_k l2_normalize log_softmax softmax softplus softsign top_k zero_fraction",
+    pick(cg, top)
+  )
 end
 
 ---@param cg table
 ---@return table
-function M.random(cg) return pick(cg, "normal=random_normal uniform=random_uniform truncated_normal set_random_seed categorical multinomial shuffle=random_shuffle") end
+function M.random(cg)
+  return pick(
+    cg,
+    "normal=random_normal uniform=random_uniform truncated_normal set_random_seed categorical multinomial shuffle=random_shuffle"
+  )
+end
 
 ---@param cg table
 ---@return table
 function M.initializers(cg)
-  local namespace = pick(cg, "global_variables=global_variables_initializer local_variables=local_variables_initializer variables=variables_initializer")
-  for name, initializer in pairs(initializers._by_name) do namespace[name] = initializer end
+  local namespace = pick(
+    cg,
+    "global_variables=global_variables_initializer local_variables=local_variables_initializer variables=variables_initializer"
+  )
+  for name, initializer in pairs(initializers._by_name) do
+    namespace[name] = initializer
+  end
   return namespace
 end
 

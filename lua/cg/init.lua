@@ -49,7 +49,9 @@ local parts = {
   projector = "cg.summary.projector",
   summary = "cg.summary",
   train = "cg.train",
-  confusion_matrix = function() return api.wrap("cg.confusion_matrix", require("cg.metrics.confusion").confusion_matrix) end,
+  confusion_matrix = function()
+    return api.wrap("cg.confusion_matrix", require("cg.metrics.confusion").confusion_matrix)
+  end,
   initializers = function() return aliases.initializers(cg) end,
   math = function() return aliases.math(cg) end,
   random = function() return aliases.random(cg) end,

@@ -1,4 +1,4 @@
--- Reads the LuaCATS comment above each named function of a Lua file.
+-- Reads the LuaCATS comments above the named functions and the classes of a Lua file.
 local M = {}
 
 ---@class annotations.Parameter
@@ -13,6 +13,7 @@ local M = {}
 ---@field text string[] The lines of the comment that are no tags.
 ---@field parameters annotations.Parameter[]
 ---@field returns string[]
+---@field fields annotations.Parameter[] Of a class.
 
 ---Splits "TYPE description". A type has spaces only inside brackets, or after the colon of a function type.
 ---@param text string
@@ -35,13 +36,13 @@ end
 ---@param line integer
 ---@return annotations.Function
 local function parse_comment(comment, name, line)
-  local found = { name = name, line = line, text = {}, parameters = {}, returns = {} }
+  local found = { name = name, line = line, text = {}, parameters = {}, returns = {}, fields = {} }
   for _, text in ipairs(comment) do
-    local parameter, mark, rest = text:match("^@param ([%w_.]+)(%??) (.*)")
-    if parameter then
+    local tag, parameter, mark, rest = text:match("^@(%a+) ([%w_.]+)(%??) (.*)")
+    if tag == "param" or tag == "field" then
       local kind, description = split_type(rest)
       table.insert(
-        found.parameters,
+        tag == "param" and found.parameters or found.fields,
         { name = parameter, optional = mark == "?", type = kind, description = description }
       )
     elseif text:find("^@return ") then
@@ -90,6 +91,23 @@ function M.functions(source, path)
     end
   end
   return functions
+end
+
+---The classes named cg.NAME, by that name.
+---@param source string
+---@return table<string, annotations.Function>
+function M.classes(source)
+  local classes, comment = {}, {}
+  for line in (source .. "\n"):gmatch("(.-)\n") do
+    if line:find("^%-%-%-") then
+      table.insert(comment, line:sub(4))
+    else
+      local name = ("\n" .. table.concat(comment, "\n")):match("\n@class cg%.(%w+)")
+      if name then classes[name] = parse_comment(comment, name, 0) end
+      comment = {}
+    end
+  end
+  return classes
 end
 
 return M

@@ -100,7 +100,8 @@ static int merge_tensor_shape(lua_State *L) {
   return 1;
 }
 
-// describe_like(graph, key, other graph, other key): the tensor takes on what is known of the other's shape and value
+// describe_like(graph, key, other graph, other key): the tensor takes on what is known of the other's shape
+// and value
 static int describe_like(lua_State *L) {
   cg_tensor *output = check_output(L);
   cg_endpoint other = cg_lua_check_endpoint(L, 4, cg_lua_check_graph(L, 3), true);

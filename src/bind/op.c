@@ -30,7 +30,9 @@ static int finalize_function(lua_State *L) {
   return 0;
 }
 
-cg_function **cg_lua_new_function(lua_State *L) { return cg_lua_new_object(L, sizeof(cg_function *), function_type, finalize_function); }
+cg_function **cg_lua_new_function(lua_State *L) {
+  return cg_lua_new_object(L, sizeof(cg_function *), function_type, finalize_function);
+}
 
 static cg_function *check_function(lua_State *L, int index) {
   cg_function **function = luaL_checkudata(L, index, function_type);

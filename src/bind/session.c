@@ -144,7 +144,8 @@ static bool run_session(session_object *object, cg_run *run) {
 
 // run(session, fetch keys, feed keys, feed values, trace, timeout in milliseconds or 0)
 //   -> a list of results, and if traced a list of { id, start_micros, nanos, live_bytes, shape... }
-//   -> or nil, code, message, the kind of fault, and the names of the nodes at fault; for "feed", its position
+//   -> or nil, code, message, the kind of fault, and the names of the nodes at fault; for "feed", its
+//   position
 static int run(lua_State *L) {
   lua_settop(L, TIMEOUT);
   cg_lua_collect_if_due(L);

@@ -7,7 +7,8 @@ enum { PRODUCER_VERSION = 27 };
 
 static char *name_in_graph(void *builder, cg_endpoint input) {
   if (input.index == CG_WHOLE_NODE) return cg_builder_format(builder, "^%s", input.node->name);
-  return input.index == 0 ? (char *)input.node->name : cg_builder_format(builder, "%s:%d", input.node->name, input.index);
+  return input.index == 0 ? (char *)input.node->name
+                          : cg_builder_format(builder, "%s:%d", input.node->name, input.index);
 }
 
 // protobuf-c miscounts a message beyond 4 GB, so the constants are added up first.

@@ -91,7 +91,8 @@ static void add_output_shapes(cg_builder *builder, Tf__NodeDef *def, const cg_no
     list->shape[k] = cg_build_shape(builder, &node->outputs[k].shape);
 }
 
-Tf__NodeDef *cg_build_node(cg_builder *builder, const cg_node *node, bool add_shapes, cg_input_namer *name_input, void *context) {
+Tf__NodeDef *cg_build_node(cg_builder *builder, const cg_node *node, bool add_shapes,
+                           cg_input_namer *name_input, void *context) {
   const cg_signature *signature = node->op->signature;
   Tf__NodeDef *def = cg_builder_message(builder, &tf__node_def__descriptor);
   if (!def) return NULL;
@@ -112,4 +113,3 @@ Tf__NodeDef *cg_build_node(cg_builder *builder, const cg_node *node, bool add_sh
   if (add_shapes && node->output_count > 0) add_output_shapes(builder, def, node);
   return def;
 }
-

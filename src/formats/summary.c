@@ -15,8 +15,9 @@ Tf__Summary__Value *cg_summary_add(cg_builder *builder, Tf__Summary *summary, Pr
 
 ProtobufCBinaryData cg_summary_media_tag(cg_builder *builder, const cg_string *tag, const char *kind,
                                          int64_t index, int64_t most) {
-  char *text = most > 1 ? cg_builder_format(builder, "%s/%s/%lld", cg_string_data(tag), kind, (long long)index)
-                        : cg_builder_format(builder, "%s/%s", cg_string_data(tag), kind);
+  char *text = most > 1
+                   ? cg_builder_format(builder, "%s/%s/%lld", cg_string_data(tag), kind, (long long)index)
+                   : cg_builder_format(builder, "%s/%s", cg_string_data(tag), kind);
   return (ProtobufCBinaryData){strlen(text), (uint8_t *)text};
 }
 

@@ -3,8 +3,9 @@
 #include <string.h>
 
 const char *cg_attr_kind_name(cg_attr_kind kind) {
-  static const char *const names[CG_ATTR_KIND_COUNT] = {
-      "int", "bool", "type", "float", "string", "tensor", "shape", "ints", "types", "floats", "strings", "function"};
+  static const char *const names[CG_ATTR_KIND_COUNT] = {"int",    "bool",   "type",    "float",
+                                                        "string", "tensor", "shape",   "ints",
+                                                        "types",  "floats", "strings", "function"};
   return names[kind];
 }
 
@@ -22,7 +23,8 @@ static uint32_t bits_of(float real) {
 }
 
 bool cg_attr_equal(const cg_attr *a, const cg_attr *b) {
-  if (a->integer != b->integer || a->function != b->function || bits_of(a->real) != bits_of(b->real)) return false;
+  if (a->integer != b->integer || a->function != b->function || bits_of(a->real) != bits_of(b->real))
+    return false;
   return a->values == b->values || (a->values && b->values && cg_tensor_equal(a->values, b->values));
 }
 

@@ -45,7 +45,8 @@ static bool unshare_variables(cg_call *call) {
   for (int k = 0; k < call->node->input_count; k++) {
     if (!call->node->by_ref[k]) continue;
     if (!call->inputs[k]->data)
-      return cg_fail(call->error, CG_FAILED_PRECONDITION, "Attempting to use uninitialized value %s", call->node->inputs[k].node->variable->name);
+      return cg_fail(call->error, CG_FAILED_PRECONDITION, "Attempting to use uninitialized value %s",
+                     call->node->inputs[k].node->variable->name);
     if (!cg_tensor_make_unique(call->inputs[k], call->error)) return false;
   }
   return true;

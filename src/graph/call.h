@@ -22,10 +22,10 @@ struct cg_call {
   const cg_node *node;
   cg_tensor *const *inputs; // read only, but for those taken by reference
   cg_tensor *outputs;
-  const bool *dying;    // for each input, whether nothing needs it after this call; or NULL
-  const bool *used; // for each output, whether anything needs it; NULL if all may be
-  cg_node_state *state; // for the kernels of stateful ops
-  bool lacked_value;    // the shape function asked for a value that is not known yet
+  const bool *dying;                // for each input, whether nothing needs it after this call; or NULL
+  const bool *used;                 // for each output, whether anything needs it; NULL if all may be
+  cg_node_state *state;             // for the kernels of stateful ops
+  bool lacked_value;                // the shape function asked for a value that is not known yet
   cg_function_runner *run_function; // for the kernels of control flow ops
   void *context;                    // the runner's
   cg_error *error;

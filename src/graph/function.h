@@ -12,7 +12,7 @@ typedef struct cg_function {
   int parameter_count, result_count;
   cg_endpoint *parameters, *results;
   int required_count; // the results after these are computed only if the caller's run uses them
-  bool *changes; // for each parameter, whether some node changes that variable
+  bool *changes;      // for each parameter, whether some node changes that variable
   cg_arena arena;
 } cg_function;
 

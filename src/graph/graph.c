@@ -74,7 +74,9 @@ static bool as_value_error(cg_error *error) {
 }
 
 static bool check_node(cg_node *node, cg_tensor *const *inputs, cg_arena *arena, cg_error *error) {
-  if (!cg_node_resolve(node, inputs, arena, error) || !cg_link_functions(node, arena, error) || !link_variables(node, error)) return false;
+  if (!cg_node_resolve(node, inputs, arena, error) || !cg_link_functions(node, arena, error) ||
+      !link_variables(node, error))
+    return false;
   cg_call call = {.node = node, .inputs = inputs, .outputs = node->outputs, .error = error};
   if (!cg_call_infer(&call)) return as_value_error(error);
   cg_float_mode mode = cg_flush_denormals();

@@ -35,7 +35,8 @@ const char *cg_node_input_name(const cg_node *node, int input) {
 
 const char *cg_node_output_name(const cg_node *node, int *output) {
   const cg_argument *argument = node->op->signature->outputs;
-  for (; *output >= argument_length(node, argument); argument++) *output -= (int)argument_length(node, argument);
+  for (; *output >= argument_length(node, argument); argument++)
+    *output -= (int)argument_length(node, argument);
   return argument->name;
 }
 

@@ -21,8 +21,8 @@ typedef struct {
 #ifdef __SANITIZE_ADDRESS__
 #include <sanitizer/lsan_interface.h>
 
-// LuaJIT's own allocator hides userdata from the sanitizers. Its compiler keeps only an offset pointer to some
-// blocks, which after os.exit would pass for leaks; at any other exit, closing the state frees them all.
+// LuaJIT's own allocator hides userdata from the sanitizers. Its compiler keeps only an offset pointer to
+// some blocks, which after os.exit would pass for leaks; at any other exit, closing the state frees them all.
 static void *allocate(void *context, void *memory, size_t old_size, size_t size) {
   (void)context;
   (void)old_size;

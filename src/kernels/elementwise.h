@@ -7,7 +7,9 @@
 #include "tensor/tensor.h"
 
 #define CG_ENUMERATE(name, ...) CG_##name,
-typedef enum { CG_SAME_TYPE_UNARY_OPS(CG_ENUMERATE) CG_PREDICATE_OPS(CG_ENUMERATE) CG_UNARY_COUNT } cg_unary_function;
+typedef enum {
+  CG_SAME_TYPE_UNARY_OPS(CG_ENUMERATE) CG_PREDICATE_OPS(CG_ENUMERATE) CG_UNARY_COUNT
+} cg_unary_function;
 typedef enum {
   CG_SAME_TYPE_BINARY_OPS(CG_ENUMERATE) CG_COMPARISON_OPS(CG_ENUMERATE) CG_BINARY_COUNT
 } cg_binary_function;

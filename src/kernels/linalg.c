@@ -31,8 +31,8 @@ static void clear_above_diagonal(cg_matrix a) {
     for (int row = 0; row < column; row++) *cg_matrix_at(a, row, column) = 0;
 }
 
-// What dgetrf does, but it divides by the pivots, as TensorFlow does for small matrices, where OpenBLAS multiplies
-// by their reciprocals. So two equal rows cancel exactly.
+// What dgetrf does, but it divides by the pivots, as TensorFlow does for small matrices, where OpenBLAS
+// multiplies by their reciprocals. So two equal rows cancel exactly.
 static void eliminate(cg_matrix a, int *pivots) {
   for (int k = 0; k < a.rows; k++) {
     double *factors = cg_matrix_at(a, 0, k);
@@ -54,8 +54,8 @@ static void eliminate(cg_matrix a, int *pivots) {
   }
 }
 
-// Overwrites a square matrix with L and U, and returns whether it is regular. A pivot that is no more than the
-// rounding error of the terms that cancelled in it is made 0.
+// Overwrites a square matrix with L and U, and returns whether it is regular. A pivot that is no more than
+// the rounding error of the terms that cancelled in it is made 0.
 static bool factorize(const cg_matrix_job *job, cg_matrix a, int *pivots) {
   enum { SMALL = 16 };
   int n = a.rows, info;

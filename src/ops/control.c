@@ -25,12 +25,14 @@ static bool infer_if(cg_call *call) {
   const cg_function *yes = branch(call, true), *no = branch(call, false);
   if (!cg_with_rank(call, 0, 0, NULL)) return false;
   int inputs = call->node->input_count - 1, outputs = call->node->output_count;
-  if (yes->parameter_count != inputs || no->parameter_count != inputs || yes->result_count != outputs || no->result_count != outputs)
+  if (yes->parameter_count != inputs || no->parameter_count != inputs || yes->result_count != outputs ||
+      no->result_count != outputs)
     return cg_invalid(call, "both branches must take %d tensors and give %d", inputs, outputs);
   for (int k = 0; k < outputs; k++) {
     const cg_tensor *a = result_of(yes, k), *b = result_of(no, k);
     if (a->dtype != call->outputs[k].dtype || b->dtype != a->dtype)
-      return cg_fail(call->error, CG_TYPE_ERROR, "the branches must give the same types, but result %d is %s in one and %s in the other",
+      return cg_fail(call->error, CG_TYPE_ERROR,
+                     "the branches must give the same types, but result %d is %s in one and %s in the other",
                      k + 1, cg_dtype_name(a->dtype), cg_dtype_name(b->dtype));
     *cg_out(call, k) = either_shape(&a->shape, &b->shape);
   }
@@ -40,7 +42,8 @@ static bool infer_if(cg_call *call) {
 
 static bool run_if(cg_call *call) {
   bool taken = cg_tensor_get_int(call->inputs[0], 0);
-  return call->run_function(call, branch(call, taken), &call->state->bodies[taken], call->inputs + 1, call->outputs);
+  return call->run_function(call, branch(call, taken), &call->state->bodies[taken], call->inputs + 1,
+                            call->outputs);
 }
 
 // Appends the first elements of a tensor, in brackets.
@@ -49,9 +52,12 @@ static void describe(FILE *out, const cg_tensor *tensor, int64_t most) {
   fputs(" [", out);
   for (int64_t k = 0; k < shown; k++) {
     if (k) fputc(' ', out);
-    if (tensor->dtype == CG_STRING) fputs(cg_string_data(cg_tensor_strings(tensor)[k]), out);
-    else if (cg_is_floating(tensor->dtype)) fprintf(out, "%.9g", cg_tensor_get_double(tensor, k));
-    else fprintf(out, "%" PRId64, cg_tensor_get_int(tensor, k));
+    if (tensor->dtype == CG_STRING)
+      fputs(cg_string_data(cg_tensor_strings(tensor)[k]), out);
+    else if (cg_is_floating(tensor->dtype))
+      fprintf(out, "%.9g", cg_tensor_get_double(tensor, k));
+    else
+      fprintf(out, "%" PRId64, cg_tensor_get_int(tensor, k));
   }
   fputs(shown < count ? "...]" : "]", out);
 }
@@ -62,14 +68,17 @@ static bool run_assert(cg_call *call) {
   if (cg_tensor_get_int(call->inputs[0], 0)) return true;
   char data[sizeof call->error->message] = "";
   FILE *out = fmemopen(data, sizeof data - 1, "w");
-  for (int k = 1; out && k < call->node->input_count; k++) describe(out, call->inputs[k], cg_int_attr(call, "summarize"));
+  for (int k = 1; out && k < call->node->input_count; k++)
+    describe(out, call->inputs[k], cg_int_attr(call, "summarize"));
   if (out) fclose(out);
   return cg_invalid(call, "assertion failed:%s", data);
 }
 
 static cg_op ops[] = {
-    {"Assert", "condition:bool data:T", "", "T:types summarize:int=3", infer_assert, run_assert, CG_OP_STATEFUL},
-    {"If", "cond:Tcond input:Tin", "Tout", "Tcond:logical Tin:types Tout:types then_branch:function else_branch:function", infer_if,
-     run_if, CG_OP_STATEFUL | CG_OP_ALLOCATES | CG_OP_TAKES_UNINITIALIZED},
+    {"Assert", "condition:bool data:T", "", "T:types summarize:int=3", infer_assert, run_assert,
+     CG_OP_STATEFUL},
+    {"If", "cond:Tcond input:Tin", "Tout",
+     "Tcond:logical Tin:types Tout:types then_branch:function else_branch:function", infer_if, run_if,
+     CG_OP_STATEFUL | CG_OP_ALLOCATES | CG_OP_TAKES_UNINITIALIZED},
 };
 CG_OP_FAMILY(control, ops);

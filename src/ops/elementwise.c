@@ -84,7 +84,8 @@ static bool run_cast(cg_call *call) {
 #define POWER(name, types, ...) TWO_INPUTS(name, types, "z:T", infer_broadcast, run_power)
 #define COMPARISON(name, types, ...) TWO_INPUTS(name, types, "z:bool", infer_broadcast, run_comparison)
 #define BACKWARD(name, types, ...) TWO_INPUTS(name, types, "z:T", cg_infer_like_both, run_binary)
-#define ACTIVATION_BACKWARD(name, types, ...) TWO_INPUTS(name, types, "backprops:T", cg_infer_like_both, run_binary)
+#define ACTIVATION_BACKWARD(name, types, ...) \
+  TWO_INPUTS(name, types, "backprops:T", cg_infer_like_both, run_binary)
 
 static cg_op ops[] = {
     {"Cast", "x:SrcT", "y:DstT", "SrcT:plain DstT:plain", cg_infer_like_input, run_cast,

@@ -55,15 +55,20 @@ static bool run_gather(cg_call *call) {
   return true;
 }
 
-static bool infer_gather_nd(cg_call *call) { return cg_shape_of_points(call, cg_in(call, 0), 1, cg_out(call, 0)); }
+static bool infer_gather_nd(cg_call *call) {
+  return cg_shape_of_points(call, cg_in(call, 0), 1, cg_out(call, 0));
+}
 
 static bool run_gather_nd(cg_call *call) {
   const cg_tensor *params = call->inputs[0];
   const cg_shape *points = cg_in(call, 1);
-  int64_t slice, bytes = cg_shape_span(&params->shape, (int)points->dims[points->rank - 1], params->shape.rank) * (int64_t)cg_dtype_size(params->dtype);
+  int64_t slice,
+      bytes = cg_shape_span(&params->shape, (int)points->dims[points->rank - 1], params->shape.rank) *
+              (int64_t)cg_dtype_size(params->dtype);
   for (int64_t at = 0, count = cg_shape_span(points, 0, points->rank - 1); at < count; at++) {
     if (!cg_slice_at_point(call, &params->shape, 1, at, &slice)) return false;
-    memcpy((char *)call->outputs[0].data + at * bytes, (const char *)params->data + slice * bytes, (size_t)bytes);
+    memcpy((char *)call->outputs[0].data + at * bytes, (const char *)params->data + slice * bytes,
+           (size_t)bytes);
   }
   return true;
 }
@@ -107,8 +112,9 @@ static bool run_dynamic_stitch(cg_call *call) {
 static cg_op ops[] = {
     {"GatherV2", "params:Tparams indices:Tindices axis:Taxis", "Tparams",
      "Tparams:any Tindices:index Taxis:index", infer_gather, run_gather, CG_OP_MOVES},
-    {"GatherNd", "params:Tparams indices:Tindices", "Tparams", "Tparams:any Tindices:index", infer_gather_nd, run_gather_nd, CG_OP_MOVES},
-{"DynamicStitch", "indices:N*int32 data:N*T", "merged:T", "N:int T:any", infer_dynamic_stitch,
+    {"GatherNd", "params:Tparams indices:Tindices", "Tparams", "Tparams:any Tindices:index", infer_gather_nd,
+     run_gather_nd, CG_OP_MOVES},
+    {"DynamicStitch", "indices:N*int32 data:N*T", "merged:T", "N:int T:any", infer_dynamic_stitch,
      run_dynamic_stitch, CG_OP_MOVES},
 };
 CG_OP_FAMILY(gather, ops);

@@ -108,7 +108,7 @@ static bool run_image(cg_call *call) {
 }
 
 static cg_op ops[] = {
-    {"ImageSummary", "tag:string tensor:T", "summary:string", "max_images:int=3 T:uint8|float32|float64=float32",
-     infer_image, run_image},
+    {"ImageSummary", "tag:string tensor:T", "summary:string",
+     "max_images:int=3 T:uint8|float32|float64=float32", infer_image, run_image},
 };
 CG_OP_FAMILY(image_summary, ops);

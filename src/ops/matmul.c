@@ -78,8 +78,8 @@ static bool run_product(cg_call *call) {
 }
 
 static cg_op ops[] = {
-    {"MatMul", "a:T b:T", "product:T", "transpose_a:bool=false transpose_b:bool=false T:numeric", infer_product,
-     run_product, 0, SINGLE},
+    {"MatMul", "a:T b:T", "product:T", "transpose_a:bool=false transpose_b:bool=false T:numeric",
+     infer_product, run_product, 0, SINGLE},
     {"BatchMatMulV2", "x:T y:T", "T", "T:numeric adj_x:bool=false adj_y:bool=false", infer_product,
      run_product, 0, BATCHED},
 };

@@ -8,7 +8,8 @@ static bool infer_bias_add(cg_call *call) {
   *out = *cg_in(call, 0);
   if (!cg_with_rank_at_least(call, 0, 2) || !cg_with_rank(call, 1, 1, &bias)) return false;
   return out->rank == CG_ANY || cg_dim_merge(&out->dims[out->rank - 1], bias.dims[0]) ||
-         cg_invalid(call, "the bias needs one value for each of the last axis of shape %s, but has shape %s", CG_SHAPE_TEXT(out), CG_SHAPE_TEXT(&bias));
+         cg_invalid(call, "the bias needs one value for each of the last axis of shape %s, but has shape %s",
+                    CG_SHAPE_TEXT(out), CG_SHAPE_TEXT(&bias));
 }
 
 static bool run_bias_add(cg_call *call) {

@@ -99,7 +99,8 @@ static bool run_invert_permutation(cg_call *call) {
 static bool infer_reverse(cg_call *call) {
   unsigned mask;
   if (!cg_with_rank(call, 1, 1, NULL) || !cg_infer_like_input(call)) return false;
-  return !cg_known(call, 1) || cg_in(call, 0)->rank == CG_ANY || cg_axis_mask(call, 1, cg_in(call, 0)->rank, &mask);
+  return !cg_known(call, 1) || cg_in(call, 0)->rank == CG_ANY ||
+         cg_axis_mask(call, 1, cg_in(call, 0)->rank, &mask);
 }
 
 static bool run_reverse(cg_call *call) {
@@ -117,7 +118,8 @@ static bool run_reverse(cg_call *call) {
 }
 
 static cg_op ops[] = {
-    {"ReverseV2", "tensor:T axis:Tidx", "T", "Tidx:index=int32 T:any", infer_reverse, run_reverse, CG_OP_MOVES},
+    {"ReverseV2", "tensor:T axis:Tidx", "T", "Tidx:index=int32 T:any", infer_reverse, run_reverse,
+     CG_OP_MOVES},
     {"BroadcastTo", "input:T shape:Tidx", "T", "T:any Tidx:index=int32", infer_broadcast_to, run_broadcast_to,
      CG_OP_MOVES | CG_OP_MAY_FORWARD},
     {"Tile", "input:T multiples:Tmultiples", "T", "T:any Tmultiples:index=int32", infer_tile, run_tile,

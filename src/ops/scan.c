@@ -25,14 +25,19 @@ static bool run_scan(cg_call *call) {
     const char *from = (const char *)x->data + first * size;
     char *to = (char *)out->data + first * size;
     memcpy(to, from, (size_t)(inner * size));
-    for (int64_t k = 0; exclusive && k < inner; k++) cg_tensor_set_int(out, first + k, call->node->op->variant == CG_Mul);
-    for (int64_t k = 1; k < length; k++) combine(to + (k - 1) * step, from + (k - exclusive) * step, to + k * step, inner, CG_REPEAT_NEITHER);
+    for (int64_t k = 0; exclusive && k < inner; k++)
+      cg_tensor_set_int(out, first + k, call->node->op->variant == CG_Mul);
+    for (int64_t k = 1; k < length; k++)
+      combine(to + (k - 1) * step, from + (k - exclusive) * step, to + k * step, inner, CG_REPEAT_NEITHER);
   }
   return true;
 }
 
-#define SCAN(name, function) \
-  {name, "x:T axis:Tidx", "out:T", "exclusive:bool=false reverse:bool=false T:numeric Tidx:index=int32", infer_scan, run_scan, 0, function}
+#define SCAN(name, function)                                                                              \
+  {                                                                                                       \
+    name, "x:T axis:Tidx", "out:T", "exclusive:bool=false reverse:bool=false T:numeric Tidx:index=int32", \
+        infer_scan, run_scan, 0, function                                                                 \
+  }
 
 static cg_op ops[] = {SCAN("Cumsum", CG_Add), SCAN("Cumprod", CG_Mul)};
 CG_OP_FAMILY(scan, ops);

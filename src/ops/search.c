@@ -20,7 +20,8 @@ static bool run_where(cg_call *call) {
   for (int64_t at = 0; at < count; at++) {
     if (cg_tensor_get_double(x, at) == 0) continue;
     int64_t rest = at;
-    for (int axis = x->shape.rank - 1; axis >= 0; rest /= x->shape.dims[axis--]) point[axis] = rest % x->shape.dims[axis];
+    for (int axis = x->shape.rank - 1; axis >= 0; rest /= x->shape.dims[axis--])
+      point[axis] = rest % x->shape.dims[axis];
     point += x->shape.rank;
   }
   return true;
@@ -48,11 +49,13 @@ static uint64_t hash_element(const cg_tensor *x, int64_t at) {
 
 static bool elements_equal(const cg_tensor *x, int64_t a, int64_t b) {
   if (x->dtype == CG_STRING) return cg_string_equal(cg_tensor_strings(x)[a], cg_tensor_strings(x)[b]);
-  return cg_is_floating(x->dtype) ? cg_tensor_get_double(x, a) == cg_tensor_get_double(x, b) : cg_tensor_get_int(x, a) == cg_tensor_get_int(x, b);
+  return cg_is_floating(x->dtype) ? cg_tensor_get_double(x, a) == cg_tensor_get_double(x, b)
+                                  : cg_tensor_get_int(x, a) == cg_tensor_get_int(x, b);
 }
 
 // Numbers the distinct elements in order of appearance. `firsts` gets where each first appears.
-static int64_t number_elements(const cg_tensor *x, cg_tensor *numbers, int64_t *firsts, int64_t *table, uint64_t mask) {
+static int64_t number_elements(const cg_tensor *x, cg_tensor *numbers, int64_t *firsts, int64_t *table,
+                               uint64_t mask) {
   int64_t distinct = 0;
   memset(table, 0, (mask + 1) * sizeof *table); // 1 + a number, by hash
   for (int64_t at = 0; at < x->shape.dims[0]; at++) {
@@ -74,10 +77,12 @@ static bool run_unique(cg_call *call) {
   while (mask < 2 * count) mask = 2 * mask + 1;
   cg_buffer *scratch = cg_buffer_new((count + mask + 1) * sizeof(int64_t));
   if (!scratch) return cg_fail_memory(call->error);
-  int64_t *firsts = (int64_t *)scratch->data, distinct = number_elements(x, &call->outputs[1], firsts, firsts + count, mask);
+  int64_t *firsts = (int64_t *)scratch->data,
+          distinct = number_elements(x, &call->outputs[1], firsts, firsts + count, mask);
   bool allocated = cg_allocate_output(call, 0, cg_vector_shape(distinct));
   for (int64_t k = 0; allocated && k < distinct; k++) {
-    cg_tensor element = {.dtype = x->dtype, .data = (char *)x->data + (size_t)firsts[k] * cg_dtype_size(x->dtype)};
+    cg_tensor element = {.dtype = x->dtype,
+                         .data = (char *)x->data + (size_t)firsts[k] * cg_dtype_size(x->dtype)};
     cg_tensor_overwrite(&call->outputs[0], k, &element);
   }
   cg_buffer_release(scratch);
@@ -91,7 +96,8 @@ static bool infer_top_k(cg_call *call) {
   if (shape.rank == CG_ANY) return true;
   int64_t *columns = &shape.dims[shape.rank - 1];
   if (*columns != CG_ANY && (k > *columns || *columns > INT32_MAX))
-    return cg_invalid(call, "the last axis of shape %s must have at least k = %" PRId64 " entries", CG_SHAPE_TEXT(&shape), k);
+    return cg_invalid(call, "the last axis of shape %s must have at least k = %" PRId64 " entries",
+                      CG_SHAPE_TEXT(&shape), k);
   *columns = k;
   *cg_out(call, 0) = *cg_out(call, 1) = shape;
   return true;
@@ -130,7 +136,8 @@ static void sift_down(int32_t *heap, int64_t size, int64_t at, row *r) {
 static void top_of_rows(void *context, int64_t begin, int64_t end) {
   const cg_call *call = context;
   const cg_tensor *x = call->inputs[0];
-  int64_t columns = x->shape.dims[x->shape.rank - 1], k = cg_out(call, 0)->dims[x->shape.rank - 1], size = (int64_t)cg_dtype_size(x->dtype);
+  int64_t columns = x->shape.dims[x->shape.rank - 1], k = cg_out(call, 0)->dims[x->shape.rank - 1],
+          size = (int64_t)cg_dtype_size(x->dtype);
   for (int64_t at = begin; at < end; at++) {
     row r = {x, at * columns};
     int32_t *best = (int32_t *)call->outputs[1].data + at * k;
@@ -143,22 +150,27 @@ static void top_of_rows(void *context, int64_t begin, int64_t end) {
     }
     qsort_r(best, (size_t)k, sizeof *best, by_rank, &r);
     for (int64_t place = 0; place < k; place++)
-      memcpy((char *)call->outputs[0].data + (at * k + place) * size, (char *)x->data + (r.first + best[place]) * size, (size_t)size);
+      memcpy((char *)call->outputs[0].data + (at * k + place) * size,
+             (char *)x->data + (r.first + best[place]) * size, (size_t)size);
   }
 }
 
 static bool run_top_k(cg_call *call) {
   const cg_shape *shape = cg_in(call, 0);
   if (cg_tensor_count(&call->outputs[0]) > 0)
-    cg_parallel_for(cg_shape_span(shape, 0, shape->rank - 1), cg_grain(16 * shape->dims[shape->rank - 1]), top_of_rows, call);
+    cg_parallel_for(cg_shape_span(shape, 0, shape->rank - 1), cg_grain(16 * shape->dims[shape->rank - 1]),
+                    top_of_rows, call);
   return true;
 }
 
 static bool infer_in_top_k(cg_call *call) {
   cg_shape predictions, *out = cg_out(call, 0);
-  if (!cg_with_rank(call, 0, 2, &predictions) || !cg_with_rank(call, 1, 1, out) || !cg_with_rank(call, 2, 0, NULL)) return false;
+  if (!cg_with_rank(call, 0, 2, &predictions) || !cg_with_rank(call, 1, 1, out) ||
+      !cg_with_rank(call, 2, 0, NULL))
+    return false;
   return cg_dim_merge(&out->dims[0], predictions.dims[0]) ||
-         cg_invalid(call, "predictions of shape %s need one target a row, not %s", CG_SHAPE_TEXT(&predictions), CG_SHAPE_TEXT(out));
+         cg_invalid(call, "predictions of shape %s need one target a row, not %s",
+                    CG_SHAPE_TEXT(&predictions), CG_SHAPE_TEXT(out));
 }
 
 // A tie counts as a hit. A target that is out of range, or a row that is not finite, does not.
@@ -179,8 +191,11 @@ static bool run_in_top_k(cg_call *call) {
 
 static cg_op ops[] = {
     {"Where", "input:T", "index:int64", "T:plain=bool", infer_where, run_where, CG_OP_ALLOCATES},
-    {"Unique", "x:T", "y:T idx:out_idx", "T:any out_idx:index=int32", infer_unique, run_unique, CG_OP_ALLOCATES},
-    {"TopKV2", "input:T k:int32", "values:T indices:int32", "sorted:bool=true T:numeric", infer_top_k, run_top_k},
-    {"InTopKV2", "predictions:float32 targets:T k:T", "precision:bool", "T:index=int32", infer_in_top_k, run_in_top_k},
+    {"Unique", "x:T", "y:T idx:out_idx", "T:any out_idx:index=int32", infer_unique, run_unique,
+     CG_OP_ALLOCATES},
+    {"TopKV2", "input:T k:int32", "values:T indices:int32", "sorted:bool=true T:numeric", infer_top_k,
+     run_top_k},
+    {"InTopKV2", "predictions:float32 targets:T k:T", "precision:bool", "T:index=int32", infer_in_top_k,
+     run_in_top_k},
 };
 CG_OP_FAMILY(search, ops);

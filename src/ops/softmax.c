@@ -50,8 +50,8 @@ static bool run_entropy(cg_call *call) {
 static cg_op ops[] = {
     {"Softmax", "logits:T", "softmax:T", "T:floating", infer_softmax, run_softmax, 0, CG_SOFTMAX},
     {"LogSoftmax", "logits:T", "logsoftmax:T", "T:floating", infer_softmax, run_softmax, 0, CG_LOG_SOFTMAX},
-    {"SoftmaxCrossEntropyWithLogits", "logits:T labels:T", "loss:T backprop:T", "T:floating", infer_entropy, run_entropy, 0,
-     CG_DENSE_ENTROPY},
+    {"SoftmaxCrossEntropyWithLogits", "logits:T labels:T", "loss:T backprop:T", "T:floating", infer_entropy,
+     run_entropy, 0, CG_DENSE_ENTROPY},
     {"SparseSoftmaxCrossEntropyWithLogits", "logits:T labels:Tlabels", "loss:T backprop:T",
      "T:floating Tlabels:index=int64", infer_entropy, run_entropy, 0, CG_SPARSE_ENTROPY},
 };

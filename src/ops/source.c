@@ -34,9 +34,9 @@ static bool run_identity_n(cg_call *call) {
 }
 
 #define FORWARDING(name)                                             \
-  {                                                                         \
+  {                                                                  \
     name, "input:T", "T", "T:any", cg_infer_like_input, cg_run_view, \
-        CG_OP_FORWARDS | CG_OP_ALLOCATES | CG_OP_MOVES                      \
+        CG_OP_FORWARDS | CG_OP_ALLOCATES | CG_OP_MOVES               \
   }
 
 static cg_op ops[] = {

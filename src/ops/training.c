@@ -1,5 +1,5 @@
-// The ops that apply an optimizer's update rule. Their inputs are the variable, its slots, and in any order the
-// gradient and some scalars. The sparse ones also take `indices`, and touch only those rows.
+// The ops that apply an optimizer's update rule. Their inputs are the variable, its slots, and in any order
+// the gradient and some scalars. The sparse ones also take `indices`, and touch only those rows.
 #include "base/parallel.h"
 #include "kernels/update.h"
 #include "ops/support/indices.h"
@@ -18,9 +18,12 @@ static bool infer_apply(cg_call *call) {
   int gradient = input_named(call, "grad"), indices = input_named(call, "indices");
   for (int k = 1; k < call->node->input_count; k++) {
     bool like_variable = cg_node_writes(call->node, k) || (k == gradient && indices == CG_ANY);
-    if (like_variable ? !cg_same_shape(call, 0, k, NULL) : k != gradient && !cg_with_rank(call, k, k == indices, NULL)) return false;
+    if (like_variable ? !cg_same_shape(call, 0, k, NULL)
+                      : k != gradient && !cg_with_rank(call, k, k == indices, NULL))
+      return false;
   }
-  return cg_infer_like_input(call) && (indices == CG_ANY || (cg_with_rank_at_least(call, 0, 1) && cg_check_rows(call, 0, indices, gradient)));
+  return cg_infer_like_input(call) && (indices == CG_ANY || (cg_with_rank_at_least(call, 0, 1) &&
+                                                             cg_check_rows(call, 0, indices, gradient)));
 }
 
 static cg_range_task *loop_of(const cg_call *call) {
@@ -53,7 +56,8 @@ static bool run_sparse(cg_call *call) {
   if (!cg_check_indices(call, indices, shape->dims[0])) return false;
   const cg_update whole = update_of(call, indices);
   cg_range_task *loop = loop_of(call);
-  int64_t size = cg_shape_span(shape, 1, shape->rank), row_bytes = size * (int64_t)cg_dtype_size(call->inputs[0]->dtype);
+  int64_t size = cg_shape_span(shape, 1, shape->rank),
+          row_bytes = size * (int64_t)cg_dtype_size(call->inputs[0]->dtype);
   for (int64_t at = 0; at < cg_in(call, indices)->dims[0]; at++) {
     cg_update row = whole;
     int64_t offset = cg_tensor_get_int(call->inputs[indices], at) * row_bytes;
@@ -65,12 +69,16 @@ static bool run_sparse(cg_call *call) {
   return true;
 }
 
-#define APPLY(name, rule, inputs, attrs, run) \
-  {name, "var:&T " inputs, "out:&T", "T:floating use_locking:bool=false " attrs, infer_apply, run, 0, CG_RULE_##rule}
+#define APPLY(name, rule, inputs, attrs, run)                                                          \
+  {                                                                                                    \
+    name, "var:&T " inputs, "out:&T", "T:floating use_locking:bool=false " attrs, infer_apply, run, 0, \
+        CG_RULE_##rule                                                                                 \
+  }
 #define DENSE(rule, inputs, attrs) APPLY("Apply" #rule, rule, inputs, attrs, run_dense)
-#define DENSE_AND_SPARSE(rule, before, after, attrs) \
-  DENSE(rule, before " grad:T " after, attrs), \
-  APPLY("SparseApply" #rule, rule, before " grad:T indices:Tindices " after, attrs " Tindices:index", run_sparse)
+#define DENSE_AND_SPARSE(rule, before, after, attrs)                                                      \
+  DENSE(rule, before " grad:T " after, attrs),                                                            \
+      APPLY("SparseApply" #rule, rule, before " grad:T indices:Tindices " after, attrs " Tindices:index", \
+            run_sparse)
 
 static cg_op ops[] = {
     DENSE(GradientDescent, "alpha:T grad:T", ""),

@@ -43,14 +43,15 @@ static bool run_is_initialized(cg_call *call) {
 }
 
 static cg_op ops[] = {
-    {"IsVariableInitialized", "ref:&dtype", "is_initialized:bool", "dtype:any", cg_infer_scalar, run_is_initialized, CG_OP_TAKES_UNINITIALIZED},
+    {"IsVariableInitialized", "ref:&dtype", "is_initialized:bool", "dtype:any", cg_infer_scalar,
+     run_is_initialized, CG_OP_TAKES_UNINITIALIZED},
     {"VariableV2", "", "ref:&dtype", "shape:shape dtype:any", infer_variable, NULL,
      CG_OP_VARIABLE | CG_OP_STATEFUL},
-    {"Assign", "ref:&T value:T", "output_ref:&T", "T:any validate_shape:bool=true use_locking:bool=true", infer_assign,
-     run_assign, CG_OP_TAKES_UNINITIALIZED},
-    {"AssignAdd", "ref:&T value:T", "output_ref:&T", "T:numeric use_locking:bool=false", infer_update, run_update, 0,
-     CG_Add},
-    {"AssignSub", "ref:&T value:T", "output_ref:&T", "T:numeric use_locking:bool=false", infer_update, run_update, 0,
-     CG_Sub},
+    {"Assign", "ref:&T value:T", "output_ref:&T", "T:any validate_shape:bool=true use_locking:bool=true",
+     infer_assign, run_assign, CG_OP_TAKES_UNINITIALIZED},
+    {"AssignAdd", "ref:&T value:T", "output_ref:&T", "T:numeric use_locking:bool=false", infer_update,
+     run_update, 0, CG_Add},
+    {"AssignSub", "ref:&T value:T", "output_ref:&T", "T:numeric use_locking:bool=false", infer_update,
+     run_update, 0, CG_Sub},
 };
 CG_OP_FAMILY(variable, ops);

@@ -41,9 +41,9 @@ static bool run_step(const cg_plan *plan, const cg_step *step, cg_run *run) {
                   .outputs = outputs,
                   .dying = run->optimized ? step->dying : NULL,
                   .used = step->used,
-.state = step->state,
-.run_function = cg_run_function,
-.context = run,
+                  .state = step->state,
+                  .run_function = cg_run_function,
+                  .context = run,
                   .error = run->error};
   if (!step->dynamic) return cg_call_run(&call);
   return cg_call_infer(&call) && (!step->node->op->run || cg_call_run(&call)) &&

@@ -53,7 +53,8 @@ static bool choose_fetches(const cg_call *call, const cg_function *function, cg_
   return true;
 }
 
-bool cg_run_function(cg_call *call, const cg_function *function, cg_session **body, cg_tensor *const *arguments, cg_tensor *results) {
+bool cg_run_function(cg_call *call, const cg_function *function, cg_session **body,
+                     cg_tensor *const *arguments, cg_tensor *results) {
   cg_run *outer = call->context;
   if (!*body) *body = cg_session_new(function->graph, outer->optimized);
   if (!*body) return cg_fail_memory(call->error);
@@ -62,7 +63,7 @@ bool cg_run_function(cg_call *call, const cg_function *function, cg_session **bo
   cg_run run = {.check_numerics = outer->check_numerics,
                 .may_share_results = true,
                 .deadline = outer->deadline,
-                
+
                 .arena = &arena,
                 .error = call->error};
   bool succeeded = choose_fetches(call, function, &run) && bind(function, *body, arguments, &run);

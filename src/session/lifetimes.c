@@ -14,7 +14,8 @@ static bool is_needed(const cg_plan *plan, const cg_step *step) {
 
 static bool mark_outputs(cg_plan *plan, cg_step *step) {
   step->used = CG_NEW(&plan->arena, bool, step->node->output_count);
-  for (int k = 0; step->used && k < step->node->output_count; k++) step->used[k] = plan->slots[step->first_output + k].used;
+  for (int k = 0; step->used && k < step->node->output_count; k++)
+    step->used[k] = plan->slots[step->first_output + k].used;
   return step->used != NULL;
 }
 
@@ -36,7 +37,8 @@ bool cg_find_lifetimes(cg_planner *planner) {
   int first_kept = plan->step_count;
   for (int k = plan->step_count - 1; k >= 0; k--) {
     if (!is_needed(plan, &plan->steps[k])) continue;
-    if (!mark_outputs(plan, &plan->steps[k]) || !mark_inputs(plan, &plan->steps[k])) return cg_fail_memory(planner->run->error);
+    if (!mark_outputs(plan, &plan->steps[k]) || !mark_inputs(plan, &plan->steps[k]))
+      return cg_fail_memory(planner->run->error);
     plan->steps[--first_kept] = plan->steps[k];
   }
   plan->step_count -= first_kept;

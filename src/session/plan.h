@@ -19,7 +19,7 @@ typedef struct {
   int first_output;
   cg_tensor **inputs; // the slots' values, or the variables'
   bool *dying;        // for each input, whether this is the last use of its slot
-  bool *used; // for each output, whether a later step or a fetch takes it
+  bool *used;         // for each output, whether a later step or a fetch takes it
   cg_node_state *state;
 } cg_step;
 

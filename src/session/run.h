@@ -24,10 +24,10 @@ typedef struct {
   const cg_endpoint *feeds;      // no tensor twice; plans are shared between runs that list them in one order
   cg_tensor *const *feed_values; // of the tensors' own types
   bool trace;
-  bool check_numerics; // fail at the first op that turns finite inputs into NaN or infinity
+  bool check_numerics;    // fail at the first op that turns finite inputs into NaN or infinity
   bool may_share_results; // the caller will not write to them
-  bool optimized; // set by the session
-  int64_t deadline;    // on the monotonic clock, or 0
+  bool optimized;         // set by the session
+  int64_t deadline;       // on the monotonic clock, or 0
 
   // On success the caller owns these values, one for each fetch, and nothing else shares their memory.
   // A fetched node has no data.

@@ -75,11 +75,14 @@ bool cg_session_run(cg_session *session, cg_run *run) {
     plan->next = session->plans;
     session->plans = plan;
   }
-  bool succeeded = plan && cg_plan_execute(plan, run, &session->states) && (run->may_share_results || unshare_results(run));
+  bool succeeded = plan && cg_plan_execute(plan, run, &session->states) &&
+                   (run->may_share_results || unshare_results(run));
   cg_float_mode_set(mode);
   return succeeded;
 }
 
-cg_node_state *cg_session_state(cg_session *session, const cg_node *node) { return cg_state_of(&session->states, node); }
+cg_node_state *cg_session_state(cg_session *session, const cg_node *node) {
+  return cg_state_of(&session->states, node);
+}
 
 int64_t cg_session_plans_made(const cg_session *session) { return session->plans_made; }

@@ -6,16 +6,23 @@ local function export(row, round, dtype, folder)
   local case = op_cases.build(row, round, dtype)
   local values = op_cases.session(case, true):run(case.fetches, case.feeds)
   case.graph:as_default(function()
-    for x, value in pairs(case.feeds) do cg.constant(value, { name = "fed/" .. x.op.name }) end
+    for x, value in pairs(case.feeds) do
+      cg.constant(value, { name = "fed/" .. x.op.name })
+    end
     for k, fetch in ipairs(case.fetches) do
       cg.identity(fetch, "fetch/" .. k)
       cg.constant(values[k], fetch.dtype, { name = "ours/" .. k })
     end
   end)
-  support.write(("%s/%s %s %s"):format(folder, row[1]:gsub("/", "|"), round, dtype.name), case.graph:_serialize(true))
+  support.write(
+    ("%s/%s %s %s"):format(folder, row[1]:gsub("/", "|"), round, dtype.name),
+    case.graph:_serialize(true)
+  )
 end
 
-local function tensorflow_has(row, dtype) return not row.types or (" " .. table.concat(row.types, " ")):find(" " .. dtype.name) end
+local function tensorflow_has(row, dtype)
+  return not row.types or (" " .. table.concat(row.types, " ")):find(" " .. dtype.name)
+end
 
 describe("TensorFlow", function()
   it("runs the rows of tests/ops, and gets our values and gradients", function()
@@ -23,7 +30,9 @@ describe("TensorFlow", function()
     local folder, count, only = support.folder(), 0, os.getenv("CGLUA_OP_ROWS")
     for _, row in ipairs(op_cases.rows) do
       for _, dtype in ipairs(op_cases.types_of(row)) do
-        for _, round in ipairs(tensorflow_has(row, dtype) and row[1]:find(only or "") and { "tail", "unknown" } or {}) do
+        for _, round in
+          ipairs(tensorflow_has(row, dtype) and row[1]:find(only or "") and { "tail", "unknown" } or {})
+        do
           export(row, round, dtype, folder)
           count = count + 1
         end

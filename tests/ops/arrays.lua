@@ -12,18 +12,35 @@ end
 return {
   row("reshape and its kin", function(t)
     local x = t.f({ t.size(), 1, 3 })
-    return { cg.reshape(x, { -1 }), cg.squeeze(x, { 1 }), cg.expand_dims(x, -2), cg.identity(x), cg.shape(x), cg.size(x), cg.rank(x) }
+    return {
+      cg.reshape(x, { -1 }),
+      cg.squeeze(x, { 1 }),
+      cg.expand_dims(x, -2),
+      cg.identity(x),
+      cg.shape(x),
+      cg.size(x),
+      cg.rank(x),
+    }
   end),
   row("identity_n", function(t) return cg.identity_n({ t.f(), t.f() ^ 2 }) end),
   row("placeholder_with_default", function(t) return cg.placeholder_with_default(t.f() ^ 2, cg.None) end),
-  row("transpose", function(t) return { cg.transpose(t.f()), cg.transpose(t.f(t.shape(4)), { 2, 0, 3, 1 }) } end),
+  row(
+    "transpose",
+    function(t) return { cg.transpose(t.f()), cg.transpose(t.f(t.shape(4)), { 2, 0, 3, 1 }) } end
+  ),
   row("reverse", function(t) return cg.reverse(t.f(t.shape(3)), { 0, -1 }) end),
-  row("tile", function(t) return { cg.tile(t.f(t.shape(2)), { t.pick(1, 3), 2 }), cg.tile(t.f({ 2 }), { 0 }) } end),
+  row(
+    "tile",
+    function(t) return { cg.tile(t.f(t.shape(2)), { t.pick(1, 3), 2 }), cg.tile(t.f({ 2 }), { 0 }) } end
+  ),
   row("broadcast_to", function(t)
     local shape = t.shape(3)
     return cg.broadcast_to(t.f(t.narrower(shape)), shape)
   end),
-  row("fill", function(t) return { cg.fill(t.shape(), t.f({})), cg.zeros_like(t.f()), cg.ones_like(t.f()) } end),
+  row(
+    "fill",
+    function(t) return { cg.fill(t.shape(), t.f({})), cg.zeros_like(t.f()), cg.ones_like(t.f()) } end
+  ),
   row("stack and unstack", function(t)
     local shape = t.shape(2)
     local stacked = cg.stack({ t.f(shape), t.f(shape), t.f(shape) }, 1)
@@ -52,7 +69,10 @@ return {
   row("gather_nd and scatter_nd", function(t)
     local count, width = t.size(), t.size(1)
     local places = t.i(3, { count, 2 })
-    return { cg.gather_nd(t.f({ 3, 4, width }), places), cg.scatter_nd(places, t.f({ count, width }), { 3, 3, width }) }
+    return {
+      cg.gather_nd(t.f({ 3, 4, width }), places),
+      cg.scatter_nd(places, t.f({ count, width }), { 3, 3, width }),
+    }
   end),
   row("boolean_mask", function(t)
     local shape = t.shape(2)
@@ -67,7 +87,12 @@ return {
   row("where", function(t)
     local shape = t.shape(2)
     local x, y = t.f(shape), t.f(shape)
-    return { cg.where(t.b(shape), x, y), cg.where(t.b({ shape[1] }), x, y), cg.where_v2(t.b(shape), x, t.f(t.narrower(shape))), cg.where(t.b(shape)) }
+    return {
+      cg.where(t.b(shape), x, y),
+      cg.where(t.b({ shape[1] }), x, y),
+      cg.where_v2(t.b(shape), x, t.f(t.narrower(shape))),
+      cg.where(t.b(shape)),
+    }
   end),
   row("sort", function(t)
     local x = t.f({ t.size(), t.size(1) })
@@ -78,7 +103,13 @@ return {
     function(t)
       local classes = t.i(6, { t.size() })
       local values, places = cg.unique(classes)
-      return { cg.one_hot(classes - 1, 4, { dtype = t.dtype, axis = 0 }), values, places, cg.range(3, 20, 4, t.dtype), cg.sequence_mask(classes, 6) }
+      return {
+        cg.one_hot(classes - 1, 4, { dtype = t.dtype, axis = 0 }),
+        values,
+        places,
+        cg.range(3, 20, 4, t.dtype),
+        cg.sequence_mask(classes, 6),
+      }
     end,
     integers = true,
   },

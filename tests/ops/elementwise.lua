@@ -5,7 +5,9 @@ local rows = {}
 local function add(namespace, names, options, build)
   for name in names:gmatch("%S+") do
     local row = { name, function(t) return build(t, namespace[name]) end }
-    for option in options:gmatch("%S+") do row[option] = true end
+    for option in options:gmatch("%S+") do
+      row[option] = true
+    end
     table.insert(rows, row)
   end
 end
@@ -28,13 +30,22 @@ local function broadcast(t, fn)
   local shape = t.shape()
   return { fn(t.f(shape), t.p(t.narrower(shape))), fn(t.f(t.narrower(shape)), t.between(-0.9, -0.2, shape)) }
 end
-add(cg, "add subtract multiply divide div maximum minimum squared_difference floormod", "twice integers", broadcast)
+add(
+  cg,
+  "add subtract multiply divide div maximum minimum squared_difference floormod",
+  "twice integers",
+  broadcast
+)
 add(cg, "floordiv truncatediv truncatemod less less_equal greater greater_equal", "integers", broadcast)
 add(cg, "div_no_nan atan2", "twice", broadcast)
 add(cg, "equal not_equal", "integers", function(t, fn)
   local shape = t.shape()
   local words = cg.gather({ "a", "b", "" }, t.i(3, shape))
-  return { fn(cg.sign(t.f(shape)), cg.sign(t.f(t.narrower(shape)))), fn(words, "a"), fn(t.b(shape), t.b(shape)) }
+  return {
+    fn(cg.sign(t.f(shape)), cg.sign(t.f(t.narrower(shape)))),
+    fn(words, "a"),
+    fn(t.b(shape), t.b(shape)),
+  }
 end)
 add(cg, "pow", "twice integers", function(t, fn)
   local shape = t.shape()
@@ -51,7 +62,9 @@ add(cg, "add_n", "twice integers", function(t, fn)
 end)
 add(cg, "cast", "integers", function(t, fn)
   local x, results = t.between(0, 9, t.shape()), {}
-  for k, dtype in ipairs({ cg.float64, cg.int32, cg.int64, cg.int16, cg.uint8, cg.bool }) do results[k] = fn(x, dtype) end
+  for k, dtype in ipairs({ cg.float64, cg.int32, cg.int64, cg.int16, cg.uint8, cg.bool }) do
+    results[k] = fn(x, dtype)
+  end
   return results
 end)
 

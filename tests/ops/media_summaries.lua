@@ -5,7 +5,10 @@ return {
   {
     "summaries of scalars and histograms",
     function(t)
-      return cg.summary.merge({ cg.summary.scalar("one", cg.round(t.f({}) * 9)), cg.summary.histogram("many", cg.round(t.f() * 64) / 8) })
+      return cg.summary.merge({
+        cg.summary.scalar("one", cg.round(t.f({}) * 9)),
+        cg.summary.histogram("many", cg.round(t.f() * 64) / 8),
+      })
     end,
     stateful = true,
   },

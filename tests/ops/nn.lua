@@ -9,15 +9,29 @@ local function loss(name, make_labels)
     function(t)
       local predictions = t.p({ t.size(), 3 })
       local shape = fed_shape(t, predictions)
-      local weights = t.fed(t.array(name:find("softmax") and { shape[1] } or { shape[1], 1 }, cg.int32, function(u) return math.floor(u * 3) end))
+      local weights = t.fed(
+        t.array(
+          name:find("softmax") and { shape[1] } or { shape[1], 1 },
+          cg.int32,
+          function(u) return math.floor(u * 3) end
+        )
+      )
       return cg.losses[name](make_labels(t, shape), predictions, weights)
     end,
   }
 end
 
 return {
-  { "softmax", function(t) return { cg.nn.softmax(scores(t)), cg.nn.softmax(t.f(t.shape(3, 1)), 1) } end, twice = true },
-  { "log_softmax", function(t) return { cg.nn.log_softmax(scores(t)), cg.nn.log_softmax(t.f(t.shape(2, 1)), 0) } end, twice = true },
+  {
+    "softmax",
+    function(t) return { cg.nn.softmax(scores(t)), cg.nn.softmax(t.f(t.shape(3, 1)), 1) } end,
+    twice = true,
+  },
+  {
+    "log_softmax",
+    function(t) return { cg.nn.log_softmax(scores(t)), cg.nn.log_softmax(t.f(t.shape(2, 1)), 0) } end,
+    twice = true,
+  },
   {
     "softmax cross entropy",
     function(t)
@@ -39,7 +53,10 @@ return {
     function(t)
       local logits = scores(t)
       local labels = t.p(fed_shape(t, logits))
-      return { cg.nn.sigmoid_cross_entropy_with_logits(labels, logits), cg.nn.weighted_cross_entropy_with_logits(labels, logits, 2.5) }
+      return {
+        cg.nn.sigmoid_cross_entropy_with_logits(labels, logits),
+        cg.nn.weighted_cross_entropy_with_logits(labels, logits, 2.5),
+      }
     end,
     twice = true,
   },
@@ -47,12 +64,19 @@ return {
     "bias_add",
     function(t)
       local shape = t.shape(3)
-      return { cg.nn.bias_add(t.f(shape), t.f({ shape[3] })) ^ 2, cg.nn.bias_add(t.f(shape), t.f({ shape[2] }), "NCW") }
+      return {
+        cg.nn.bias_add(t.f(shape), t.f({ shape[3] })) ^ 2,
+        cg.nn.bias_add(t.f(shape), t.f({ shape[2] }), "NCW"),
+      }
     end,
     twice = true,
     integers = true,
   },
-  { "l2_loss and l2_normalize", function(t) return { cg.nn.l2_loss(t.f()), cg.nn.l2_normalize(t.f(t.shape(2)), 1) } end, twice = true },
+  {
+    "l2_loss and l2_normalize",
+    function(t) return { cg.nn.l2_loss(t.f()), cg.nn.l2_normalize(t.f(t.shape(2)), 1) } end,
+    twice = true,
+  },
   {
     "moments and batch_normalization",
     function(t)
@@ -61,9 +85,21 @@ return {
       return cg.nn.batch_normalization(x, mean, variance, t.f({}), t.p({}), 0.1)
     end,
   },
-  { "composed activations", function(t) return { cg.nn.leaky_relu(t.f()), cg.nn.swish(t.f()), cg.nn.crelu(t.f()) } end, twice = true },
-  { "embedding_lookup", function(t) return cg.nn.embedding_lookup(t.f({ 7, t.size(1) }), t.i(7, t.shape(2)), { max_norm = 0.9 }) end },
-  { "top_k", function(t) return { cg.nn.top_k(t.f({ t.size(), t.size(3) }), t.pick(0, 3)) } end, twice = true, integers = true },
+  {
+    "composed activations",
+    function(t) return { cg.nn.leaky_relu(t.f()), cg.nn.swish(t.f()), cg.nn.crelu(t.f()) } end,
+    twice = true,
+  },
+  {
+    "embedding_lookup",
+    function(t) return cg.nn.embedding_lookup(t.f({ 7, t.size(1) }), t.i(7, t.shape(2)), { max_norm = 0.9 }) end,
+  },
+  {
+    "top_k",
+    function(t) return { cg.nn.top_k(t.f({ t.size(), t.size(3) }), t.pick(0, 3)) } end,
+    twice = true,
+    integers = true,
+  },
   {
     "in_top_k",
     function(t)

@@ -5,7 +5,9 @@ local rows = {}
 local function add(names, options, build)
   for name in names:gmatch("%S+") do
     local row = { name, function(t) return build(t, cg[name]) end }
-    for option in options:gmatch("%S+") do row[option] = true end
+    for option in options:gmatch("%S+") do
+      row[option] = true
+    end
     table.insert(rows, row)
   end
 end
@@ -13,14 +15,24 @@ end
 local function over_axes(least, make)
   return function(t, fn)
     local x = make(t, t.shape(3, least))
-    return { fn(x), fn(x, t.pick(-3, 2)), fn(x, { 0, 2 }, true), fn(x, t.fed(cg.array({ 1 }, cg.int32))), fn(x, { axis = {} }) }
+    return {
+      fn(x),
+      fn(x, t.pick(-3, 2)),
+      fn(x, { 0, 2 }, true),
+      fn(x, t.fed(cg.array({ 1 }, cg.int32))),
+      fn(x, { axis = {} }),
+    }
   end
 end
 local function signed(t, shape) return t.f(shape) end
 
 add("reduce_sum", "twice integers", over_axes(nil, signed))
 add("reduce_mean reduce_max reduce_min", "twice integers", over_axes(1, signed))
-add("reduce_prod", "twice integers", over_axes(nil, function(t, shape) return t.between(0.85, 1.15, shape) end))
+add(
+  "reduce_prod",
+  "twice integers",
+  over_axes(nil, function(t, shape) return t.between(0.85, 1.15, shape) end)
+)
 add("reduce_logsumexp reduce_variance", "twice", over_axes(1, signed))
 add("reduce_std", "twice", function(t, fn) return fn(t.f(t.shape(2, 2)), 1) end)
 add("reduce_all reduce_any", "", over_axes(nil, function(t, shape) return t.b(shape) end))
@@ -37,13 +49,19 @@ add("unsorted_segment_sum unsorted_segment_prod", "twice integers", function(t, 
   local shape = t.shape(2)
   return { fn(t.p(shape), t.i(5, { shape[1] }) - 1, 6), fn(t.p(shape), t.i(9, shape), 9) }
 end)
-add("unsorted_segment_max unsorted_segment_min unsorted_segment_mean unsorted_segment_sqrt_n", "twice", function(t, fn)
-  local shape = { t.size(3), t.size() }
-  return fn(t.f(shape), cg.range(shape[1]) % 3, 3)
-end)
-add("segment_sum segment_prod segment_mean segment_max segment_min", "", function(t, fn)
-  return fn(t.p({ 5, t.size() }), t.fed(cg.array({ 0, 0, 2, 3, 3 }, cg.int32)))
-end)
+add(
+  "unsorted_segment_max unsorted_segment_min unsorted_segment_mean unsorted_segment_sqrt_n",
+  "twice",
+  function(t, fn)
+    local shape = { t.size(3), t.size() }
+    return fn(t.f(shape), cg.range(shape[1]) % 3, 3)
+  end
+)
+add(
+  "segment_sum segment_prod segment_mean segment_max segment_min",
+  "",
+  function(t, fn) return fn(t.p({ 5, t.size() }), t.fed(cg.array({ 0, 0, 2, 3, 3 }, cg.int32))) end
+)
 add("clip_by_value", "twice", function(t, fn)
   local shape = t.shape()
   return fn(t.f(shape), -0.3, t.p(t.narrower(shape)))

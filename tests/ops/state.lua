@@ -3,15 +3,34 @@ local cg = require("cg")
 local function random(title, build) return { title, build, stateful = true } end
 
 local rows = {
-  random("random_uniform", function(t) return { cg.random_uniform(t.shape(), -2, 3, t.dtype), cg.random_uniform(t.shape(), 1, 99, cg.int32), cg.random_uniform({ 5 }, 0, 2 ^ 40, cg.int64) } end),
-  random("random_normal", function(t) return { cg.random_normal(t.shape(), 1, 2, t.dtype), cg.truncated_normal(t.shape(), 1, 2, t.dtype) } end),
+  random(
+    "random_uniform",
+    function(t)
+      return {
+        cg.random_uniform(t.shape(), -2, 3, t.dtype),
+        cg.random_uniform(t.shape(), 1, 99, cg.int32),
+        cg.random_uniform({ 5 }, 0, 2 ^ 40, cg.int64),
+      }
+    end
+  ),
+  random(
+    "random_normal",
+    function(t)
+      return { cg.random_normal(t.shape(), 1, 2, t.dtype), cg.truncated_normal(t.shape(), 1, 2, t.dtype) }
+    end
+  ),
   random("dropout", function(t) return cg.nn.dropout(t.f(), 0.6) end),
   {
     "assign",
     function(t)
       local shape = t.shape()
       local a, b, c = t.variable(shape), t.variable(shape), t.variable(shape)
-      return { a:assign(t.f(shape)), b:assign_add(t.f(shape)), c:assign_sub(t.f(shape)), cg.is_variable_initialized(a) }
+      return {
+        a:assign(t.f(shape)),
+        b:assign_add(t.f(shape)),
+        c:assign_sub(t.f(shape)),
+        cg.is_variable_initialized(a),
+      }
     end,
     stateful = true,
     integers = true,
@@ -46,7 +65,9 @@ for k, recipe in ipairs(OPTIMIZERS) do
     return cg.control_dependencies({ train }, function()
       local values = {}
       -- An assignment is the one read whose place after the update TensorFlow guarantees.
-      for position, variable in ipairs(cg.global_variables()) do values[position] = variable:assign_add(cg.zeros_like(variable.initial_value)) end
+      for position, variable in ipairs(cg.global_variables()) do
+        values[position] = variable:assign_add(cg.zeros_like(variable.initial_value))
+      end
       return values
     end)
   end

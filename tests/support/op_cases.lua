@@ -14,18 +14,26 @@ local M = {}
 -- the sizes from the graph until the run.
 M.ROUNDS = { "small", "empty", "tail", "unknown" }
 
-for name in pairs(getmetatable(cg).__parts) do assert(cg[name]) end -- each part enters its derivatives
+for name in pairs(getmetatable(cg).__parts) do
+  assert(cg[name])
+end -- each part enters its derivatives
 
 M.rows = {}
 for _, name in ipairs(cg.gfile.ListDirectory("tests/ops")) do
-  for _, row in ipairs(dofile("tests/ops/" .. name)) do table.insert(M.rows, row) end
+  for _, row in ipairs(dofile("tests/ops/" .. name)) do
+    table.insert(M.rows, row)
+  end
 end
 
-function M.types_of(row) return row.integers and { cg.float64, cg.float32, cg.int32, cg.int64 } or { cg.float64, cg.float32 } end
+function M.types_of(row)
+  return row.integers and { cg.float64, cg.float32, cg.int32, cg.int64 } or { cg.float64, cg.float32 }
+end
 
 local function inputs(title, round, dtype)
   local t, state = { dtype = dtype, round = round, feeds = {}, floats = {} }, 1
-  for _, byte in ipairs({ (title .. round):byte(1, -1) }) do state = (state * 131 + byte) % 2147483647 end
+  for _, byte in ipairs({ (title .. round):byte(1, -1) }) do
+    state = (state * 131 + byte) % 2147483647
+  end
   local special_left = true
 
   function t.uniform()
@@ -38,7 +46,8 @@ local function inputs(title, round, dtype)
 
   -- The size of an axis: at least `least`, or 0 in the empty round if that is not given.
   function t.size(least)
-    local special = special_left and (round == "tail" and t.pick(17, 31) + 16 * t.pick(0, 4) or round == "empty" and not least and 0)
+    local special = special_left
+      and (round == "tail" and t.pick(17, 31) + 16 * t.pick(0, 4) or round == "empty" and not least and 0)
     special_left = special_left and not special
     return special or t.pick(1, 4) + math.max((least or 1) - 1, 0)
   end
@@ -46,27 +55,35 @@ local function inputs(title, round, dtype)
   -- A list of `rank` sizes, or of one to three. Its sizes are at least `least`.
   function t.shape(rank, least)
     local shape = {}
-    for axis = rank or t.pick(1, 3), 1, -1 do shape[axis] = t.size(least) end
+    for axis = rank or t.pick(1, 3), 1, -1 do
+      shape[axis] = t.size(least)
+    end
     return shape
   end
 
   -- A shape that broadcasts to this one.
   function t.narrower(shape)
     local narrower = {}
-    for axis = t.pick(1, #shape + 1), #shape do table.insert(narrower, t.uniform() < 0.3 and 1 or shape[axis]) end
+    for axis = t.pick(1, #shape + 1), #shape do
+      table.insert(narrower, t.uniform() < 0.3 and 1 or shape[axis])
+    end
     return narrower
   end
 
   function t.array(shape, array_type, draw)
     local values = {}
-    for k = 1, cg.TensorShape(shape):num_elements() do values[k] = draw(t.uniform()) end
+    for k = 1, cg.TensorShape(shape):num_elements() do
+      values[k] = draw(t.uniform())
+    end
     return cg.array(values, array_type):reshape(shape)
   end
 
   -- A placeholder that is fed this Array.
   function t.fed(array)
     local static = array.shape
-    for axis = 1, round == "unknown" and #static or 0 do static[axis] = cg.None end
+    for axis = 1, round == "unknown" and #static or 0 do
+      static[axis] = cg.None
+    end
     local x = cg.placeholder(array.dtype, static)
     t.feeds[x] = array
     if array.dtype.is_floating then table.insert(t.floats, x) end
@@ -82,12 +99,22 @@ local function inputs(title, round, dtype)
   end
   function t.f(shape) return t.between(-1, 1, shape or t.shape()) end
   function t.p(shape) return t.between(0.1, 0.9, shape or t.shape()) end
-  function t.i(limit, shape) return t.fed(t.array(shape, cg.int32, function(u) return math.floor(u * limit) end)) end
-  function t.b(shape) return t.fed(t.array(shape, cg.bool, function(u) return u < 0.5 end)) end
+  function t.i(limit, shape)
+    return t.fed(t.array(shape, cg.int32, function(u) return math.floor(u * limit) end))
+  end
+  function t.b(shape)
+    return t.fed(t.array(shape, cg.bool, function(u) return u < 0.5 end))
+  end
 
   -- A Variable with values from 0.1 to 0.9, or small integers.
   function t.variable(shape)
-    return cg.Variable(t.array(shape, dtype, function(u) return dtype.is_floating and 0.1 + 0.8 * u or math.floor(u * 9) + 1 end))
+    return cg.Variable(
+      t.array(
+        shape,
+        dtype,
+        function(u) return dtype.is_floating and 0.1 + 0.8 * u or math.floor(u * 9) + 1 end
+      )
+    )
   end
   return t
 end
@@ -122,7 +149,9 @@ function M.build(row, round, dtype)
       if scalar then table.insert(t.derivatives, { scalar, cg.gradients(scalar, t.floats) }) end
     end
     for _, tensors in ipairs({ results, (t.derivatives[1] or {})[2], (t.derivatives[2] or {})[2] }) do
-      for _, tensor in ipairs(tensors) do t.fetches[#t.fetches + 1] = tensor and cg.convert_to_tensor(tensor) or nil end
+      for _, tensor in ipairs(tensors) do
+        t.fetches[#t.fetches + 1] = tensor and cg.convert_to_tensor(tensor) or nil
+      end
     end
     cg.group(cg.global_variables_initializer(), cg.local_variables_initializer(), { name = "initialize" })
     return t

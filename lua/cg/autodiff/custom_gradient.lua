@@ -16,7 +16,9 @@ local M = {}
 ---@return cg.Variable[]
 local function variables_used(results, arguments, first)
   local pending, seen, found = table.move(results, 1, #results, 1, {}), {}, {}
-  for _, argument in ipairs(arguments) do seen[argument] = true end
+  for _, argument in ipairs(arguments) do
+    seen[argument] = true
+  end
   for _, tensor in ipairs(pending) do -- grows while it is walked
     local op = tensor.op
     if not seen[tensor] and op._variable and op._variable.trainable and not seen[op._variable] then
@@ -37,8 +39,18 @@ end
 ---@return any[]
 local function gradient_list(what, count, grads)
   local list = build.is_list(grads) and grads or { grads }
-  if table.maxn(list) > count or (table.maxn(list) < count and #list > 0) or (count > 0 and next(list) == nil) then
-    errors.raise("ValueError", "the custom gradient must give %d gradients for the %s, not %d; write `false` for none", count, what, table.maxn(list))
+  if
+    table.maxn(list) > count
+    or (table.maxn(list) < count and #list > 0)
+    or (count > 0 and next(list) == nil)
+  then
+    errors.raise(
+      "ValueError",
+      "the custom gradient must give %d gradients for the %s, not %d; write `false` for none",
+      count,
+      what,
+      table.maxn(list)
+    )
   end
   return list
 end
@@ -51,15 +63,26 @@ end
 ---@return cg.Derivative
 local function rule_from(grad_fn, result_count, argument_count, variables)
   return function(op, grads)
-    local given = derivative.or_zeros({ outputs = { unpack(op.outputs, 1, result_count) } } --[[@as cg.Operation]], grads)
+    local given =
+      derivative.or_zeros({ outputs = { unpack(op.outputs, 1, result_count) } } --[[@as cg.Operation]], grads)
     given[result_count + 1] = variables[1] and variables
     local returned, all = { grad_fn(unpack(given)) }, {}
     local for_arguments = (#variables > 0 or table.maxn(returned) == 1) and returned[1] or returned
-    local for_variables = #variables > 0 and gradient_list("variables that the function uses", #variables, returned[2]) or {}
-    table.move(gradient_list("arguments", argument_count, for_arguments), 1, argument_count, result_count + 1, all)
+    local for_variables = #variables > 0
+        and gradient_list("variables that the function uses", #variables, returned[2])
+      or {}
+    table.move(
+      gradient_list("arguments", argument_count, for_arguments),
+      1,
+      argument_count,
+      result_count + 1,
+      all
+    )
     table.move(for_variables, 1, #variables, result_count + argument_count + 1, all)
     for k, input in ipairs(op.inputs) do
-      all[k] = all[k] and all[k] ~= None and (build.is_tensor(all[k]) and all[k] or build.tensor(all[k], input.dtype))
+      all[k] = all[k]
+        and all[k] ~= None
+        and (build.is_tensor(all[k]) and all[k] or build.tensor(all[k], input.dtype))
     end
     return all
   end
@@ -81,15 +104,23 @@ end
 function M.custom_gradient(f)
   return function(...)
     local arguments = { ... }
-    for k = 1, select("#", ...) do arguments[k] = build.tensor(arguments[k], not build.dtype_of(arguments[k]) and build.dtype_of(arguments) or nil) end
+    for k = 1, select("#", ...) do
+      arguments[k] =
+        build.tensor(arguments[k], not build.dtype_of(arguments[k]) and build.dtype_of(arguments) or nil)
+    end
     local first = build.graph_of(arguments)._root._nodes_made
     local result, grad_fn = f(unpack(arguments))
     if not class.is_callable(grad_fn) then
-      errors.raise("TypeError", "the function given to custom_gradient must return its result and then a function, not %s", text.describe(grad_fn))
+      errors.raise(
+        "TypeError",
+        "the function given to custom_gradient must return its result and then a function, not %s",
+        text.describe(grad_fn)
+      )
     end
     local results = nest.flatten(nest.map(result, build.tensor))
     local variables = variables_used(results, arguments, first)
-    local op = build.node("IdentityN", { nest.flatten({ results, arguments, variables }) }, nil, "custom_gradient")
+    local op =
+      build.node("IdentityN", { nest.flatten({ results, arguments, variables }) }, nil, "custom_gradient")
     op._derivative = rule_from(grad_fn, #results, #arguments, variables)
     return nest.pack(result, op.outputs)
   end

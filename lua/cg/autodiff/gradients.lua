@@ -243,7 +243,9 @@ function M.gradients(
   end
   local graph, stops = build.graph_of({ ys, xs }), {}
   for _, tensors in ipairs({ ys, xs }) do
-    for _, tensor in ipairs(tensors) do graph:_check_owns(tensor) end
+    for _, tensor in ipairs(tensors) do
+      graph:_check_owns(tensor)
+    end
   end
   for _, tensor in ipairs(tensor_list(stop_gradients or {}, "stop_gradients")) do
     stops[tensor] = true

@@ -24,12 +24,17 @@ local M = {}
 ---@param count integer The number of results proper.
 local function add_intermediates(branch, other, count)
   local is_result, dummies = {}, {}
-  for _, result in ipairs(branch.results) do is_result[result] = true end
+  for _, result in ipairs(branch.results) do
+    is_result[result] = true
+  end
   for _, op in ipairs(branch.body:needed_by({ unpack(branch.results, 1, count) })) do
     for _, output in ipairs(op.type == "Const" and {} or op.outputs) do
       if not is_result[output] and not Body.is_stand_in(output) then
         local dtype = output.dtype
-        dummies[dtype] = dummies[dtype] or other.body:as_default(function() return build.tensor(dtype == dtypes.string and "" or 0, dtype, "unused") end)
+        dummies[dtype] = dummies[dtype]
+          or other.body:as_default(
+            function() return build.tensor(dtype == dtypes.string and "" or 0, dtype, "unused") end
+          )
         table.insert(branch.results, output)
         table.insert(other.results, dummies[dtype])
       end
@@ -62,16 +67,23 @@ end
 ---@return cg.Operation
 function M.make(pred, branches, scope)
   local count = #branches[1].results
-  for _, branch in ipairs(branches) do branch.results = branch.body:_adopt(branch.results, {}) end
+  for _, branch in ipairs(branches) do
+    branch.results = branch.body:_adopt(branch.results, {})
+  end
   add_intermediates(branches[1], branches[2], count)
   add_intermediates(branches[2], branches[1], count)
   local inputs, controls, changes_variables = needs_of(branches)
   local attributes = { Tout = {} }
-  for k, result in ipairs(branches[1].results) do attributes.Tout[k] = result.dtype end
+  for k, result in ipairs(branches[1].results) do
+    attributes.Tout[k] = result.dtype
+  end
   for k, key in ipairs({ "then_branch", "else_branch" }) do
     attributes[key] = branches[k].body:to_function(scope .. key, inputs, branches[k].results, count)
   end
-  local op = branches[1].body.parent:control_dependencies(controls, function() return build.node("If", { pred, inputs }, attributes, scope) end)
+  local op = branches[1].body.parent:control_dependencies(
+    controls,
+    function() return build.node("If", { pred, inputs }, attributes, scope) end
+  )
   op._bodies, op._changes_variables = { branches[1].body, branches[2].body }, changes_variables
   return op
 end
@@ -86,12 +98,16 @@ local function differentiate(op, forward, grads, positions)
   local output_of, ys, grad_ys, xs = {}, {}, {}, {}
   for k = #forward.results, 1, -1 do
     output_of[forward.results[k]] = op.outputs[k]
-    if grads[k] and forward.results[k].op.type ~= "Const" then ys[#ys + 1], grad_ys[#ys + 1] = forward.results[k], grads[k] end
+    if grads[k] and forward.results[k].op.type ~= "Const" then
+      ys[#ys + 1], grad_ys[#ys + 1] = forward.results[k], grads[k]
+    end
   end
   for k, outer in ipairs(forward.parameters) do
     output_of[forward:capture(outer)] = op.inputs[k + 1]
   end
-  for k, position in ipairs(positions) do xs[k] = forward:capture(forward.parameters[position - 1]) end
+  for k, position in ipairs(positions) do
+    xs[k] = forward:capture(forward.parameters[position - 1])
+  end
   local body = Body(build.graph_of(op.outputs), { body = forward, outside = output_of })
   return { body = body, results = body:as_default(function() return gradients.gradients(ys, xs, grad_ys) end) }
 end
@@ -110,7 +126,9 @@ end
 -- The gradient is another If on the same condition.
 derivative.joint("If", function(op, grads, wanted)
   local positions, results, found = {}, {}, {}
-  for k = 2, #op.inputs do positions[#positions + 1] = wanted[k] and k or nil end
+  for k = 2, #op.inputs do
+    positions[#positions + 1] = wanted[k] and k or nil
+  end
   local branches, sparse = {}, {}
   for side = 1, 2 do
     local branch = differentiate(op, op._bodies[side], grads, positions)
@@ -120,16 +138,25 @@ derivative.joint("If", function(op, grads, wanted)
     if found[1][k] or found[2][k] then
       sparse[position] = not class.is(found[1][k], "Tensor") and not class.is(found[2][k], "Tensor")
       for side, branch in ipairs(branches) do
-        local parts = branch.body:as_default(function() return as_results(found[side][k], op.inputs[position], sparse[position]) end)
+        local parts = branch.body:as_default(
+          function() return as_results(found[side][k], op.inputs[position], sparse[position]) end
+        )
         table.move(parts, 1, #parts, #branch.results + 1, branch.results)
       end
     end
   end
   if next(sparse) == nil then return results end
-  local outputs = build.scope("cond", op.inputs, function(scope) return M.make(op.inputs[1], branches, scope):values() end)
+  local outputs = build.scope(
+    "cond",
+    op.inputs,
+    function(scope) return M.make(op.inputs[1], branches, scope):values() end
+  )
   for _, position in ipairs(positions) do
     results[position] = sparse[position] ~= nil and table.remove(outputs, 1)
-    if sparse[position] then results[position] = IndexedSlices(results[position], table.remove(outputs, 1), derivative.shape(op.inputs[position])) end
+    if sparse[position] then
+      results[position] =
+        IndexedSlices(results[position], table.remove(outputs, 1), derivative.shape(op.inputs[position]))
+    end
   end
   return results
 end)

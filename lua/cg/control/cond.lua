@@ -20,9 +20,15 @@ local NAMES = { "true_fn", "false_fn" }
 local function scalar_condition(pred)
   pred = build.tensor(pred, not build.dtype_of(pred) and dtypes.bool or nil, "pred")
   local dims = pred:_dims()
-  if pred.dtype ~= dtypes.bool then errors.raise("TypeError", "the condition must be a bool Tensor, such as cg.less(x, y), not %s", pred) end
+  if pred.dtype ~= dtypes.bool then
+    errors.raise("TypeError", "the condition must be a bool Tensor, such as cg.less(x, y), not %s", pred)
+  end
   if (tensor_shape.count(dims) or 1) ~= 1 then
-    errors.raise("ValueError", "the condition must be one bool, not %s. To choose element by element, use cg.where", pred)
+    errors.raise(
+      "ValueError",
+      "the condition must be one bool, not %s. To choose element by element, use cg.where",
+      pred
+    )
   end
   return dims and #dims == 0 and pred or shapes.reshape(pred, {})
 end
@@ -33,8 +39,18 @@ end
 ---@return cg.Nest
 local function returned_by(name, strict, ...)
   local result = select("#", ...) > 1 and { ... } or (...)
-  if result == nil or result == None then errors.raise("ValueError", "%s must return something; for nothing, return cg.no_op()", name) end
-  if not strict and build.is_list(result) and result[1] ~= nil and next(result, 1) == nil and next(result) == 1 then return result[1] end
+  if result == nil or result == None then
+    errors.raise("ValueError", "%s must return something; for nothing, return cg.no_op()", name)
+  end
+  if
+    not strict
+    and build.is_list(result)
+    and result[1] ~= nil
+    and next(result, 1) == nil
+    and next(result) == 1
+  then
+    return result[1]
+  end
   return result
 end
 
@@ -44,7 +60,9 @@ end
 ---@return cg.Tensor
 local function as_result(leaf, other)
   if class.is(leaf, "Operation") then
-    return build.graph_of(nil):control_dependencies({ leaf }, function() return build.tensor(true, nil, "done") end)
+    return build
+      .graph_of(nil)
+      :control_dependencies({ leaf }, function() return build.tensor(true, nil, "done") end)
   end
   return build.tensor(leaf, not build.dtype_of(leaf) and build.dtype_of(other) or nil)
 end
@@ -65,7 +83,9 @@ end
 ---@return any
 function M.cond(pred, true_fn, false_fn, strict, name, fn1, fn2)
   local makers = { api.either("true_fn", true_fn, "fn1", fn1), api.either("false_fn", false_fn, "fn2", fn2) }
-  if not makers[1] or not makers[2] then errors.raise("TypeError", "cg.cond needs two functions, true_fn and false_fn") end
+  if not makers[1] or not makers[2] then
+    errors.raise("TypeError", "cg.cond needs two functions, true_fn and false_fn")
+  end
   return build.scope(name or "cond", pred, function(scope)
     pred = scalar_condition(pred)
     local sides, returned = {}, {}
@@ -74,12 +94,19 @@ function M.cond(pred, true_fn, false_fn, strict, name, fn1, fn2)
       returned[k] = returned_by(NAMES[k], strict, sides[k].body:as_default(function() return maker() end))
     end
     if not nest.same_structure(returned[1], returned[2]) then
-      errors.raise("ValueError", "true_fn and false_fn must return the same nesting, but return %s and %s", nest.outline(returned[1]), nest.outline(returned[2]))
+      errors.raise(
+        "ValueError",
+        "true_fn and false_fn must return the same nesting, but return %s and %s",
+        nest.outline(returned[1]),
+        nest.outline(returned[2])
+      )
     end
     local leaves = { nest.flatten(returned[1]), nest.flatten(returned[2]) }
     for k, side in ipairs(sides) do
       for position, leaf in ipairs(leaves[k]) do
-        side.results[position] = side.body:as_default(function() return as_result(leaf, leaves[3 - k][position]) end)
+        side.results[position] = side.body:as_default(
+          function() return as_result(leaf, leaves[3 - k][position]) end
+        )
       end
     end
     return nest.pack(returned[1], branches.make(pred, sides, scope).outputs)

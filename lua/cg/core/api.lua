@@ -226,7 +226,9 @@ function M.wrap_named(label, annotation, fn)
   local signature = read_signature(label, annotation) --[[@as cg.api.Signature]]
   return function(...)
     local values, arguments = { arrange(signature, ...) }, {}
-    for name, position in pairs(signature.positions) do arguments[name] = values[position] end
+    for name, position in pairs(signature.positions) do
+      arguments[name] = values[position]
+    end
     return fn(arguments)
   end
 end
@@ -238,7 +240,9 @@ end
 ---@return function
 function M.wrap_bound(label, fn, first)
   local signature = read_signature(label, (assert(M.annotation_of(fn)):gsub("^%S+", ""))) --[[@as cg.api.Signature]]
-  return function(...) return fn(first, arrange(signature, ...)) end
+  local function public(...) return fn(first, arrange(signature, ...)) end
+  M.originals[public] = fn
+  return public
 end
 
 ---The public form of a method.
@@ -259,7 +263,8 @@ function M.wrap_method(class_name, name, fn)
       )
     end
     if signature == nil then
-      signature = read_signature(name == "init" and class_name or class_name .. ":" .. name, M.annotation_of(fn))
+      signature =
+        read_signature(name == "init" and class_name or class_name .. ":" .. name, M.annotation_of(fn))
     end
     if not signature then return fn(self, ...) end
     return fn(self, arrange(signature, ...))

@@ -30,7 +30,9 @@ local Body = class.new("Body", Graph)
 ---@param forward? cg.ForwardBody
 function Body:init(parent, forward)
   self.parent, self.forward, self.depth = parent, forward, (rawget(parent, "depth") or 0) + 1
-  if self.depth > DEEPEST then errors.raise("ValueError", "control flow may be nested at most %d deep", DEEPEST) end
+  if self.depth > DEEPEST then
+    errors.raise("ValueError", "control flow may be nested at most %d deep", DEEPEST)
+  end
   self._handle, self._root, self._operations, self._controls = native.new_graph(), parent._root, {}, {}
   self._names, self._by_name, self._collections = parent._names, parent._by_name, parent._collections
   self._device, self._differentiating = parent._device, parent._differentiating
@@ -39,7 +41,9 @@ end
 
 ---@param element cg.Tensor|cg.Operation
 function Body:_check_owns(element)
-  if element.graph ~= self and not (self.forward and element.graph == self.forward.body) then self.parent:_check_owns(element) end
+  if element.graph ~= self and not (self.forward and element.graph == self.forward.body) then
+    self.parent:_check_owns(element)
+  end
 end
 
 ---@param _ cg.Operation
@@ -52,7 +56,15 @@ local function pass_on(_, grads) return grads end
 ---@return cg.Tensor
 function Body:_new_parameter(outer)
   local is_variable = outer.op.type == "VariableV2"
-  local op = assert(self:_append(is_variable and "VariableV2" or "Placeholder", outer.op.name, {}, {}, { dtype = outer.dtype, shape = None }))
+  local op = assert(
+    self:_append(
+      is_variable and "VariableV2" or "Placeholder",
+      outer.op.name,
+      {},
+      {},
+      { dtype = outer.dtype, shape = None }
+    )
+  )
   op.inputs, op._derivative, op._variable = { outer }, pass_on, outer.op._variable
   self:_describe(op.outputs[1], outer)
   table.insert(self.captured, outer)
@@ -108,7 +120,9 @@ end
 ---@return cg.Operation[]
 function Body:_adopt(inputs, controls)
   local own_inputs, own_controls = {}, {}
-  for k, input in ipairs(inputs) do own_inputs[k] = self:capture(input) end
+  for k, input in ipairs(inputs) do
+    own_inputs[k] = self:capture(input)
+  end
   for _, op in ipairs(controls) do
     local has_run = self.forward and op.graph == self.forward.body
     if not has_run then table.insert(op.graph == self and own_controls or self.outer_controls, op) end
@@ -126,13 +140,21 @@ function Body.is_stand_in(tensor) return tensor.op._is_read or tensor.op._deriva
 ---@return cg.Operation[]
 function Body:needed_by(tensors)
   local is_needed, needed = {}, {}
-  for _, tensor in ipairs(tensors) do is_needed[tensor.op] = true end
+  for _, tensor in ipairs(tensors) do
+    is_needed[tensor.op] = true
+  end
   for k = #self._operations, 1, -1 do
     local op = self._operations[k]
-    for _, input in ipairs(is_needed[op] and op.inputs or {}) do is_needed[input.op] = true end
-    for _, control in ipairs(is_needed[op] and op.control_inputs or {}) do is_needed[control] = true end
+    for _, input in ipairs(is_needed[op] and op.inputs or {}) do
+      is_needed[input.op] = true
+    end
+    for _, control in ipairs(is_needed[op] and op.control_inputs or {}) do
+      is_needed[control] = true
+    end
   end
-  for _, op in ipairs(self._operations) do needed[#needed + 1] = is_needed[op] and op or nil end
+  for _, op in ipairs(self._operations) do
+    needed[#needed + 1] = is_needed[op] and op or nil
+  end
   return needed
 end
 

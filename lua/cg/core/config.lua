@@ -17,7 +17,9 @@ end
 ---@param message table
 ---@param fields table<string, any>
 local function fill(message, fields)
-  for key, value in pairs(fields) do rawset(message, key, value) end
+  for key, value in pairs(fields) do
+    rawset(message, key, value)
+  end
 end
 
 ---Settings for GPUs. They are accepted so that programs port unchanged, and have no effect.
@@ -31,7 +33,13 @@ GPUOptions.__newindex = refuse_new_field
 ---@param allocator_type? string
 ---@param visible_device_list? string
 ---@param force_gpu_compatible? boolean
-function GPUOptions:init(per_process_gpu_memory_fraction, allow_growth, allocator_type, visible_device_list, force_gpu_compatible)
+function GPUOptions:init(
+  per_process_gpu_memory_fraction,
+  allow_growth,
+  allocator_type,
+  visible_device_list,
+  force_gpu_compatible
+)
   fill(self, {
     per_process_gpu_memory_fraction = per_process_gpu_memory_fraction or 0,
     allow_growth = allow_growth or false,
@@ -67,7 +75,14 @@ ConfigProto.__newindex = refuse_new_field
 ---@param most integer
 local function check_range(name, value, least, most)
   if type(value) ~= "number" or value % 1 ~= 0 or value < least or value > most then
-    errors.raise("ValueError", "%s must be a whole number from %d to %d, not %s", name, least, most, text.describe(value))
+    errors.raise(
+      "ValueError",
+      "%s must be a whole number from %d to %d, not %s",
+      name,
+      least,
+      most,
+      text.describe(value)
+    )
   end
 end
 
@@ -80,7 +95,15 @@ local MOST_THREADS, INT32_MAX = 256, 2 ^ 31 - 1
 ---@param allow_soft_placement? boolean Runs on the CPU the nodes that ask for a device that does not exist.
 ---@param log_device_placement? boolean Writes each node's device to standard error, before its first run.
 ---@param operation_timeout_in_ms? integer Ends a run that takes longer, between two nodes, with a DeadlineExceededError; 0 is never.
-function ConfigProto:init(device_count, intra_op_parallelism_threads, inter_op_parallelism_threads, gpu_options, allow_soft_placement, log_device_placement, operation_timeout_in_ms)
+function ConfigProto:init(
+  device_count,
+  intra_op_parallelism_threads,
+  inter_op_parallelism_threads,
+  gpu_options,
+  allow_soft_placement,
+  log_device_placement,
+  operation_timeout_in_ms
+)
   fill(self, {
     device_count = {},
     intra_op_parallelism_threads = intra_op_parallelism_threads or 0,

@@ -27,7 +27,7 @@ local function parse(name)
     elseif part:upper():find("^[CGT]PU$") then
       spec.type = part:upper()
     else
-      errors.raise("ValueError", "%q is not the name of a device, which looks like \"/cpu:0\"", name)
+      errors.raise("ValueError", '%q is not the name of a device, which looks like "/cpu:0"', name)
     end
   end
   return spec
@@ -63,13 +63,18 @@ end
 ---@return string
 function M.place(op, cpu_count, is_soft)
   local spec = parse(op.device)
-  local is_here = (spec.job or "localhost") == "localhost" and (spec.replica or 0) == 0 and (spec.task or 0) == 0
+  local is_here = (spec.job or "localhost") == "localhost"
+    and (spec.replica or 0) == 0
+    and (spec.task or 0) == 0
   local exists = is_here and (spec.type or "CPU") == "CPU" and (spec.index or 0) < (cpu_count or 1)
   if exists or is_soft then return CPU:format(exists and spec.index or 0) end
   local message = "Cannot assign a device for operation %s (defined at %s): it asks for %s, but there is only %s. "
     .. "To run it there, give the Session { config = cg.ConfigProto({ allow_soft_placement = true }) }"
   local available = CPU:format(0) .. ((cpu_count or 1) > 1 and " to CPU:" .. cpu_count - 1 or "")
-  error(errors.new("InvalidArgumentError", message:format(op.name, op.defined_at, op.device, available), op), 0)
+  error(
+    errors.new("InvalidArgumentError", message:format(op.name, op.defined_at, op.device, available), op),
+    0
+  )
 end
 
 return M

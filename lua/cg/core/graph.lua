@@ -65,7 +65,12 @@ end
 function Graph:_check_owns(element)
   if element.graph == self then return end
   if element.graph._root == self._root then
-    errors.raise("ValueError", "%s (defined at %s) was made inside a branch of cond, and has no value outside it; return it from the branch", tostring(element), (element.op or element).defined_at)
+    errors.raise(
+      "ValueError",
+      "%s (defined at %s) was made inside a branch of cond, and has no value outside it; return it from the branch",
+      tostring(element),
+      (element.op or element).defined_at
+    )
   end
   errors.raise(
     "ValueError",
@@ -219,7 +224,12 @@ end
 ---@return any ...
 function Graph:device(device_name_or_function, body)
   local graph, name = self:_active(), device_name_or_function
-  return errors.with_field(graph, "_device", name == None and "" or devices.merge(graph._device, name --[[@as string]]), body)
+  return errors.with_field(
+    graph,
+    "_device",
+    name == None and "" or devices.merge(graph._device, name --[[@as string]]),
+    body
+  )
 end
 
 ---Calls `body` outside any control flow and control dependencies, as what makes a variable must be.
@@ -272,7 +282,9 @@ function Graph:get_operations() return table.move(self._operations, 1, #self._op
 function Graph:_each_node(first, visit)
   for k = first, #self._operations do
     visit(self._operations[k])
-    for _, body in ipairs(self._operations[k]._bodies or {}) do body:_each_node(1, visit) end
+    for _, body in ipairs(self._operations[k]._bodies or {}) do
+      body:_each_node(1, visit)
+    end
   end
 end
 
@@ -341,7 +353,11 @@ function Graph:_serialize(add_shapes)
   end
   for _, op in ipairs(self._operations) do
     if op._changes_variables then
-      log.warn("%s (defined at %s) changes a variable inside a branch: TensorBoard shows this graph, but TensorFlow will not run that node", op:_label(), op.defined_at)
+      log.warn(
+        "%s (defined at %s) changes a variable inside a branch: TensorBoard shows this graph, but TensorFlow will not run that node",
+        op:_label(),
+        op.defined_at
+      )
     end
   end
   return native.serialize_graph(self._handle, add_shapes)

@@ -28,7 +28,13 @@ function M.read(path)
   for _, advice in ipairs(ADVICE) do
     if problem:find(advice[1]) then problem = problem .. "; " .. advice[2] end
   end
-  error(errors.new("ValueError", ("'%s', line %d, column %d: this is not valid JSON: %s"):format(path, line, column, problem)), 0)
+  error(
+    errors.new(
+      "ValueError",
+      ("'%s', line %d, column %d: this is not valid JSON: %s"):format(path, line, column, problem)
+    ),
+    0
+  )
 end
 
 return M

@@ -70,7 +70,9 @@ end
 ---@param device_name_or_function string|cg.None Such as "/cpu:0"; cg.None lifts the enclosing requests.
 ---@param body function
 ---@return any ...
-function M.device(device_name_or_function, body) return graphs.get_default_graph():device(device_name_or_function, body) end
+function M.device(device_name_or_function, body)
+  return graphs.get_default_graph():device(device_name_or_function, body)
+end
 
 ---Adds a value to a named list in the default graph.
 ---@param name any

@@ -32,7 +32,8 @@ function Session:init(target, graph, config)
   api.one_of("target", target or "", { "" })
   self.graph = (graph or graphs.get_default_graph())._root
   self._config = (config or configs.ConfigProto()):_checked_copy()
-  local optimize, threads = settings.optimize and not settings.check_numerics, self._config.intra_op_parallelism_threads
+  local optimize, threads =
+    settings.optimize and not settings.check_numerics, self._config.intra_op_parallelism_threads
   self._handle = native.new_session(self.graph._handle, optimize, threads, settings.check_numerics)
   self._runs, self._placed = 0, 0
 end
@@ -46,7 +47,9 @@ function Session:_place_new_nodes()
   local config = self._config
   self.graph:_each_node(self._placed + 1, function(op)
     local device = devices.place(op, config.device_count.CPU, config.allow_soft_placement)
-    if config.log_device_placement then io.stderr:write(("%s: (%s): %s\n"):format(op.name, op.type, device)) end
+    if config.log_device_placement then
+      io.stderr:write(("%s: (%s): %s\n"):format(op.name, op.type, device))
+    end
   end)
   self._placed = #self.graph._operations
 end
@@ -119,7 +122,8 @@ function Session:run(fetches, feed_dict, options, run_metadata)
   end
   local fed, values = flatten_feeds(graph, feed_dict)
   local traced = run_metadata and options and options.trace_level > 0
-  local timeout = options and options.timeout_in_ms ~= 0 and options.timeout_in_ms or self._config.operation_timeout_in_ms
+  local timeout = options and options.timeout_in_ms ~= 0 and options.timeout_in_ms
+    or self._config.operation_timeout_in_ms
   if self._placed < #graph._operations then self:_place_new_nodes() end
   self._runs = self._runs + 1
   local results, trace, message, fault, culprits =

@@ -74,7 +74,11 @@ function M.read(path, what, encoding, other_remedy)
   local zero = text:find("\0", 1, true)
   if zero then fail_after(path, text:sub(1, zero - 1), "there is a zero byte, so this is not plain text") end
   if not is_complete then
-    fail_after(path, text, ("this is not %s; save the file as UTF-8%s"):format(encoding or "UTF-8", other_remedy or ""))
+    fail_after(
+      path,
+      text,
+      ("this is not %s; save the file as UTF-8%s"):format(encoding or "UTF-8", other_remedy or "")
+    )
   end
   if text:sub(1, 3) == BYTE_ORDER_MARK then text = text:sub(4) end
   if text:byte(-1) == 26 then text = text:sub(1, -2) end -- the end mark of DOS

@@ -53,7 +53,11 @@ local BatchNormalization = class.new("BatchNormalization", Layer)
 ---@param momentum? cg.TensorLike
 ---@return cg.TensorLike
 local function checked_momentum(key, momentum)
-  if momentum ~= nil and not build.is_tensor(momentum) and not (type(momentum) == "number" and momentum >= 0 and momentum <= 1) then
+  if
+    momentum ~= nil
+    and not build.is_tensor(momentum)
+    and not (type(momentum) == "number" and momentum >= 0 and momentum <= 1)
+  then
     errors.raise("ValueError", "'%s' must be from 0 to 1, not %s", key, text.describe(momentum))
   end
   return momentum or 0.99
@@ -81,16 +85,47 @@ end
 ---@param adjustment? cg.Callable Gets the shape of the input; gives a scale and a shift for the normalized values while training.
 ---@param name? string
 ---@param dtype? cg.DType
-function BatchNormalization:init(axis, momentum, epsilon, center, scale, beta_initializer, gamma_initializer, moving_mean_initializer, moving_variance_initializer, beta_regularizer, gamma_regularizer, beta_constraint, gamma_constraint, renorm, renorm_clipping, renorm_momentum, fused, trainable, virtual_batch_size, adjustment, name, dtype)
+function BatchNormalization:init(
+  axis,
+  momentum,
+  epsilon,
+  center,
+  scale,
+  beta_initializer,
+  gamma_initializer,
+  moving_mean_initializer,
+  moving_variance_initializer,
+  beta_regularizer,
+  gamma_regularizer,
+  beta_constraint,
+  gamma_constraint,
+  renorm,
+  renorm_clipping,
+  renorm_momentum,
+  fused,
+  trainable,
+  virtual_batch_size,
+  adjustment,
+  name,
+  dtype
+)
   Layer.init(self, trainable, name, dtype)
   self.axis = type(axis) == "table" and { unpack(axis) } or { axis or -1 }
-  self.momentum, self.renorm_momentum = checked_momentum("momentum", momentum), checked_momentum("renorm_momentum", renorm_momentum)
+  self.momentum, self.renorm_momentum =
+    checked_momentum("momentum", momentum), checked_momentum("renorm_momentum", renorm_momentum)
   self.epsilon, self.center, self.scale = epsilon or 0.001, center ~= false, scale ~= false
-  self.renorm, self.renorm_clipping, self.fused, self.adjustment = renorm or false, renorm_clipping or {}, fused ~= false, adjustment
+  self.renorm, self.renorm_clipping, self.fused, self.adjustment =
+    renorm or false, renorm_clipping or {}, fused ~= false, adjustment
   self.virtual_batch_size = virtual_batch_size and pieces.count("virtual_batch_size", virtual_batch_size)
-  for key in pairs(self.renorm_clipping) do api.one_of("a key of renorm_clipping", key, { "rmin", "rmax", "dmax" }) end
-  if self.epsilon < 0 then errors.raise("ValueError", "'epsilon' must not be negative, but is %s", epsilon) end
-  if virtual_batch_size and adjustment then errors.raise("ValueError", "'virtual_batch_size' and 'adjustment' cannot be used together") end
+  for key in pairs(self.renorm_clipping) do
+    api.one_of("a key of renorm_clipping", key, { "rmin", "rmax", "dmax" })
+  end
+  if self.epsilon < 0 then
+    errors.raise("ValueError", "'epsilon' must not be negative, but is %s", epsilon)
+  end
+  if virtual_batch_size and adjustment then
+    errors.raise("ValueError", "'virtual_batch_size' and 'adjustment' cannot be used together")
+  end
   pieces.plan_weight(self, "beta", beta_initializer or "zeros", beta_regularizer, beta_constraint)
   pieces.plan_weight(self, "gamma", gamma_initializer or "ones", gamma_regularizer, gamma_constraint)
   pieces.plan_weight(self, "moving_mean", moving_mean_initializer or "zeros")
@@ -101,15 +136,25 @@ end
 function BatchNormalization:_settle_axes(input_shape)
   local rank, seen = #pieces.input_dims(self, input_shape, "batch, ..., features", 1), {}
   self._sizes = {}
-  for position = 1, rank do self._sizes[position] = 1 end
+  for position = 1, rank do
+    self._sizes[position] = 1
+  end
   for k = 1, math.max(#self.axis, 1) do
     local axis = self.axis[k]
     if type(axis) ~= "number" or axis % 1 ~= 0 or axis < -rank or axis >= rank or seen[axis % rank] then
-      errors.raise("ValueError", "'axis' must name different axes of the shape %s, and cannot hold %s", input_shape, text.describe(axis))
+      errors.raise(
+        "ValueError",
+        "'axis' must name different axes of the shape %s, and cannot hold %s",
+        input_shape,
+        text.describe(axis)
+      )
     end
     axis = axis % rank
-    if axis == 0 and self.virtual_batch_size then errors.raise("ValueError", "with 'virtual_batch_size', 'axis' cannot be that of the batch") end
-    self.axis[k], seen[axis], self._sizes[axis + 1] = axis, true, pieces.known_size(self, input_shape, axis + 1)
+    if axis == 0 and self.virtual_batch_size then
+      errors.raise("ValueError", "with 'virtual_batch_size', 'axis' cannot be that of the batch")
+    end
+    self.axis[k], seen[axis], self._sizes[axis + 1] =
+      axis, true, pieces.known_size(self, input_shape, axis + 1)
   end
   local is_plain = #self.axis == 1 and not (self.renorm or self.virtual_batch_size or self.adjustment)
   local has_channels = (rank == 4 or rank == 5) and (self.axis[1] == 1 or self.axis[1] == rank - 1)
@@ -119,11 +164,14 @@ end
 ---@param input_shape cg.TensorShape
 function BatchNormalization:build(input_shape)
   self:_settle_axes(input_shape)
-  local dims = (#self.axis > 1 or self.virtual_batch_size) and { unpack(self._sizes) } or { self._sizes[self.axis[1] + 1] }
+  local dims = (#self.axis > 1 or self.virtual_batch_size) and { unpack(self._sizes) }
+    or { self._sizes[self.axis[1] + 1] }
   if self.virtual_batch_size then table.insert(dims, 2, 1) end
   self.gamma = self.scale and pieces.make_weight(self, "gamma", dims) or nil
   self.beta = self.center and pieces.make_weight(self, "beta", dims) or nil
-  local function statistic(name, initializer) return self:add_weight(name, dims, self.dtype, initializer, nil, false) end
+  local function statistic(name, initializer)
+    return self:add_weight(name, dims, self.dtype, initializer, nil, false)
+  end
   self.moving_mean = statistic("moving_mean", self.moving_mean_initializer)
   self.moving_variance = statistic("moving_variance", self.moving_variance_initializer)
   if not self.renorm then return end
@@ -139,15 +187,22 @@ end
 function BatchNormalization:call(inputs, training)
   local axes = ("?, "):rep(#self._sizes):sub(1, -3)
   pieces.input_dims(self, inputs.shape, axes, #self._sizes, #self._sizes)
-  for _, axis in ipairs(self.axis) do pieces.check_fit(self, inputs, axis + 1, self._sizes[axis + 1]) end
-  local outputs = (self.fused and normalize.fused or normalize.stepwise)(self, inputs, pieces.training(training))
+  for _, axis in ipairs(self.axis) do
+    pieces.check_fit(self, inputs, axis + 1, self._sizes[axis + 1])
+  end
+  local outputs = (self.fused and normalize.fused or normalize.stepwise)(
+    self,
+    inputs,
+    pieces.training(training)
+  )
   outputs:set_shape(inputs.shape)
   return outputs
 end
 
 M.BatchNormalization = api.publish(BatchNormalization)
 M.batch_normalization = calling.function_form("batch_normalization", BatchNormalization, function(annotation)
-  local start, renorm, trainable, rest, naming = annotation:match("(.*)( renorm%?.*)( trainable%?%S+)(.*)( name%?.*)")
+  local start, renorm, trainable, rest, naming =
+    annotation:match("(.*)( renorm%?.*)( trainable%?%S+)(.*)( name%?.*)")
   return start .. " training?:boolean|cg.TensorLike" .. trainable .. naming .. renorm .. rest
 end)
 

@@ -14,7 +14,9 @@ local M = {}
 ---@return cg.Nest
 function M.inputs(inputs)
   for _, leaf in ipairs(nest.flatten(inputs)) do
-    if getmetatable(leaf) and type(leaf) ~= "string" then return nest.map(inputs, function(part) return build.tensor(part, nil, "inputs") end) end
+    if getmetatable(leaf) and type(leaf) ~= "string" then
+      return nest.map(inputs, function(part) return build.tensor(part, nil, "inputs") end)
+    end
   end
   return build.tensor(inputs, nil, "inputs")
 end
@@ -40,13 +42,21 @@ function M.arguments(layer, ...)
   local arguments = { count = select("#", ...), ... }
   if not api.is_options(arguments[arguments.count]) then return arguments end
   local options, positions = {}, positions_in(layer.call)
-  for key, value in pairs(arguments[arguments.count]) do options[key] = value end
+  for key, value in pairs(arguments[arguments.count]) do
+    options[key] = value
+  end
   local scope = options.scope
   options.scope, arguments[arguments.count] = nil, not positions and options or nil
   for _, key in ipairs(positions and text.sorted_keys(options) or {}) do
     local position = assert(positions)[key]
     if not position then
-      errors.raise("TypeError", "the layer %s has no option '%s'%s", layer.name, key, text.suggestion(key, text.sorted_keys(positions --[[@as table]])))
+      errors.raise(
+        "TypeError",
+        "the layer %s has no option '%s'%s",
+        layer.name,
+        key,
+        text.suggestion(key, text.sorted_keys(positions --[[@as table]]))
+      )
     elseif arguments[position] ~= nil then
       errors.raise("TypeError", "the layer %s: '%s' is given twice, by position and by name", layer.name, key)
     end
@@ -68,10 +78,13 @@ local LAST = " name?:string|cg.VariableScope reuse?:boolean|string"
 ---@param reorder? fun(annotation: string): string For a function whose parameters differ from that.
 ---@return function
 function M.function_form(label, layer_class, reorder)
-  local annotation = "inputs:cg.Nest " .. assert(api.annotation_of(api.originals[layer_class.init])):gsub(" ?name%?:.*", "") .. LAST
+  local annotation = "inputs:cg.Nest "
+    .. assert(api.annotation_of(api.originals[layer_class.init])):gsub(" ?name%?:.*", "")
+    .. LAST
   annotation = (reorder and reorder(annotation) or annotation):gsub("^inputs:cg.Nest", "inputs:cg.TensorLike")
   local form = api.wrap_named("cg.layers." .. label, annotation, function(arguments)
-    local inputs, name, reuse, training = arguments.inputs, arguments.name, arguments.reuse, arguments.training
+    local inputs, name, reuse, training =
+      arguments.inputs, arguments.name, arguments.reuse, arguments.training
     variable_scopes._check_reuse(reuse)
     arguments.inputs, arguments.reuse, arguments.training = nil, nil, nil
     arguments.name = type(name) == "string" and name or nil

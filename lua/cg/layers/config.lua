@@ -40,7 +40,9 @@ local function bare(name) return (name:lower():gsub("[%s_-]", "")) end
 ---@return any class
 ---@return string name Its usual one.
 local function class_of(type_name)
-  if type(type_name) ~= "string" then errors.raise("ValueError", "'type' must be a name such as \"dense\", not %s", text.describe(type_name)) end
+  if type(type_name) ~= "string" then
+    errors.raise("ValueError", "'type' must be a name such as \"dense\", not %s", text.describe(type_name))
+  end
   local names = {}
   for k, entry in ipairs(TYPES) do
     names[k] = entry[2]:match("%S+")
@@ -49,7 +51,13 @@ local function class_of(type_name)
     end
   end
   local message = "'type' cannot be \"%s\"%s The types: %s"
-  error(errors.new("ValueError", message:format(type_name, text.suggestion(type_name, names):gsub("^$", "."), table.concat(names, ", "))), 0)
+  error(
+    errors.new(
+      "ValueError",
+      message:format(type_name, text.suggestion(type_name, names):gsub("^$", "."), table.concat(names, ", "))
+    ),
+    0
+  )
 end
 
 ---@param map table
@@ -58,7 +66,9 @@ end
 local function options_of(map, left_out)
   local options = {}
   for key, value in pairs(map) do
-    if type(key) ~= "string" or not key:find("^[%a_][%w_]*$") then errors.raise("ValueError", "there is no key '%s'", key) end
+    if type(key) ~= "string" or not key:find("^[%a_][%w_]*$") then
+      errors.raise("ValueError", "there is no key '%s'", key)
+    end
     if key ~= left_out and value ~= None then options[key] = value end
   end
   return options
@@ -69,7 +79,12 @@ end
 local function initializer_from(value)
   if type(value) == "number" then return pieces.initializer("", "constant")(value) end
   if not build.is_list(value) then return value end
-  if type(value.type) ~= "string" then errors.raise("ValueError", 'write a number, a name, or a table such as {"type": "truncated_normal", "stddev": 0.1}') end
+  if type(value.type) ~= "string" then
+    errors.raise(
+      "ValueError",
+      'write a number, a name, or a table such as {"type": "truncated_normal", "stddev": 0.1}'
+    )
+  end
   return pieces.initializer("type", value.type)(options_of(value, "type"))
 end
 
@@ -77,8 +92,12 @@ end
 ---@return cg.Callable
 local function regularizer_from(value)
   if class.is_callable(value) then return value end
-  if not build.is_list(value) or next(value) == nil then errors.raise("ValueError", 'write a table such as {"l2": 0.001}') end
-  for key in pairs(value) do api.one_of("its key", key, { "l1", "l2" }) end
+  if not build.is_list(value) or next(value) == nil then
+    errors.raise("ValueError", 'write a table such as {"l2": 0.001}')
+  end
+  for key in pairs(value) do
+    api.one_of("its key", key, { "l1", "l2" })
+  end
   if value.l1 and value.l2 then return regularizers.l1_l2_regularizer(value.l1, value.l2) end
   return value.l1 ~= nil and regularizers.l1_regularizer(value.l1) or regularizers.l2_regularizer(value.l2)
 end
@@ -88,12 +107,17 @@ end
 ---@return cg.Layer
 local function layer_from(description, uses)
   if not build.is_list(description) or description[1] ~= nil then
-    errors.raise("ValueError", 'a layer is a table such as {"type": "dense", "units": 10}, not %s', build.is_list(description) and "a list" or text.describe(description))
+    errors.raise(
+      "ValueError",
+      'a layer is a table such as {"type": "dense", "units": 10}, not %s',
+      build.is_list(description) and "a list" or text.describe(description)
+    )
   end
   local layer_class, type_name = class_of(description.type)
   local options = options_of(description, "type")
   for key, value in pairs(options) do
-    local convert = key:find("_initializer$") and initializer_from or key:find("_regularizer$") and regularizer_from
+    local convert = key:find("_initializer$") and initializer_from
+      or key:find("_regularizer$") and regularizer_from
     if convert then options[key] = Network._at("'" .. key .. "'", function() return convert(value) end) end
   end
   if type_name:find("pooling") and options.strides == nil then options.strides = options.pool_size end
@@ -108,14 +132,22 @@ end
 ---@return any[] layers
 ---@return string? name
 local function parts_of(description)
-  if description[1] ~= nil and description.layers == nil and description.name == nil then description = { layers = description } end
+  if description[1] ~= nil and description.layers == nil and description.name == nil then
+    description = { layers = description }
+  end
   for key in pairs(description) do
-    if key ~= "layers" and key ~= "name" then errors.raise("ValueError", "there is no key '%s' at the top, only 'layers' and 'name'", key) end
+    if key ~= "layers" and key ~= "name" then
+      errors.raise("ValueError", "there is no key '%s' at the top, only 'layers' and 'name'", key)
+    end
   end
   local layers, name = description.layers, description.name ~= None and description.name or nil
-  if not build.is_list(layers) or layers[1] == nil then errors.raise("ValueError", "'layers' must be a list with at least one layer") end
+  if not build.is_list(layers) or layers[1] == nil then
+    errors.raise("ValueError", "'layers' must be a list with at least one layer")
+  end
   for key in pairs(layers) do
-    if type(key) ~= "number" then errors.raise("ValueError", "'layers' must be a list, but has the key '%s'", key) end
+    if type(key) ~= "number" then
+      errors.raise("ValueError", "'layers' must be a list, but has the key '%s'", key)
+    end
   end
   return layers, name
 end
@@ -148,7 +180,9 @@ function M.from_config(path_or_table)
     local place = ("%s, layer %d%s"):format(source, k, type(name) == "string" and " ('" .. name .. "')" or "")
     Network._at(place, function()
       local layer = layer_from(layers[k], uses)
-      if network.layers[layer.name] then errors.raise("ValueError", "'name': an earlier layer is called '%s' too", layer.name) end
+      if network.layers[layer.name] then
+        errors.raise("ValueError", "'name': an earlier layer is called '%s' too", layer.name)
+      end
       network:_append(layer, place)
     end)
   end

@@ -34,8 +34,11 @@ Conv._spatial = 2
 ---@param data_format? string
 ---@param dilation_rate? integer|integer[]
 function Conv:_set_window(filters, kernel_size, strides, padding, data_format, dilation_rate)
-  self.filters, self.kernel_size = pieces.count("filters", filters), pieces.sizes("kernel_size", kernel_size, self._spatial)
-  self.strides, self.dilation_rate = pieces.sizes("strides", strides, self._spatial), pieces.sizes("dilation_rate", dilation_rate, self._spatial)
+  self.filters, self.kernel_size =
+    pieces.count("filters", filters), pieces.sizes("kernel_size", kernel_size, self._spatial)
+  self.strides, self.dilation_rate =
+    pieces.sizes("strides", strides, self._spatial),
+    pieces.sizes("dilation_rate", dilation_rate, self._spatial)
   pieces.set_window(self, padding, data_format, self._spatial == 1)
 end
 
@@ -57,7 +60,26 @@ end
 ---@param trainable? boolean
 ---@param name? string
 ---@param dtype? cg.DType
-function Conv:init(filters, kernel_size, strides, padding, data_format, dilation_rate, activation, use_bias, kernel_initializer, bias_initializer, kernel_regularizer, bias_regularizer, activity_regularizer, kernel_constraint, bias_constraint, trainable, name, dtype)
+function Conv:init(
+  filters,
+  kernel_size,
+  strides,
+  padding,
+  data_format,
+  dilation_rate,
+  activation,
+  use_bias,
+  kernel_initializer,
+  bias_initializer,
+  kernel_regularizer,
+  bias_regularizer,
+  activity_regularizer,
+  kernel_constraint,
+  bias_constraint,
+  trainable,
+  name,
+  dtype
+)
   Layer.init(self, trainable, name, dtype, activity_regularizer)
   pieces.plan_weight(self, "kernel", kernel_initializer, kernel_regularizer, kernel_constraint)
   pieces.plan_output(self, activation, use_bias, bias_initializer, bias_regularizer, bias_constraint)
@@ -67,9 +89,13 @@ end
 ---@param inward integer
 ---@param outward integer
 ---@return integer[]
-function Conv:_kernel_dims(inward, outward) return table.move({ inward, outward }, 1, 2, self._spatial + 1, { unpack(self.kernel_size) }) end
+function Conv:_kernel_dims(inward, outward)
+  return table.move({ inward, outward }, 1, 2, self._spatial + 1, { unpack(self.kernel_size) })
+end
 
-function Conv:_make_kernels() self.kernel = pieces.make_weight(self, "kernel", self:_kernel_dims(self._channels, self.filters)) end
+function Conv:_make_kernels()
+  self.kernel = pieces.make_weight(self, "kernel", self:_kernel_dims(self._channels, self.filters))
+end
 
 ---@param input_shape cg.TensorShape
 function Conv:build(input_shape)
@@ -98,10 +124,24 @@ function Conv1D:_convolve(inputs)
   local padding = self.padding:upper()
   if padding == "CAUSAL" then
     local amounts = { { 0, 0 }, { 0, 0 } }
-    table.insert(amounts, self._format == "NWC" and 2 or 3, { self.dilation_rate[1] * (self.kernel_size[1] - 1), 0 })
+    table.insert(
+      amounts,
+      self._format == "NWC" and 2 or 3,
+      { self.dilation_rate[1] * (self.kernel_size[1] - 1), 0 }
+    )
     inputs, padding = pad.pad(inputs, amounts), "VALID"
   end
-  return convolution.conv1d(inputs, self.kernel, self.strides, padding, nil, self._format, nil, nil, self.dilation_rate)
+  return convolution.conv1d(
+    inputs,
+    self.kernel,
+    self.strides,
+    padding,
+    nil,
+    self._format,
+    nil,
+    nil,
+    self.dilation_rate
+  )
 end
 
 ---A convolution of [batch, height, width, channels], with a `kernel` of [height, width, channels, filters].
@@ -115,7 +155,15 @@ local Conv2D = class.new("Conv2D", Conv)
 ---@param inputs cg.Tensor
 ---@return cg.Tensor
 function Conv2D:_convolve(inputs)
-  return convolution.conv2d(inputs, self.kernel, self.strides, self.padding:upper(), nil, self._format, self.dilation_rate)
+  return convolution.conv2d(
+    inputs,
+    self.kernel,
+    self.strides,
+    self.padding:upper(),
+    nil,
+    self._format,
+    self.dilation_rate
+  )
 end
 
 ---The transpose of a convolution, which enlarges images by its strides. Its `kernel` is [height, width, filters,
@@ -141,27 +189,56 @@ local Conv2DTranspose = class.new("Conv2DTranspose", Conv)
 ---@param trainable? boolean
 ---@param name? string
 ---@param dtype? cg.DType
-function Conv2DTranspose:init(filters, kernel_size, strides, padding, data_format, activation, use_bias, kernel_initializer, bias_initializer, kernel_regularizer, bias_regularizer, activity_regularizer, kernel_constraint, bias_constraint, trainable, name, dtype)
+function Conv2DTranspose:init(
+  filters,
+  kernel_size,
+  strides,
+  padding,
+  data_format,
+  activation,
+  use_bias,
+  kernel_initializer,
+  bias_initializer,
+  kernel_regularizer,
+  bias_regularizer,
+  activity_regularizer,
+  kernel_constraint,
+  bias_constraint,
+  trainable,
+  name,
+  dtype
+)
   Layer.init(self, trainable, name, dtype, activity_regularizer)
   pieces.plan_weight(self, "kernel", kernel_initializer, kernel_regularizer, kernel_constraint)
   pieces.plan_output(self, activation, use_bias, bias_initializer, bias_regularizer, bias_constraint)
   self:_set_window(filters, kernel_size, strides, padding, data_format, 1)
 end
 
-function Conv2DTranspose:_make_kernels() self.kernel = pieces.make_weight(self, "kernel", self:_kernel_dims(self.filters, self._channels)) end
+function Conv2DTranspose:_make_kernels()
+  self.kernel = pieces.make_weight(self, "kernel", self:_kernel_dims(self.filters, self._channels))
+end
 
 ---@param inputs cg.Tensor
 ---@return cg.Tensor
 function Conv2DTranspose:_convolve(inputs)
   local dims, channels_at = pieces.image_dims(self, inputs.shape)
-  local function size(position) return dims[position] >= 0 and dims[position] or shapes.shape(inputs)[position] end
+  local function size(position)
+    return dims[position] >= 0 and dims[position] or shapes.shape(inputs)[position]
+  end
   local sizes = { size(1) }
   for axis, stride in ipairs(self.strides) do
     local overhang = self.padding == "valid" and math.max(self.kernel_size[axis] - stride, 0) or 0
     sizes[axis + 1] = size(axis + (channels_at == 2 and 2 or 1)) * stride + overhang
   end
   table.insert(sizes, channels_at, self.filters)
-  return convolution.conv2d_transpose(inputs, self.kernel, sizes, self.strides, self.padding:upper(), self._format)
+  return convolution.conv2d_transpose(
+    inputs,
+    self.kernel,
+    sizes,
+    self.strides,
+    self.padding:upper(),
+    self._format
+  )
 end
 
 ---A convolution of each channel on its own, and then a 1 x 1 convolution that mixes the channels.
@@ -194,7 +271,30 @@ local SeparableConv2D = class.new("SeparableConv2D", Conv)
 ---@param trainable? boolean
 ---@param name? string
 ---@param dtype? cg.DType
-function SeparableConv2D:init(filters, kernel_size, strides, padding, data_format, dilation_rate, depth_multiplier, activation, use_bias, depthwise_initializer, pointwise_initializer, bias_initializer, depthwise_regularizer, pointwise_regularizer, bias_regularizer, activity_regularizer, depthwise_constraint, pointwise_constraint, bias_constraint, trainable, name, dtype)
+function SeparableConv2D:init(
+  filters,
+  kernel_size,
+  strides,
+  padding,
+  data_format,
+  dilation_rate,
+  depth_multiplier,
+  activation,
+  use_bias,
+  depthwise_initializer,
+  pointwise_initializer,
+  bias_initializer,
+  depthwise_regularizer,
+  pointwise_regularizer,
+  bias_regularizer,
+  activity_regularizer,
+  depthwise_constraint,
+  pointwise_constraint,
+  bias_constraint,
+  trainable,
+  name,
+  dtype
+)
   Layer.init(self, trainable, name, dtype, activity_regularizer)
   pieces.plan_weight(self, "depthwise", depthwise_initializer, depthwise_regularizer, depthwise_constraint)
   pieces.plan_weight(self, "pointwise", pointwise_initializer, pointwise_regularizer, pointwise_constraint)
@@ -204,14 +304,33 @@ function SeparableConv2D:init(filters, kernel_size, strides, padding, data_forma
 end
 
 function SeparableConv2D:_make_kernels()
-  self.depthwise_kernel = pieces.make_weight(self, "depthwise_kernel", self:_kernel_dims(self._channels, self.depth_multiplier), "depthwise")
-  self.pointwise_kernel = pieces.make_weight(self, "pointwise_kernel", { 1, 1, self._channels * self.depth_multiplier, self.filters }, "pointwise")
+  self.depthwise_kernel = pieces.make_weight(
+    self,
+    "depthwise_kernel",
+    self:_kernel_dims(self._channels, self.depth_multiplier),
+    "depthwise"
+  )
+  self.pointwise_kernel = pieces.make_weight(
+    self,
+    "pointwise_kernel",
+    { 1, 1, self._channels * self.depth_multiplier, self.filters },
+    "pointwise"
+  )
 end
 
 ---@param inputs cg.Tensor
 ---@return cg.Tensor
 function SeparableConv2D:_convolve(inputs)
-  return convolution.separable_conv2d(inputs, self.depthwise_kernel, self.pointwise_kernel, self.strides, self.padding:upper(), self.dilation_rate, nil, self._format)
+  return convolution.separable_conv2d(
+    inputs,
+    self.depthwise_kernel,
+    self.pointwise_kernel,
+    self.strides,
+    self.padding:upper(),
+    self.dilation_rate,
+    nil,
+    self._format
+  )
 end
 
 Conv1D.init, Conv2D.init = Conv.init, Conv.init -- so that messages name these classes

@@ -35,7 +35,21 @@ local Dense = class.new("Dense", Layer)
 ---@param trainable? boolean
 ---@param name? string
 ---@param dtype? cg.DType
-function Dense:init(units, activation, use_bias, kernel_initializer, bias_initializer, kernel_regularizer, bias_regularizer, activity_regularizer, kernel_constraint, bias_constraint, trainable, name, dtype)
+function Dense:init(
+  units,
+  activation,
+  use_bias,
+  kernel_initializer,
+  bias_initializer,
+  kernel_regularizer,
+  bias_regularizer,
+  activity_regularizer,
+  kernel_constraint,
+  bias_constraint,
+  trainable,
+  name,
+  dtype
+)
   Layer.init(self, trainable, name, dtype, activity_regularizer)
   pieces.plan_weight(self, "kernel", kernel_initializer, kernel_regularizer, kernel_constraint)
   pieces.plan_output(self, activation, use_bias, bias_initializer, bias_regularizer, bias_constraint)
@@ -54,7 +68,10 @@ end
 function Dense:call(inputs)
   local rank = #pieces.input_dims(self, inputs.shape, "batch, ..., features", 2)
   pieces.check_fit(self, inputs, rank, self.kernel.shape[1])
-  return pieces.output(self, rank == 2 and matmul.matmul(inputs, self.kernel) or tensordot.tensordot(inputs, self.kernel, 1))
+  return pieces.output(
+    self,
+    rank == 2 and matmul.matmul(inputs, self.kernel) or tensordot.tensordot(inputs, self.kernel, 1)
+  )
 end
 
 M.Dense = api.publish(Dense)

@@ -27,8 +27,16 @@ local Dropout = class.new("Dropout", Layer)
 ---@param name? string
 function Dropout:init(rate, noise_shape, seed, name)
   Layer.init(self, nil, name)
-  if rate ~= nil and not build.is_tensor(rate) and not (type(rate) == "number" and rate >= 0 and rate < 1) then
-    errors.raise("ValueError", "'rate' is the share that is dropped, from 0 to below 1, not %s", text.describe(rate))
+  if
+    rate ~= nil
+    and not build.is_tensor(rate)
+    and not (type(rate) == "number" and rate >= 0 and rate < 1)
+  then
+    errors.raise(
+      "ValueError",
+      "'rate' is the share that is dropped, from 0 to below 1, not %s",
+      text.describe(rate)
+    )
   end
   self.rate, self.noise_shape, self.seed = rate or 0.5, noise_shape, seed
 end
@@ -45,6 +53,10 @@ function Dropout:call(inputs, training)
 end
 
 M.Dropout = api.publish(Dropout)
-M.dropout = calling.function_form("dropout", Dropout, function(annotation) return (annotation:gsub(" name%?", " training?:boolean|cg.TensorLike%0")) end)
+M.dropout = calling.function_form(
+  "dropout",
+  Dropout,
+  function(annotation) return (annotation:gsub(" name%?", " training?:boolean|cg.TensorLike%0")) end
+)
 
 return M

@@ -29,17 +29,24 @@ function Flatten:call(inputs)
   local dims = inputs:_dims()
   if self.data_format == "channels_first" then
     local order = { 0 }
-    for axis = 2, #pieces.input_dims(self, inputs.shape, "batch, channels, ...", 2) - 1 do order[axis] = axis end
+    for axis = 2, #pieces.input_dims(self, inputs.shape, "batch, channels, ...", 2) - 1 do
+      order[axis] = axis
+    end
     table.insert(order, 1)
     inputs = shapes.transpose(inputs, order)
   end
-  local features = dims and tensor_shape.count({ unpack(pieces.input_dims(self, inputs.shape, "batch, ...", 1), 2) })
+  local features = dims
+    and tensor_shape.count({ unpack(pieces.input_dims(self, inputs.shape, "batch, ...", 1), 2) })
   if features and features > 0 then return shapes.reshape(inputs, { -1, features }) end
   local sizes = shapes.shape(inputs)
   return shapes.reshape(inputs, { sizes[1], reduce.reduce_prod(sizes:slice("1:")) })
 end
 
 M.Flatten = api.publish(Flatten)
-M.flatten = calling.function_form("flatten", Flatten, function() return "inputs:cg.TensorLike name?:string data_format?:string" end)
+M.flatten = calling.function_form(
+  "flatten",
+  Flatten,
+  function() return "inputs:cg.TensorLike name?:string data_format?:string" end
+)
 
 return M

@@ -10,4 +10,3 @@ return require("cg.core.api").namespace("cg.layers", {
   require("cg.layers.flatten"),
   (require("cg.layers.pooling")),
 })
-

@@ -61,14 +61,17 @@ local running = {}
 
 ---@param class_name string
 ---@return string
-local function snake_case(class_name) return (class_name:gsub("(.)(%u%l)", "%1_%2"):gsub("(%l)(%u)", "%1_%2"):lower()) end
+local function snake_case(class_name)
+  return (class_name:gsub("(.)(%u%l)", "%1_%2"):gsub("(%l)(%u)", "%1_%2"):lower())
+end
 
 ---@param trainable? boolean Whether optimizers change its variables; true if left out.
 ---@param name? string That of its scope, which gets a number if it is taken.
 ---@param dtype? cg.DType The type of its variables; that of its first input if left out.
 ---@param activity_regularizer? cg.Callable Its result for an output, divided by the batch size, becomes a loss.
 function Layer:init(trainable, name, dtype, activity_regularizer)
-  self.trainable, self.dtype, self.activity_regularizer, self.built = trainable ~= false, dtype, activity_regularizer, false
+  self.trainable, self.dtype, self.activity_regularizer, self.built =
+    trainable ~= false, dtype, activity_regularizer, false
   self._base_name = name or snake_case(getmetatable(self).__name)
   if not name then
     local graph = build.graph_of(nil)._root
@@ -78,12 +81,17 @@ function Layer:init(trainable, name, dtype, activity_regularizer)
   end
   self.name, self.updates, self.losses, self._held = name, {}, {}, {}
   self.weights, self.trainable_weights, self.non_trainable_weights = {}, {}, {}
-  self.variables, self.trainable_variables, self.non_trainable_variables = self.weights, self.trainable_weights, self.non_trainable_weights
+  self.variables, self.trainable_variables, self.non_trainable_variables =
+    self.weights, self.trainable_weights, self.non_trainable_weights
 end
 
 function Layer:_check_initialized()
   if self._held then return end
-  errors.raise("RuntimeError", "the init of %s must first call cg.layers.Layer.init(self)", getmetatable(self).__name)
+  errors.raise(
+    "RuntimeError",
+    "the init of %s must first call cg.layers.Layer.init(self)",
+    getmetatable(self).__name
+  )
 end
 
 ---@param list any[] One of its lists.
@@ -99,7 +107,9 @@ end
 ---@param inner cg.Layer
 function Layer:_hold_all_of(inner)
   for _, list in ipairs({ "trainable_weights", "non_trainable_weights", "updates", "losses" }) do
-    for _, item in ipairs(inner[list]) do self:_hold(self[list], item) end
+    for _, item in ipairs(inner[list]) do
+      self:_hold(self[list], item)
+    end
   end
 end
 
@@ -109,12 +119,20 @@ end
 function Layer:_in_scope(body)
   if not self._scope then
     local exact = self._given_scope or self._reuse and self._base_name or nil
-    self._scope = variable_scopes._enter(exact, { default_name = self._base_name }, function(scope) return scope end)
+    self._scope = variable_scopes._enter(
+      exact,
+      { default_name = self._base_name },
+      function(scope) return scope end
+    )
     self.scope_name = self._scope.name
   end
-  return variable_scopes._enter(self._scope, { reuse = self.built or self._reuse, keeps_name_scope = true }, function()
-    return build.graph_of(nil):name_scope(self._scope.original_name_scope, function() return body() end)
-  end)
+  return variable_scopes._enter(
+    self._scope,
+    { reuse = self.built or self._reuse, keeps_name_scope = true },
+    function()
+      return build.graph_of(nil):name_scope(self._scope.original_name_scope, function() return body() end)
+    end
+  )
 end
 
 ---Makes a variable in the layer's scope, or finds it under `reuse`.
@@ -128,15 +146,36 @@ end
 ---@return cg.Variable
 function Layer:add_weight(name, shape, dtype, initializer, regularizer, trainable, constraint)
   self:_check_initialized()
-  trainable, initializer = trainable ~= false and self.trainable, pieces.initializer("initializer", initializer)
-  if initializer == nil or class.is_callable(initializer) or class.is_class(initializer) then shape = shape or {} end
+  trainable, initializer =
+    trainable ~= false and self.trainable, pieces.initializer("initializer", initializer)
+  if initializer == nil or class.is_callable(initializer) or class.is_class(initializer) then
+    shape = shape or {}
+  end
   return self:_in_scope(function()
     local is_new = not variable_scopes._store().variables[self._scope:_inner_name(name)]
-    local variable = sharing.get_variable(name, shape, dtype or self.dtype, initializer, nil, trainable, nil, nil, nil, nil, nil, nil, constraint)
+    local variable = sharing.get_variable(
+      name,
+      shape,
+      dtype or self.dtype,
+      initializer,
+      nil,
+      trainable,
+      nil,
+      nil,
+      nil,
+      nil,
+      nil,
+      nil,
+      constraint
+    )
     self:_hold(trainable and self.trainable_weights or self.non_trainable_weights, variable)
     if regularizer and is_new then
       variable.graph:_outermost(function()
-        local penalty = build.scope(name .. "/Regularizer", variable, function() return regularizer(variable) end)
+        local penalty = build.scope(
+          name .. "/Regularizer",
+          variable,
+          function() return regularizer(variable) end
+        )
         if penalty then self:add_loss(penalty) end
       end)
     end
@@ -176,9 +215,13 @@ function Layer:call(inputs) return inputs end
 ---The number of values in its variables.
 ---@return integer
 function Layer:count_params()
-  if not self.built then errors.raise("ValueError", "the layer %s has no variables until it is called", self.name) end
+  if not self.built then
+    errors.raise("ValueError", "the layer %s has no variables until it is called", self.name)
+  end
   local count = 0
-  for _, variable in ipairs(self.weights) do count = count + variable.shape:num_elements() end
+  for _, variable in ipairs(self.weights) do
+    count = count + variable.shape:num_elements()
+  end
   return count
 end
 
@@ -186,7 +229,9 @@ end
 ---@param ... any The outputs.
 ---@return any ...
 function Layer:_finish_call(inputs, ...)
-  if (...) == nil then errors.raise("ValueError", "the `call` of the layer %s returned nothing", self.name) end
+  if (...) == nil then
+    errors.raise("ValueError", "the `call` of the layer %s returned nothing", self.name)
+  end
   self.input, self.output = self.input or inputs, self.output or (...)
   for _, output in ipairs(self.activity_regularizer and nest.flatten({ ... }) or {}) do
     build.scope("ActivityRegularizer", output, function()
@@ -227,9 +272,21 @@ function Layer:apply(inputs, ...)
   local arguments, scope = calling.arguments(self, ...)
   if inputs == nil then errors.raise("TypeError", "the layer %s needs 'inputs', but got nil", self.name) end
   self._given_scope = scope or self._given_scope
-  local function run() return self:_build_and_call(calling.inputs(inputs), unpack(arguments, 1, arguments.count)) end
+  local function run()
+    return self:_build_and_call(calling.inputs(inputs), unpack(arguments, 1, arguments.count))
+  end
   local graph = build.graph_of(nest.flatten(inputs))
-  return self:_leave_call(running.layer, errors.with_field(running, "layer", self, graph.as_default, graph, function() return self:_in_scope(run) end))
+  return self:_leave_call(
+    running.layer,
+    errors.with_field(
+      running,
+      "layer",
+      self,
+      graph.as_default,
+      graph,
+      function() return self:_in_scope(run) end
+    )
+  )
 end
 
 ---@param ... any

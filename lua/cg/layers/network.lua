@@ -53,9 +53,16 @@ function Network:call(inputs, training)
     local layer = self.layers[k]
     inputs = Network._at(place, function()
       if class.is(layer, "Dense") and #inputs.shape > 3 then
-        errors.raise("ValueError", "its input has the shape %s; put a layer of the type \"flatten\" before it", inputs.shape)
+        errors.raise(
+          "ValueError",
+          'its input has the shape %s; put a layer of the type "flatten" before it',
+          inputs.shape
+        )
       end
-      return layer(inputs, (class.is(layer, "Dropout") or class.is(layer, "BatchNormalization")) and training or nil)
+      return layer(
+        inputs,
+        (class.is(layer, "Dropout") or class.is(layer, "BatchNormalization")) and training or nil
+      )
     end)
     self.outputs[layer.name] = inputs
   end

@@ -21,7 +21,9 @@ local M = {}
 ---@param value cg.Tensor
 ---@param otherwise cg.TensorLike
 ---@return cg.Tensor
-local function when(training, value, otherwise) return training == true and value or selection.where_v2(training, value, otherwise) end
+local function when(training, value, otherwise)
+  return training == true and value or selection.where_v2(training, value, otherwise)
+end
 
 ---@param training boolean|cg.Tensor
 ---@param average cg.Variable
@@ -45,15 +47,34 @@ function M.fused(layer, inputs, training)
   local images = inputs
   if #layer._sizes == 5 then
     local sizes = shapes.shape(inputs)
-    images = shapes.reshape(inputs, is_first and { sizes[1], channels, sizes[3] * sizes[4], sizes[5] } or { sizes[1], sizes[2] * sizes[3], sizes[4], channels })
+    images = shapes.reshape(
+      inputs,
+      is_first and { sizes[1], channels, sizes[3] * sizes[4], sizes[5] }
+        or { sizes[1], sizes[2] * sizes[3], sizes[4], channels }
+    )
   end
   local gamma, beta = layer.gamma or constants.ones({ channels }), layer.beta or constants.zeros({ channels })
   local function normalized(mean, variance)
-    return { fused_batch_norm(images, gamma, beta, mean, variance, layer.epsilon, is_first and "NCHW" or "NHWC", mean == nil) }
+    return {
+      fused_batch_norm(
+        images,
+        gamma,
+        beta,
+        mean,
+        variance,
+        layer.epsilon,
+        is_first and "NCHW" or "NHWC",
+        mean == nil
+      ),
+    }
   end
   local function by_batch() return normalized() end
   local function by_averages() return normalized(layer.moving_mean, layer.moving_variance) end
-  local outputs, mean, variance = unpack(training == true and by_batch() or training and cond.cond(training, by_batch, by_averages) or by_averages())
+  local outputs, mean, variance = unpack(
+    training == true and by_batch()
+      or training and cond.cond(training, by_batch, by_averages)
+      or by_averages()
+  )
   if training and layer.trainable then
     layer:add_update(move_towards(training, layer.moving_mean, mean, layer.momentum))
     layer:add_update(move_towards(training, layer.moving_variance, variance, layer.momentum))
@@ -70,12 +91,14 @@ end
 ---@return cg.Tensor scale
 ---@return cg.Tensor shift
 local function renorm_correction(layer, mean, deviation, training)
-  local usual, limits = arithmetic.maximum(layer.renorm_stddev, math.sqrt(layer.epsilon)), layer.renorm_clipping
+  local usual, limits =
+    arithmetic.maximum(layer.renorm_stddev, math.sqrt(layer.epsilon)), layer.renorm_clipping
   local scale, shift = deviation / usual, (mean - layer.renorm_mean) / usual
   if limits.rmin then scale = arithmetic.maximum(scale, limits.rmin) end
   if limits.rmax then scale = arithmetic.minimum(scale, limits.rmax) end
   if limits.dmax then shift = arithmetic.minimum(arithmetic.maximum(shift, -limits.dmax), limits.dmax) end
-  return shapes.stop_gradient(when(training, scale, 1), "renorm_r"), shapes.stop_gradient(when(training, shift, 0), "renorm_d")
+  return shapes.stop_gradient(when(training, scale, 1), "renorm_r"),
+    shapes.stop_gradient(when(training, shift, 0), "renorm_d")
 end
 
 ---@param layer cg.BatchNormalization
@@ -95,7 +118,12 @@ local function add_updates(layer, mean, variance, training)
   scopes.control_dependencies(renorm_updates, function()
     layer:add_update(move_towards(training, layer.moving_mean, mean, layer.momentum))
     local moved = move_towards(training, layer.moving_stddev, deviation, layer.momentum)
-    layer:add_update(assign.assign(layer.moving_variance, when(training, relu(moved * moved - layer.epsilon), layer.moving_variance)))
+    layer:add_update(
+      assign.assign(
+        layer.moving_variance,
+        when(training, relu(moved * moved - layer.epsilon), layer.moving_variance)
+      )
+    )
   end)
 end
 
@@ -107,9 +135,14 @@ end
 function M.stepwise(layer, inputs, training)
   local x, grouped, is_feature, reduced = inputs, layer.virtual_batch_size and 1 or 0, {}, {}
   if grouped == 1 then -- [example within its group, group, ...]
-    x = shapes.reshape(inputs, join.concat({ build.indices({ layer.virtual_batch_size, -1 }), shapes.shape(inputs):slice("1:") }, 0))
+    x = shapes.reshape(
+      inputs,
+      join.concat({ build.indices({ layer.virtual_batch_size, -1 }), shapes.shape(inputs):slice("1:") }, 0)
+    )
   end
-  for _, axis in ipairs(layer.axis) do is_feature[axis] = true end
+  for _, axis in ipairs(layer.axis) do
+    is_feature[axis] = true
+  end
   for axis = 0, #layer._sizes - 1 do
     reduced[#reduced + 1] = not is_feature[axis] and (axis > 0 and axis + grouped or 0) or nil
   end
@@ -120,7 +153,8 @@ function M.stepwise(layer, inputs, training)
   end
 
   ---@type any, any, any, any
-  local mean, variance, scale, shift = layer.moving_mean, layer.moving_variance, spread(layer.gamma), spread(layer.beta)
+  local mean, variance, scale, shift =
+    layer.moving_mean, layer.moving_variance, spread(layer.gamma), spread(layer.beta)
   local function first_apply(factor, offset)
     offset = scale and offset * scale or offset
     scale, shift = scale and factor * scale or factor, shift and offset + shift or offset
@@ -128,14 +162,23 @@ function M.stepwise(layer, inputs, training)
   if training then
     if layer.adjustment then
       local factor, offset = layer.adjustment(shapes.shape(x))
-      if offset == nil then factor, offset = unpack(factor) end
-      first_apply(when(training, build.tensor(factor, x.dtype), 1), when(training, build.tensor(offset, x.dtype), 0))
+      if offset == nil then
+        factor, offset = unpack(factor)
+      end
+      first_apply(
+        when(training, build.tensor(factor, x.dtype), 1),
+        when(training, build.tensor(offset, x.dtype), 0)
+      )
     end
     local batch_mean, batch_variance = nn.moments(x, build.indices(reduced), nil, nil, nil, keeps_axes)
     mean, variance = when(training, batch_mean, mean), when(training, batch_variance, variance)
-    if grouped == 1 then batch_mean, batch_variance = reduce.reduce_mean(batch_mean, 1, true), reduce.reduce_mean(batch_variance, 1, true) end
+    if grouped == 1 then
+      batch_mean, batch_variance =
+        reduce.reduce_mean(batch_mean, 1, true), reduce.reduce_mean(batch_variance, 1, true)
+    end
     if layer.renorm then
-      local factor, offset = renorm_correction(layer, batch_mean, unary.sqrt(batch_variance + layer.epsilon), training)
+      local factor, offset =
+        renorm_correction(layer, batch_mean, unary.sqrt(batch_variance + layer.epsilon), training)
       first_apply(spread(factor), spread(offset))
     end
     if layer.trainable then add_updates(layer, batch_mean, batch_variance, training) end

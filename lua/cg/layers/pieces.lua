@@ -15,8 +15,18 @@ local unary = require("cg.ops.unary")
 local M = {}
 
 ---@type table<string, function|false>
-local ACTIVATIONS = { linear = false, none = false, sigmoid = unary.sigmoid, tanh = unary.tanh, exponential = unary.exp, softmax = softmax.softmax, log_softmax = softmax.log_softmax }
-for name, activation in pairs(activations) do ACTIVATIONS[name] = activation end
+local ACTIVATIONS = {
+  linear = false,
+  none = false,
+  sigmoid = unary.sigmoid,
+  tanh = unary.tanh,
+  exponential = unary.exp,
+  softmax = softmax.softmax,
+  log_softmax = softmax.log_softmax,
+}
+for name, activation in pairs(activations) do
+  ACTIVATIONS[name] = activation
+end
 
 ---@generic T
 ---@param key string
@@ -26,7 +36,14 @@ for name, activation in pairs(activations) do ACTIVATIONS[name] = activation end
 local function named(key, name, choices)
   local choice, names = choices[name:lower()], text.sorted_keys(choices)
   if choice == nil then
-    errors.raise("ValueError", "'%s' cannot be \"%s\"%s The choices: %s", key, name, text.suggestion(name, names):gsub("^$", "."), table.concat(names, ", "))
+    errors.raise(
+      "ValueError",
+      "'%s' cannot be \"%s\"%s The choices: %s",
+      key,
+      name,
+      text.suggestion(name, names):gsub("^$", "."),
+      table.concat(names, ", ")
+    )
   end
   return choice
 end
@@ -62,10 +79,20 @@ end
 function M.sizes(key, value, spatial)
   local sizes = {}
   if type(value) == "table" and table.maxn(value) ~= spatial then
-    errors.raise("ValueError", "'%s' must be one number or a list of %d, not of %d", key, spatial, table.maxn(value))
+    errors.raise(
+      "ValueError",
+      "'%s' must be one number or a list of %d, not of %d",
+      key,
+      spatial,
+      table.maxn(value)
+    )
   end
   for axis = 1, spatial do
-    if type(value) == "table" then sizes[axis] = M.count(key, value[axis]) else sizes[axis] = M.count(key, value or 1) end
+    if type(value) == "table" then
+      sizes[axis] = M.count(key, value[axis])
+    else
+      sizes[axis] = M.count(key, value or 1)
+    end
   end
   return sizes
 end
@@ -76,7 +103,11 @@ end
 ---@param data_format? string
 ---@param allows_causal? boolean
 function M.set_window(layer, padding, data_format, allows_causal)
-  layer.padding = api.one_of("padding", (padding or "valid"):lower(), { "valid", "same", allows_causal and "causal" or nil })
+  layer.padding = api.one_of(
+    "padding",
+    (padding or "valid"):lower(),
+    { "valid", "same", allows_causal and "causal" or nil }
+  )
   layer.data_format = M.data_format(data_format)
   layer._format = (layer.data_format == "channels_first" and { "NCW", "NCHW" } or { "NWC", "NHWC" })[layer._spatial]
 end
@@ -84,7 +115,11 @@ end
 ---@param data_format? string
 ---@return string
 function M.data_format(data_format)
-  return api.one_of("data_format", (data_format or "channels_last"):lower(), { "channels_last", "channels_first" })
+  return api.one_of(
+    "data_format",
+    (data_format or "channels_last"):lower(),
+    { "channels_last", "channels_first" }
+  )
 end
 
 ---The sizes of an input, whose rank must be known and in a range.
@@ -95,10 +130,18 @@ end
 ---@param most? integer
 ---@return integer[] dims
 function M.input_dims(layer, shape, axes, least, most)
-  if not class.is(shape, "TensorShape") then errors.raise("TypeError", "the layer %s takes one tensor, not a list", layer.name) end
+  if not class.is(shape, "TensorShape") then
+    errors.raise("TypeError", "the layer %s takes one tensor, not a list", layer.name)
+  end
   local rank = shape.ndims
   if type(rank) ~= "number" or rank < least or rank > (most or rank) then
-    errors.raise("ValueError", "the layer %s needs an input of the shape [%s], but got the shape %s", layer.name, axes, shape)
+    errors.raise(
+      "ValueError",
+      "the layer %s needs an input of the shape [%s], but got the shape %s",
+      layer.name,
+      axes,
+      shape
+    )
   end
   return build.sizes(shape)
 end
@@ -110,7 +153,13 @@ end
 ---@return integer
 function M.known_size(layer, shape, position)
   if type(shape[position]) ~= "number" then
-    errors.raise("ValueError", "the layer %s needs to know the size of axis %d of its input, whose shape is %s; use set_shape or cg.reshape", layer.name, position - 1, shape)
+    errors.raise(
+      "ValueError",
+      "the layer %s needs to know the size of axis %d of its input, whose shape is %s; use set_shape or cg.reshape",
+      layer.name,
+      position - 1,
+      shape
+    )
   end
   return shape[position]
 end
@@ -121,9 +170,11 @@ end
 ---@return integer[] dims
 ---@return integer position
 function M.image_dims(layer, shape)
-  local places, is_first = layer._spatial == 1 and "width" or "height, width", layer.data_format == "channels_first"
+  local places, is_first =
+    layer._spatial == 1 and "width" or "height, width", layer.data_format == "channels_first"
   local axes = (is_first and "batch, channels, %s" or "batch, %s, channels"):format(places)
-  return M.input_dims(layer, shape, axes, layer._spatial + 2, layer._spatial + 2), is_first and 2 or layer._spatial + 2
+  return M.input_dims(layer, shape, axes, layer._spatial + 2, layer._spatial + 2),
+    is_first and 2 or layer._spatial + 2
 end
 
 ---Refuses an input that the layer's variables do not fit.
@@ -133,11 +184,24 @@ end
 ---@param size integer
 function M.check_fit(layer, inputs, position, size)
   if inputs.dtype ~= layer.dtype then
-    errors.raise("TypeError", "the layer %s computes in %s, but got %s; convert it with cg.cast", layer.name, layer.dtype.name, inputs)
+    errors.raise(
+      "TypeError",
+      "the layer %s computes in %s, but got %s; convert it with cg.cast",
+      layer.name,
+      layer.dtype.name,
+      inputs
+    )
   end
   local given = inputs.shape[position]
   if type(given) == "number" and given ~= size then
-    errors.raise("ValueError", "the layer %s was built for inputs with %d along axis %d, but got %s", layer.name, size, position - 1, inputs)
+    errors.raise(
+      "ValueError",
+      "the layer %s was built for inputs with %d along axis %d, but got %s",
+      layer.name,
+      size,
+      position - 1,
+      inputs
+    )
   end
 end
 
@@ -149,7 +213,12 @@ end
 ---@param constraint? cg.Callable
 function M.plan_weight(layer, name, initializer, regularizer, constraint)
   if initializer ~= nil and type(initializer) ~= "string" and not class.is_callable(initializer) then
-    errors.raise("TypeError", "'%s_initializer' must be an initializer or its name, not %s; for a value, use cg.constant_initializer", name, text.describe(initializer))
+    errors.raise(
+      "TypeError",
+      "'%s_initializer' must be an initializer or its name, not %s; for a value, use cg.constant_initializer",
+      name,
+      text.describe(initializer)
+    )
   end
   layer[name .. "_initializer"] = M.initializer(name .. "_initializer", initializer)
   layer[name .. "_regularizer"], layer[name .. "_constraint"] = regularizer, constraint
@@ -163,7 +232,8 @@ end
 ---@return cg.Variable
 function M.make_weight(layer, name, dims, planned_as)
   planned_as = planned_as or name
-  local options = { regularizer = layer[planned_as .. "_regularizer"], constraint = layer[planned_as .. "_constraint"] }
+  local options =
+    { regularizer = layer[planned_as .. "_regularizer"], constraint = layer[planned_as .. "_constraint"] }
   return layer:add_weight(name, dims, layer.dtype, layer[planned_as .. "_initializer"], options)
 end
 
@@ -192,9 +262,15 @@ end
 ---@param training any False if left out.
 ---@return boolean|cg.Tensor
 function M.training(training)
-  if not training or training == true or training == 0 or training == 1 then return training == true or training == 1 end
+  if not training or training == true or training == 0 or training == 1 then
+    return training == true or training == 1
+  end
   if not build.is_tensor(training) or training.dtype ~= dtypes.bool then
-    errors.raise("TypeError", "'training' must be true, false or a bool Tensor, not %s", build.is_tensor(training) and training or text.describe(training))
+    errors.raise(
+      "TypeError",
+      "'training' must be true, false or a bool Tensor, not %s",
+      build.is_tensor(training) and training or text.describe(training)
+    )
   end
   local dims = training:_dims()
   return dims and #dims == 0 and build.tensor(training) or shapes.reshape(training, {}, "training")

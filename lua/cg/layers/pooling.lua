@@ -24,7 +24,8 @@ local Pooling = class.new("Pooling", Layer)
 ---@param name? string
 function Pooling:init(pool_size, strides, padding, data_format, name)
   Layer.init(self, nil, name)
-  self.pool_size, self.strides = pieces.sizes("pool_size", pool_size, self._spatial), pieces.sizes("strides", strides, self._spatial)
+  self.pool_size, self.strides =
+    pieces.sizes("pool_size", pool_size, self._spatial), pieces.sizes("strides", strides, self._spatial)
   pieces.set_window(self, padding, data_format)
 end
 

@@ -61,11 +61,26 @@ end
 ---@param loss_collection? string|cg.None GraphKeys.LOSSES if left out.
 ---@param reduction? string One of cg.losses.Reduction.
 ---@return cg.Tensor
-function M.softmax_cross_entropy(onehot_labels, logits, weights, label_smoothing, scope, loss_collection, reduction)
-  return weighted._paired("softmax_cross_entropy_loss", onehot_labels, logits, { weights, scope, loss_collection, reduction }, function(y, scores)
-    y = smoothed(y, label_smoothing, unary.cast(shapes.shape(y):slice(-1), y.dtype))
-    return softmax.softmax_cross_entropy_with_logits(y, scores, nil, "xentropy")
-  end, true)
+function M.softmax_cross_entropy(
+  onehot_labels,
+  logits,
+  weights,
+  label_smoothing,
+  scope,
+  loss_collection,
+  reduction
+)
+  return weighted._paired(
+    "softmax_cross_entropy_loss",
+    onehot_labels,
+    logits,
+    { weights, scope, loss_collection, reduction },
+    function(y, scores)
+      y = smoothed(y, label_smoothing, unary.cast(shapes.shape(y):slice(-1), y.dtype))
+      return softmax.softmax_cross_entropy_with_logits(y, scores, nil, "xentropy")
+    end,
+    true
+  )
 end
 
 ---The mean cross-entropy between sigmoid(logits) and yes-or-no labels.
@@ -77,8 +92,25 @@ end
 ---@param loss_collection? string|cg.None GraphKeys.LOSSES if left out.
 ---@param reduction? string One of cg.losses.Reduction.
 ---@return cg.Tensor
-function M.sigmoid_cross_entropy(multi_class_labels, logits, weights, label_smoothing, scope, loss_collection, reduction)
-  return weighted._paired("sigmoid_cross_entropy_loss", multi_class_labels, logits, { weights, scope, loss_collection, reduction }, function(y, scores) return sigmoid.sigmoid_cross_entropy_with_logits(smoothed(y, label_smoothing, 2), scores, "xentropy") end, true)
+function M.sigmoid_cross_entropy(
+  multi_class_labels,
+  logits,
+  weights,
+  label_smoothing,
+  scope,
+  loss_collection,
+  reduction
+)
+  return weighted._paired(
+    "sigmoid_cross_entropy_loss",
+    multi_class_labels,
+    logits,
+    { weights, scope, loss_collection, reduction },
+    function(y, scores)
+      return sigmoid.sigmoid_cross_entropy_with_logits(smoothed(y, label_smoothing, 2), scores, "xentropy")
+    end,
+    true
+  )
 end
 
 ---The mean cross-entropy between probabilities and yes-or-no labels. With logits, `sigmoid_cross_entropy` is more exact.
@@ -91,10 +123,16 @@ end
 ---@param reduction? string One of cg.losses.Reduction.
 ---@return cg.Tensor
 function M.log_loss(labels, predictions, weights, epsilon, scope, loss_collection, reduction)
-  return weighted._paired("log_loss", labels, predictions, { weights, scope, loss_collection, reduction }, function(y, p)
-    epsilon = epsilon or 1e-7
-    return -y * unary.log(p + epsilon) - (1 - y) * unary.log(1 - p + epsilon)
-  end)
+  return weighted._paired(
+    "log_loss",
+    labels,
+    predictions,
+    { weights, scope, loss_collection, reduction },
+    function(y, p)
+      epsilon = epsilon or 1e-7
+      return -y * unary.log(p + epsilon) - (1 - y) * unary.log(1 - p + epsilon)
+    end
+  )
 end
 
 ---The loss of a support vector machine: by how much each score falls short of 1 on the side of its label.
@@ -106,7 +144,13 @@ end
 ---@param reduction? string One of cg.losses.Reduction.
 ---@return cg.Tensor
 function M.hinge_loss(labels, logits, weights, scope, loss_collection, reduction)
-  return weighted._paired("hinge_loss", labels, logits, { weights, scope, loss_collection, reduction }, function(y, scores) return activations.relu(1 - (2 * y - 1) * scores) end)
+  return weighted._paired(
+    "hinge_loss",
+    labels,
+    logits,
+    { weights, scope, loss_collection, reduction },
+    function(y, scores) return activations.relu(1 - (2 * y - 1) * scores) end
+  )
 end
 
 return M

@@ -19,7 +19,13 @@ local M = {}
 ---@param reduction? string One of cg.losses.Reduction.
 ---@return cg.Tensor
 function M.mean_squared_error(labels, predictions, weights, scope, loss_collection, reduction)
-  return weighted._paired("mean_squared_error", labels, predictions, { weights, scope, loss_collection, reduction }, function(y, guess) return arithmetic.squared_difference(guess, y) end)
+  return weighted._paired(
+    "mean_squared_error",
+    labels,
+    predictions,
+    { weights, scope, loss_collection, reduction },
+    function(y, guess) return arithmetic.squared_difference(guess, y) end
+  )
 end
 
 ---The mean of abs(predictions - labels).
@@ -31,7 +37,13 @@ end
 ---@param reduction? string One of cg.losses.Reduction.
 ---@return cg.Tensor
 function M.absolute_difference(labels, predictions, weights, scope, loss_collection, reduction)
-  return weighted._paired("absolute_difference", labels, predictions, { weights, scope, loss_collection, reduction }, function(y, guess) return unary.abs(guess - y) end)
+  return weighted._paired(
+    "absolute_difference",
+    labels,
+    predictions,
+    { weights, scope, loss_collection, reduction },
+    function(y, guess) return unary.abs(guess - y) end
+  )
 end
 
 ---Half the squared error up to `delta`, and growing in a straight line beyond, so that outliers count less.
@@ -44,11 +56,17 @@ end
 ---@param reduction? string One of cg.losses.Reduction.
 ---@return cg.Tensor
 function M.huber_loss(labels, predictions, weights, delta, scope, loss_collection, reduction)
-  return weighted._paired("huber_loss", labels, predictions, { weights, scope, loss_collection, reduction }, function(y, guess)
-    local distance = unary.abs(guess - y)
-    local near = arithmetic.minimum(distance, delta or 1)
-    return 0.5 * near * near + (distance - near) * (delta or 1)
-  end)
+  return weighted._paired(
+    "huber_loss",
+    labels,
+    predictions,
+    { weights, scope, loss_collection, reduction },
+    function(y, guess)
+      local distance = unary.abs(guess - y)
+      local near = arithmetic.minimum(distance, delta or 1)
+      return 0.5 * near * near + (distance - near) * (delta or 1)
+    end
+  )
 end
 
 ---1 minus the dot product along an axis, of vectors that already have a norm of 1.
@@ -62,11 +80,17 @@ end
 ---@param dim? cg.TensorLike The older name of `axis`.
 ---@return cg.Tensor
 function M.cosine_distance(labels, predictions, axis, weights, scope, loss_collection, reduction, dim)
-  return weighted._paired("cosine_distance_loss", labels, predictions, { weights, scope, loss_collection, reduction }, function(y, guess)
-    axis = api.either("axis", axis, "dim", dim)
-    if axis == nil then errors.raise("ValueError", "cosine_distance needs an `axis`") end
-    return 1 - reduce.reduce_sum(guess * y, axis, true)
-  end)
+  return weighted._paired(
+    "cosine_distance_loss",
+    labels,
+    predictions,
+    { weights, scope, loss_collection, reduction },
+    function(y, guess)
+      axis = api.either("axis", axis, "dim", dim)
+      if axis == nil then errors.raise("ValueError", "cosine_distance needs an `axis`") end
+      return 1 - reduce.reduce_sum(guess * y, axis, true)
+    end
+  )
 end
 
 return M

@@ -101,9 +101,20 @@ function M._paired(default_scope, labels, predictions, weighting, of_elements, k
     predictions = keeps_type and build.tensor(predictions) or unary.cast(predictions, dtypes.float32)
     labels = unary.cast(labels, predictions.dtype)
     if not tensor_shape.compatible(labels:_dims(), predictions:_dims()) then
-      errors.raise("ValueError", "labels of shape %s do not fit predictions of shape %s: the shapes must be equal", labels.shape, predictions.shape)
+      errors.raise(
+        "ValueError",
+        "labels of shape %s do not fit predictions of shape %s: the shapes must be equal",
+        labels.shape,
+        predictions.shape
+      )
     end
-    return M.compute_weighted_loss(of_elements(labels, predictions), weights, own_scope, loss_collection, reduction)
+    return M.compute_weighted_loss(
+      of_elements(labels, predictions),
+      weights,
+      own_scope,
+      loss_collection,
+      reduction
+    )
   end)
 end
 
@@ -126,7 +137,9 @@ end
 ---The losses that the regularizers of variables and layers have made so far.
 ---@param scope? string Keeps only those whose name starts with this.
 ---@return cg.Tensor[]
-function M.get_regularization_losses(scope) return scopes.get_collection(scopes.GraphKeys.REGULARIZATION_LOSSES, scope) end
+function M.get_regularization_losses(scope)
+  return scopes.get_collection(scopes.GraphKeys.REGULARIZATION_LOSSES, scope)
+end
 
 ---The sum of `get_regularization_losses`; 0 if there are none.
 ---@param scope? string
@@ -134,7 +147,8 @@ function M.get_regularization_losses(scope) return scopes.get_collection(scopes.
 ---@return cg.Tensor
 function M.get_regularization_loss(scope, name)
   local losses = M.get_regularization_losses(scope)
-  return #losses > 0 and arithmetic.add_n(losses, name or "total_regularization_loss") or build.tensor(0, dtypes.float32)
+  return #losses > 0 and arithmetic.add_n(losses, name or "total_regularization_loss")
+    or build.tensor(0, dtypes.float32)
 end
 
 ---The sum of the losses made so far.
@@ -144,8 +158,15 @@ end
 ---@return cg.Tensor
 function M.get_total_loss(add_regularization_losses, name, scope)
   local losses = M.get_losses(scope)
-  for _, loss in ipairs(add_regularization_losses ~= false and M.get_regularization_losses(scope) or {}) do table.insert(losses, loss) end
-  if #losses == 0 then errors.raise("ValueError", "there are no losses yet; make one with cg.losses, or add one with cg.losses.add_loss") end
+  for _, loss in ipairs(add_regularization_losses ~= false and M.get_regularization_losses(scope) or {}) do
+    table.insert(losses, loss)
+  end
+  if #losses == 0 then
+    errors.raise(
+      "ValueError",
+      "there are no losses yet; make one with cg.losses, or add one with cg.losses.add_loss"
+    )
+  end
   return arithmetic.add_n(losses, name or "total_loss")
 end
 

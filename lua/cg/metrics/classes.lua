@@ -18,7 +18,8 @@ local M = {}
 ---@return cg.Tensor predictions
 ---@return cg.Tensor weights All as vectors.
 local function flattened(labels, predictions, weights)
-  labels, predictions = streaming.paired(unary.cast(labels, dtypes.int64), unary.cast(predictions, dtypes.int64))
+  labels, predictions =
+    streaming.paired(unary.cast(labels, dtypes.int64), unary.cast(predictions, dtypes.int64))
   weights = streaming.weights_for(weights, unary.cast(labels, dtypes.float64))
   return shapes.reshape(labels, { -1 }), shapes.reshape(predictions, { -1 }), shapes.reshape(weights, { -1 })
 end
@@ -34,7 +35,13 @@ end
 ---@return cg.Tensor value
 ---@return cg.Tensor update_op
 function M.mean_iou(labels, predictions, num_classes, weights, metrics_collections, updates_collections, name)
-  local settings = streaming.settings(name, "mean_iou", { labels, predictions, weights }, metrics_collections, updates_collections)
+  local settings = streaming.settings(
+    name,
+    "mean_iou",
+    { labels, predictions, weights },
+    metrics_collections,
+    updates_collections
+  )
   return streaming.metric(settings, function()
     labels, predictions, weights = flattened(labels, predictions, weights)
     local matrix = confusion.confusion_matrix(labels, predictions, num_classes, dtypes.float64, nil, weights)
@@ -57,13 +64,33 @@ end
 ---@param name? string
 ---@return cg.Tensor value
 ---@return cg.Tensor update_op
-function M.mean_per_class_accuracy(labels, predictions, num_classes, weights, metrics_collections, updates_collections, name)
-  local settings = streaming.settings(name, "mean_accuracy", { labels, predictions, weights }, metrics_collections, updates_collections)
+function M.mean_per_class_accuracy(
+  labels,
+  predictions,
+  num_classes,
+  weights,
+  metrics_collections,
+  updates_collections,
+  name
+)
+  local settings = streaming.settings(
+    name,
+    "mean_accuracy",
+    { labels, predictions, weights },
+    metrics_collections,
+    updates_collections
+  )
   local function of_each(seen, right) return streaming.share(right, seen) end
   return streaming.metric(settings, function()
     labels, predictions, weights = flattened(labels, predictions, weights)
     weights = unary.to_float(weights)
-    local function by_class(values) return segments.unsorted_segment_sum(values, confusion.checked(labels, num_classes, "labels"), num_classes) end
+    local function by_class(values)
+      return segments.unsorted_segment_sum(
+        values,
+        confusion.checked(labels, num_classes, "labels"),
+        num_classes
+      )
+    end
     return {
       streaming.total("total", by_class(weights)),
       streaming.total("count", by_class(weights * unary.to_float(labels:equal(predictions)))),

@@ -35,10 +35,18 @@ end
 ---@return cg.Tensor
 function M.confusion_matrix(labels, predictions, num_classes, dtype, name, weights)
   return build.scope(name or "confusion_matrix", { labels, predictions, weights }, function(scope)
-    labels, predictions = streaming.paired(unary.cast(labels, dtypes.int64), unary.cast(predictions, dtypes.int64))
-    local count = num_classes and unary.cast(num_classes, dtypes.int64) or reduce.reduce_max(arithmetic.maximum(labels, predictions)) + 1
-    local cells = join.stack({ M.checked(labels, count, "labels"), M.checked(predictions, count, "predictions") }, -1)
-    return gather.scatter_nd(cells, streaming.weights_for(weights, unary.cast(labels, dtype or dtypes.int32)), { count, count }, scope)
+    labels, predictions =
+      streaming.paired(unary.cast(labels, dtypes.int64), unary.cast(predictions, dtypes.int64))
+    local count = num_classes and unary.cast(num_classes, dtypes.int64)
+      or reduce.reduce_max(arithmetic.maximum(labels, predictions)) + 1
+    local cells =
+      join.stack({ M.checked(labels, count, "labels"), M.checked(predictions, count, "predictions") }, -1)
+    return gather.scatter_nd(
+      cells,
+      streaming.weights_for(weights, unary.cast(labels, dtype or dtypes.int32)),
+      { count, count },
+      scope
+    )
   end)
 end
 

@@ -28,7 +28,13 @@ end
 ---@return cg.Tensor value
 ---@return cg.Tensor update_op
 function M.true_positives(labels, predictions, weights, metrics_collections, updates_collections, name)
-  local settings = streaming.settings(name, "true_positives", { labels, predictions, weights }, metrics_collections, updates_collections)
+  local settings = streaming.settings(
+    name,
+    "true_positives",
+    { labels, predictions, weights },
+    metrics_collections,
+    updates_collections
+  )
   return counted(settings, { "true_positives" })
 end
 
@@ -42,7 +48,13 @@ end
 ---@return cg.Tensor value
 ---@return cg.Tensor update_op
 function M.false_positives(labels, predictions, weights, metrics_collections, updates_collections, name)
-  local settings = streaming.settings(name, "false_positives", { labels, predictions, weights }, metrics_collections, updates_collections)
+  local settings = streaming.settings(
+    name,
+    "false_positives",
+    { labels, predictions, weights },
+    metrics_collections,
+    updates_collections
+  )
   return counted(settings, { "false_positives" })
 end
 
@@ -56,7 +68,13 @@ end
 ---@return cg.Tensor value
 ---@return cg.Tensor update_op
 function M.true_negatives(labels, predictions, weights, metrics_collections, updates_collections, name)
-  local settings = streaming.settings(name, "true_negatives", { labels, predictions, weights }, metrics_collections, updates_collections)
+  local settings = streaming.settings(
+    name,
+    "true_negatives",
+    { labels, predictions, weights },
+    metrics_collections,
+    updates_collections
+  )
   return counted(settings, { "true_negatives" })
 end
 
@@ -70,7 +88,13 @@ end
 ---@return cg.Tensor value
 ---@return cg.Tensor update_op
 function M.false_negatives(labels, predictions, weights, metrics_collections, updates_collections, name)
-  local settings = streaming.settings(name, "false_negatives", { labels, predictions, weights }, metrics_collections, updates_collections)
+  local settings = streaming.settings(
+    name,
+    "false_negatives",
+    { labels, predictions, weights },
+    metrics_collections,
+    updates_collections
+  )
   return counted(settings, { "false_negatives" })
 end
 
@@ -84,7 +108,13 @@ end
 ---@return cg.Tensor value
 ---@return cg.Tensor update_op
 function M.precision(labels, predictions, weights, metrics_collections, updates_collections, name)
-  local settings = streaming.settings(name, "precision", { labels, predictions, weights }, metrics_collections, updates_collections)
+  local settings = streaming.settings(
+    name,
+    "precision",
+    { labels, predictions, weights },
+    metrics_collections,
+    updates_collections
+  )
   return counted(settings, { "true_positives", "false_positives" })
 end
 
@@ -98,7 +128,13 @@ end
 ---@return cg.Tensor value
 ---@return cg.Tensor update_op
 function M.recall(labels, predictions, weights, metrics_collections, updates_collections, name)
-  local settings = streaming.settings(name, "recall", { labels, predictions, weights }, metrics_collections, updates_collections)
+  local settings = streaming.settings(
+    name,
+    "recall",
+    { labels, predictions, weights },
+    metrics_collections,
+    updates_collections
+  )
   return counted(settings, { "true_positives", "false_negatives" })
 end
 

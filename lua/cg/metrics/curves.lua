@@ -22,11 +22,15 @@ local TINY, RATE_SMOOTHING = 1e-7, 1e-6
 ---@return cg.Tensor
 local function at_thresholds(settings, thresholds, kinds, formula)
   for k = 1, table.maxn(thresholds) do
-    if type(thresholds[k]) ~= "number" then errors.raise("TypeError", "'thresholds' must hold numbers, not %s", text.describe(thresholds[k])) end
+    if type(thresholds[k]) ~= "number" then
+      errors.raise("TypeError", "'thresholds' must hold numbers, not %s", text.describe(thresholds[k]))
+    end
   end
   return streaming.metric(settings, function()
     local totals, counts = {}, outcomes.of_probabilities(thresholds, unpack(settings.inputs, 1, 3))
-    for k, kind in ipairs(kinds) do totals[k] = streaming.total(kind, counts(kind)) end
+    for k, kind in ipairs(kinds) do
+      totals[k] = streaming.total(kind, counts(kind))
+    end
     return totals
   end, formula)
 end
@@ -50,8 +54,22 @@ local function hit_rate(hits, misses) return hits / (TINY + hits + misses) end
 ---@param name? string
 ---@return cg.Tensor value
 ---@return cg.Tensor update_op
-function M.true_positives_at_thresholds(labels, predictions, thresholds, weights, metrics_collections, updates_collections, name)
-  local settings = streaming.settings(name, "true_positives", { labels, predictions, weights }, metrics_collections, updates_collections)
+function M.true_positives_at_thresholds(
+  labels,
+  predictions,
+  thresholds,
+  weights,
+  metrics_collections,
+  updates_collections,
+  name
+)
+  local settings = streaming.settings(
+    name,
+    "true_positives",
+    { labels, predictions, weights },
+    metrics_collections,
+    updates_collections
+  )
   return at_thresholds(settings, thresholds, { "true_positives" }, itself)
 end
 
@@ -65,8 +83,22 @@ end
 ---@param name? string
 ---@return cg.Tensor value
 ---@return cg.Tensor update_op
-function M.false_positives_at_thresholds(labels, predictions, thresholds, weights, metrics_collections, updates_collections, name)
-  local settings = streaming.settings(name, "false_positives", { labels, predictions, weights }, metrics_collections, updates_collections)
+function M.false_positives_at_thresholds(
+  labels,
+  predictions,
+  thresholds,
+  weights,
+  metrics_collections,
+  updates_collections,
+  name
+)
+  local settings = streaming.settings(
+    name,
+    "false_positives",
+    { labels, predictions, weights },
+    metrics_collections,
+    updates_collections
+  )
   return at_thresholds(settings, thresholds, { "false_positives" }, itself)
 end
 
@@ -80,8 +112,22 @@ end
 ---@param name? string
 ---@return cg.Tensor value
 ---@return cg.Tensor update_op
-function M.true_negatives_at_thresholds(labels, predictions, thresholds, weights, metrics_collections, updates_collections, name)
-  local settings = streaming.settings(name, "true_negatives", { labels, predictions, weights }, metrics_collections, updates_collections)
+function M.true_negatives_at_thresholds(
+  labels,
+  predictions,
+  thresholds,
+  weights,
+  metrics_collections,
+  updates_collections,
+  name
+)
+  local settings = streaming.settings(
+    name,
+    "true_negatives",
+    { labels, predictions, weights },
+    metrics_collections,
+    updates_collections
+  )
   return at_thresholds(settings, thresholds, { "true_negatives" }, itself)
 end
 
@@ -95,8 +141,22 @@ end
 ---@param name? string
 ---@return cg.Tensor value
 ---@return cg.Tensor update_op
-function M.false_negatives_at_thresholds(labels, predictions, thresholds, weights, metrics_collections, updates_collections, name)
-  local settings = streaming.settings(name, "false_negatives", { labels, predictions, weights }, metrics_collections, updates_collections)
+function M.false_negatives_at_thresholds(
+  labels,
+  predictions,
+  thresholds,
+  weights,
+  metrics_collections,
+  updates_collections,
+  name
+)
+  local settings = streaming.settings(
+    name,
+    "false_negatives",
+    { labels, predictions, weights },
+    metrics_collections,
+    updates_collections
+  )
   return at_thresholds(settings, thresholds, { "false_negatives" }, itself)
 end
 
@@ -110,8 +170,22 @@ end
 ---@param name? string
 ---@return cg.Tensor value
 ---@return cg.Tensor update_op
-function M.precision_at_thresholds(labels, predictions, thresholds, weights, metrics_collections, updates_collections, name)
-  local settings = streaming.settings(name, "precision_at_thresholds", { labels, predictions, weights }, metrics_collections, updates_collections)
+function M.precision_at_thresholds(
+  labels,
+  predictions,
+  thresholds,
+  weights,
+  metrics_collections,
+  updates_collections,
+  name
+)
+  local settings = streaming.settings(
+    name,
+    "precision_at_thresholds",
+    { labels, predictions, weights },
+    metrics_collections,
+    updates_collections
+  )
   return at_thresholds(settings, thresholds, { "true_positives", "false_positives" }, hit_rate)
 end
 
@@ -125,8 +199,22 @@ end
 ---@param name? string
 ---@return cg.Tensor value
 ---@return cg.Tensor update_op
-function M.recall_at_thresholds(labels, predictions, thresholds, weights, metrics_collections, updates_collections, name)
-  local settings = streaming.settings(name, "recall_at_thresholds", { labels, predictions, weights }, metrics_collections, updates_collections)
+function M.recall_at_thresholds(
+  labels,
+  predictions,
+  thresholds,
+  weights,
+  metrics_collections,
+  updates_collections,
+  name
+)
+  local settings = streaming.settings(
+    name,
+    "recall_at_thresholds",
+    { labels, predictions, weights },
+    metrics_collections,
+    updates_collections
+  )
   return at_thresholds(settings, thresholds, { "true_positives", "false_negatives" }, hit_rate)
 end
 
@@ -145,7 +233,11 @@ local function interpolated_area(hits, misses, false_alarms)
   local more_alarms, fewer_alarms = interval_ends(hits + false_alarms)
   local gained = more_hits - fewer_hits
   local slope = streaming.share(gained, more_alarms - fewer_alarms)
-  local growth = selection.where_v2(arithmetic.minimum(more_alarms, fewer_alarms):greater(0), streaming.share(more_alarms, fewer_alarms), 1)
+  local growth = selection.where_v2(
+    arithmetic.minimum(more_alarms, fewer_alarms):greater(0),
+    streaming.share(more_alarms, fewer_alarms),
+    1
+  )
   local areas = slope * (gained + (fewer_hits - slope * fewer_alarms) * unary.log(growth))
   return reduce.reduce_sum(streaming.share(areas, fewer_hits + misses:slice("1:")))
 end
@@ -157,11 +249,15 @@ local HEIGHTS = { minoring = arithmetic.minimum, majoring = arithmetic.maximum }
 ---@param given? number[]
 ---@return number[]
 local function curve_thresholds(count, given)
-  if count < 2 or count > 1e6 then errors.raise("ValueError", "'num_thresholds' must be from 2 to a million, not %s", count) end
+  if count < 2 or count > 1e6 then
+    errors.raise("ValueError", "'num_thresholds' must be from 2 to a million, not %s", count)
+  end
   local thresholds = { -TINY }
   for k = 1, given and #given or count - 2 do
     thresholds[k + 1] = given and given[k] or k / (count - 1)
-    if type(thresholds[k + 1]) ~= "number" then errors.raise("TypeError", "'thresholds' must hold numbers, not %s", text.describe(thresholds[k + 1])) end
+    if type(thresholds[k + 1]) ~= "number" then
+      errors.raise("TypeError", "'thresholds' must hold numbers, not %s", text.describe(thresholds[k + 1]))
+    end
   end
   table.insert(thresholds, 1 + TINY)
   table.sort(thresholds)
@@ -181,18 +277,48 @@ end
 ---@param thresholds? number[] In place of evenly spaced ones.
 ---@return cg.Tensor value
 ---@return cg.Tensor update_op
-function M.auc(labels, predictions, weights, num_thresholds, metrics_collections, updates_collections, curve, name, summation_method, thresholds)
+function M.auc(
+  labels,
+  predictions,
+  weights,
+  num_thresholds,
+  metrics_collections,
+  updates_collections,
+  curve,
+  name,
+  summation_method,
+  thresholds
+)
   local is_roc = api.one_of("curve", curve or "ROC", { "ROC", "PR" }) == "ROC"
-  local method = api.one_of("summation_method", summation_method or "trapezoidal", { "trapezoidal", "careful_interpolation", "minoring", "majoring" })
-  local settings = streaming.settings(name, "auc", { labels, predictions, weights }, metrics_collections, updates_collections)
+  local method = api.one_of(
+    "summation_method",
+    summation_method or "trapezoidal",
+    { "trapezoidal", "careful_interpolation", "minoring", "majoring" }
+  )
+  local settings = streaming.settings(
+    name,
+    "auc",
+    { labels, predictions, weights },
+    metrics_collections,
+    updates_collections
+  )
   local kinds = { "true_positives", "false_negatives", "true_negatives", "false_positives" }
-  return at_thresholds(settings, curve_thresholds(num_thresholds or 200, thresholds), kinds, function(hits, misses, rejections, false_alarms)
-    if not is_roc and method == "careful_interpolation" then return interpolated_area(hits, misses, false_alarms) end
-    local recall = (hits + RATE_SMOOTHING) / (hits + misses + RATE_SMOOTHING)
-    local right, left = interval_ends(is_roc and false_alarms / (false_alarms + rejections + RATE_SMOOTHING) or recall)
-    local a, b = interval_ends(is_roc and recall or (hits + RATE_SMOOTHING) / (hits + false_alarms + RATE_SMOOTHING))
-    return reduce.reduce_sum((right - left) * (HEIGHTS[method] and HEIGHTS[method](a, b) or (a + b) / 2))
-  end)
+  return at_thresholds(
+    settings,
+    curve_thresholds(num_thresholds or 200, thresholds),
+    kinds,
+    function(hits, misses, rejections, false_alarms)
+      if not is_roc and method == "careful_interpolation" then
+        return interpolated_area(hits, misses, false_alarms)
+      end
+      local recall = (hits + RATE_SMOOTHING) / (hits + misses + RATE_SMOOTHING)
+      local right, left =
+        interval_ends(is_roc and false_alarms / (false_alarms + rejections + RATE_SMOOTHING) or recall)
+      local a, b =
+        interval_ends(is_roc and recall or (hits + RATE_SMOOTHING) / (hits + false_alarms + RATE_SMOOTHING))
+      return reduce.reduce_sum((right - left) * (HEIGHTS[method] and HEIGHTS[method](a, b) or (a + b) / 2))
+    end
+  )
 end
 
 return M

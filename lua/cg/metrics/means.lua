@@ -19,7 +19,10 @@ local function mean_of(settings, weights, make_values, finish)
   return streaming.metric(settings, function()
     local values = unary.cast(make_values(), dtypes.float32)
     local each = streaming.weights_for(weights, values)
-    return { streaming.total("total", reduce.reduce_sum(values * each)), streaming.total("count", reduce.reduce_sum(each)) }
+    return {
+      streaming.total("total", reduce.reduce_sum(values * each)),
+      streaming.total("count", reduce.reduce_sum(each)),
+    }
   end, function(total, count)
     local mean = streaming.share(total, count)
     return finish and finish(mean) or mean
@@ -53,7 +56,8 @@ end
 ---@return cg.Tensor value
 ---@return cg.Tensor update_op
 function M.mean(values, weights, metrics_collections, updates_collections, name)
-  local settings = streaming.settings(name, "mean", { values, weights }, metrics_collections, updates_collections)
+  local settings =
+    streaming.settings(name, "mean", { values, weights }, metrics_collections, updates_collections)
   return mean_of(settings, weights, function() return values end)
 end
 
@@ -66,7 +70,8 @@ end
 ---@return cg.Tensor value
 ---@return cg.Tensor update_op
 function M.mean_tensor(values, weights, metrics_collections, updates_collections, name)
-  local settings = streaming.settings(name, "mean", { values, weights }, metrics_collections, updates_collections)
+  local settings =
+    streaming.settings(name, "mean", { values, weights }, metrics_collections, updates_collections)
   return streaming.metric(settings, function()
     values = unary.cast(values, dtypes.float32)
     local each = streaming.weights_for(weights, values)
@@ -84,7 +89,13 @@ end
 ---@return cg.Tensor value
 ---@return cg.Tensor update_op
 function M.accuracy(labels, predictions, weights, metrics_collections, updates_collections, name)
-  local settings = streaming.settings(name or "accuracy", "accuracy", { labels, predictions, weights }, metrics_collections, updates_collections)
+  local settings = streaming.settings(
+    name or "accuracy",
+    "accuracy",
+    { labels, predictions, weights },
+    metrics_collections,
+    updates_collections
+  )
   return mean_of(settings, weights, function()
     labels, predictions = streaming.paired(labels, predictions)
     return compare.equal(labels, unary.cast(predictions, labels.dtype))
@@ -101,7 +112,13 @@ end
 ---@return cg.Tensor value
 ---@return cg.Tensor update_op
 function M.mean_absolute_error(labels, predictions, weights, metrics_collections, updates_collections, name)
-  local settings = streaming.settings(name or "mean_absolute_error", "mean_absolute_error", { labels, predictions, weights }, metrics_collections, updates_collections)
+  local settings = streaming.settings(
+    name or "mean_absolute_error",
+    "mean_absolute_error",
+    { labels, predictions, weights },
+    metrics_collections,
+    updates_collections
+  )
   return mean_of(settings, weights, function() return unary.abs(difference(labels, predictions)) end)
 end
 
@@ -115,7 +132,13 @@ end
 ---@return cg.Tensor value
 ---@return cg.Tensor update_op
 function M.mean_squared_error(labels, predictions, weights, metrics_collections, updates_collections, name)
-  local settings = streaming.settings(name or "mean_squared_error", "mean_squared_error", { labels, predictions, weights }, metrics_collections, updates_collections)
+  local settings = streaming.settings(
+    name or "mean_squared_error",
+    "mean_squared_error",
+    { labels, predictions, weights },
+    metrics_collections,
+    updates_collections
+  )
   return mean_of(settings, weights, function() return unary.square(difference(labels, predictions)) end)
 end
 
@@ -128,9 +151,27 @@ end
 ---@param name? string
 ---@return cg.Tensor value
 ---@return cg.Tensor update_op
-function M.root_mean_squared_error(labels, predictions, weights, metrics_collections, updates_collections, name)
-  local settings = streaming.settings(name or "root_mean_squared_error", "root_mean_squared_error", { labels, predictions, weights }, metrics_collections, updates_collections)
-  return mean_of(settings, weights, function() return unary.square(difference(labels, predictions)) end, unary.sqrt)
+function M.root_mean_squared_error(
+  labels,
+  predictions,
+  weights,
+  metrics_collections,
+  updates_collections,
+  name
+)
+  local settings = streaming.settings(
+    name or "root_mean_squared_error",
+    "root_mean_squared_error",
+    { labels, predictions, weights },
+    metrics_collections,
+    updates_collections
+  )
+  return mean_of(
+    settings,
+    weights,
+    function() return unary.square(difference(labels, predictions)) end,
+    unary.sqrt
+  )
 end
 
 ---The mean of abs(predictions - labels) / normalizer, which counts as 0 where the normalizer is 0.
@@ -143,8 +184,22 @@ end
 ---@param name? string
 ---@return cg.Tensor value
 ---@return cg.Tensor update_op
-function M.mean_relative_error(labels, predictions, normalizer, weights, metrics_collections, updates_collections, name)
-  local settings = streaming.settings(name or "mean_relative_error", "mean_relative_error", { labels, predictions, weights }, metrics_collections, updates_collections)
+function M.mean_relative_error(
+  labels,
+  predictions,
+  normalizer,
+  weights,
+  metrics_collections,
+  updates_collections,
+  name
+)
+  local settings = streaming.settings(
+    name or "mean_relative_error",
+    "mean_relative_error",
+    { labels, predictions, weights },
+    metrics_collections,
+    updates_collections
+  )
   return mean_of(settings, weights, function()
     local distances = unary.abs(difference(labels, predictions))
     local divisors, dividends = streaming.paired(build.tensor(normalizer, distances.dtype), distances)
@@ -162,11 +217,28 @@ end
 ---@param name? string
 ---@return cg.Tensor value
 ---@return cg.Tensor update_op
-function M.mean_cosine_distance(labels, predictions, dim, weights, metrics_collections, updates_collections, name)
-  local settings = streaming.settings(name or "mean_cosine_distance", "mean_cosine_distance", { labels, predictions, weights }, metrics_collections, updates_collections)
-  return mean_of(settings, weights, function()
-    return reduce.reduce_sum(arithmetic.multiply(streaming.paired(labels, predictions)), dim, true)
-  end, function(mean) return 1 - mean end)
+function M.mean_cosine_distance(
+  labels,
+  predictions,
+  dim,
+  weights,
+  metrics_collections,
+  updates_collections,
+  name
+)
+  local settings = streaming.settings(
+    name or "mean_cosine_distance",
+    "mean_cosine_distance",
+    { labels, predictions, weights },
+    metrics_collections,
+    updates_collections
+  )
+  return mean_of(
+    settings,
+    weights,
+    function() return reduce.reduce_sum(arithmetic.multiply(streaming.paired(labels, predictions)), dim, true) end,
+    function(mean) return 1 - mean end
+  )
 end
 
 ---The share of values below a threshold, from 0 to 1.
@@ -179,7 +251,13 @@ end
 ---@return cg.Tensor value
 ---@return cg.Tensor update_op
 function M.percentage_below(values, threshold, weights, metrics_collections, updates_collections, name)
-  local settings = streaming.settings(name or "percentage_below_threshold", "percentage_below_threshold", { values, weights }, metrics_collections, updates_collections)
+  local settings = streaming.settings(
+    name or "percentage_below_threshold",
+    "percentage_below_threshold",
+    { values, weights },
+    metrics_collections,
+    updates_collections
+  )
   return mean_of(settings, weights, function() return compare.less(values, threshold) end)
 end
 

@@ -27,7 +27,10 @@ local OUTCOMES = {
 local function counter(labels, decisions, weights, axis)
   return function(outcome)
     local label, decision = unpack(OUTCOMES[outcome])
-    return reduce.reduce_sum(unary.to_float(compare.logical_and(labels:equal(label), decisions:equal(decision))) * weights, axis)
+    return reduce.reduce_sum(
+      unary.to_float(compare.logical_and(labels:equal(label), decisions:equal(decision))) * weights,
+      axis
+    )
   end
 end
 
@@ -49,10 +52,17 @@ end
 function M.of_probabilities(thresholds, labels, predictions, weights)
   labels, predictions = streaming.paired(labels, unary.cast(predictions, dtypes.float32))
   local is_probability = compare.logical_and(predictions:greater_equal(0), predictions:less_equal(1))
-  predictions = control._checked(predictions, is_probability, "predictions must be in [0, 1]; for logits, use cg.sigmoid")
+  predictions =
+    control._checked(predictions, is_probability, "predictions must be in [0, 1]; for logits, use cg.sigmoid")
   local function row(x) return shapes.reshape(x, { 1, -1 }) end
-  local decisions = row(predictions):greater(constants.constant(thresholds, dtypes.float32, { #thresholds, 1 }))
-  return counter(row(unary.cast(labels, dtypes.bool)), decisions, row(streaming.weights_for(weights, predictions)), 1)
+  local decisions =
+    row(predictions):greater(constants.constant(thresholds, dtypes.float32, { #thresholds, 1 }))
+  return counter(
+    row(unary.cast(labels, dtypes.bool)),
+    decisions,
+    row(streaming.weights_for(weights, predictions)),
+    1
+  )
 end
 
 return M

@@ -20,7 +20,9 @@ local M = {}
 ---@return cg.Tensor relevant
 ---@return cg.Tensor found
 local function label_counts(labels, top, class_id)
-  local function matches(others) return compare.equal(shapes.expand_dims(labels, -1), shapes.expand_dims(others, -2)) end
+  local function matches(others)
+    return compare.equal(shapes.expand_dims(labels, -1), shapes.expand_dims(others, -2))
+  end
   local function count(mask) return reduce.reduce_sum(unary.to_double(mask), -1) end
   local same = unary.to_int32(matches(labels))
   local is_first = diagonal.matrix_diag_part(scan.cumsum(same, -1)):equal(1)
@@ -42,10 +44,13 @@ local function at_k(settings, k, class_id, miss)
     local _, top = ranking.top_k(predictions, k)
     labels, top = unary.cast(labels, dtypes.int64), unary.cast(top, dtypes.int64)
     local given, wanted = labels:_dims(), top:_dims()
-    if not given or not wanted then errors.raise("ValueError", "the ranks of labels and predictions must be known") end
+    if not given or not wanted then
+      errors.raise("ValueError", "the ranks of labels and predictions must be known")
+    end
     if #given == #wanted - 1 then labels = shapes.expand_dims(labels, -1) end
     local relevant, hits = label_counts(labels, top, class_id)
-    local predicted = class_id and reduce.reduce_sum(unary.to_double(top:equal(class_id)), -1) or constants.ones_like(hits) * k
+    local predicted = class_id and reduce.reduce_sum(unary.to_double(top:equal(class_id)), -1)
+      or constants.ones_like(hits) * k
     local each = streaming.weights_for(weights, hits)
     local misses = (miss == "false_positive" and predicted or relevant) - hits
     return {
@@ -66,8 +71,23 @@ end
 ---@param name? string
 ---@return cg.Tensor value
 ---@return cg.Tensor update_op
-function M.precision_at_k(labels, predictions, k, class_id, weights, metrics_collections, updates_collections, name)
-  local settings = streaming.settings(name, "precision", { labels, predictions, weights }, metrics_collections, updates_collections)
+function M.precision_at_k(
+  labels,
+  predictions,
+  k,
+  class_id,
+  weights,
+  metrics_collections,
+  updates_collections,
+  name
+)
+  local settings = streaming.settings(
+    name,
+    "precision",
+    { labels, predictions, weights },
+    metrics_collections,
+    updates_collections
+  )
   return at_k(settings, k, class_id, "false_positive")
 end
 
@@ -83,8 +103,23 @@ end
 ---@param name? string
 ---@return cg.Tensor value
 ---@return cg.Tensor update_op
-function M.recall_at_k(labels, predictions, k, class_id, weights, metrics_collections, updates_collections, name)
-  local settings = streaming.settings(name, "recall", { labels, predictions, weights }, metrics_collections, updates_collections)
+function M.recall_at_k(
+  labels,
+  predictions,
+  k,
+  class_id,
+  weights,
+  metrics_collections,
+  updates_collections,
+  name
+)
+  local settings = streaming.settings(
+    name,
+    "recall",
+    { labels, predictions, weights },
+    metrics_collections,
+    updates_collections
+  )
   return at_k(settings, k, class_id, "false_negative")
 end
 

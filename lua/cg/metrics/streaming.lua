@@ -27,7 +27,14 @@ local COLLECTIONS = { scopes.GraphKeys.LOCAL_VARIABLES, scopes.GraphKeys.METRIC_
 ---@return cg.Total
 function M.total(name, increment)
   local dims = tensor_shape.to_known_dims(increment.shape, "the shape of a metric")
-  local variable = Variable(function() return constants.zeros(dims, increment.dtype) end, false, COLLECTIONS, nil, nil, name)
+  local variable = Variable(
+    function() return constants.zeros(dims, increment.dtype) end,
+    false,
+    COLLECTIONS,
+    nil,
+    nil,
+    name
+  )
   return { value = variable:value(), updated = variable:assign_add(increment) }
 end
 
@@ -54,9 +61,10 @@ function M.metric(settings, count, formula, update_formula)
         values[k], updated[k] = total.value, total.updated
       end
       local value = shapes.identity(formula(unpack(values)), "value")
-      local update = scopes.control_dependencies(updated, function()
-        return shapes.identity((update_formula or formula)(unpack(updated)), "update_op")
-      end)
+      local update = scopes.control_dependencies(
+        updated,
+        function() return shapes.identity((update_formula or formula)(unpack(updated)), "update_op") end
+      )
       scopes.add_to_collections(settings.metrics_collections or {}, value)
       scopes.add_to_collections(settings.updates_collections or {}, update)
       return value, update
@@ -82,7 +90,8 @@ function M.paired(labels, predictions)
   labels, predictions = build.tensor(labels, nil, "labels"), build.tensor(predictions, nil, "predictions")
   local fitted = { without_spare_axis(labels, predictions), without_spare_axis(predictions, labels) }
   if not tensor_shape.compatible(fitted[1]:_dims(), fitted[2]:_dims()) then
-    local message = "labels of shape %s do not fit predictions of shape %s; to turn scores into classes, use cg.argmax"
+    local message =
+      "labels of shape %s do not fit predictions of shape %s; to turn scores into classes, use cg.argmax"
     errors.raise("ValueError", message, labels.shape, predictions.shape)
   end
   if tensor_shape.same(fitted[1]:_dims(), fitted[2]:_dims()) then return fitted[1], fitted[2] end
@@ -99,7 +108,13 @@ function M.weights_for(weights, values)
   weights = without_spare_axis(unary.cast(weights, values.dtype, "weights"), values)
   local given, wanted = weights:_dims(), values:_dims()
   if not given or not wanted then
-    local padded = join.concat({ shapes.shape(weights), constants.fill({ shapes.rank(values) }, constants.ones_like(shapes.rank(values))) }, 0)
+    local padded = join.concat(
+      {
+        shapes.shape(weights),
+        constants.fill({ shapes.rank(values) }, constants.ones_like(shapes.rank(values))),
+      },
+      0
+    )
     weights = shapes.reshape(weights, padded:slice({ to = shapes.rank(values) }))
   elseif #given > 0 and #given == #wanted - 1 then
     weights = shapes.expand_dims(weights, -1)
@@ -121,7 +136,13 @@ function M.share(part, whole) return arithmetic.div_no_nan(part, arithmetic.maxi
 ---@param updates_collections? any
 ---@return cg.MetricSettings
 function M.settings(name, default_name, inputs, metrics_collections, updates_collections)
-  return { name = name, default_name = default_name, inputs = inputs, metrics_collections = metrics_collections, updates_collections = updates_collections }
+  return {
+    name = name,
+    default_name = default_name,
+    inputs = inputs,
+    metrics_collections = metrics_collections,
+    updates_collections = updates_collections,
+  }
 end
 
 return M

@@ -35,8 +35,11 @@ local function from_shards(shards, ids, strategy)
   local flat = shapes.reshape(ids, { -1 })
   local shard, row = locate(shards, flat, strategy)
   local found = gather.dynamic_partition(row, shard, #shards)
-  for k, rows in ipairs(found) do found[k] = gather.gather(shards[k], rows) end
-  local merged = gather.dynamic_stitch(gather.dynamic_partition(constants.range(shapes.size(flat)), shard, #shards), found)
+  for k, rows in ipairs(found) do
+    found[k] = gather.gather(shards[k], rows)
+  end
+  local merged =
+    gather.dynamic_stitch(gather.dynamic_partition(constants.range(shapes.size(flat)), shard, #shards), found)
   return shapes.reshape(merged, join.concat({ shapes.shape(ids), shapes.shape(shards[1]):slice("1:") }, 0))
 end
 
@@ -53,11 +56,15 @@ end
 ---@return cg.Tensor
 function M.embedding_lookup(params, ids, partition_strategy, name, validate_indices, max_norm)
   local strategy = api.one_of("partition_strategy", partition_strategy or "mod", { "mod", "div" })
-  local shards = build.is_list(params) and (build.is_tensor(params[1]) or array.is(params[1])) and params or { params }
+  local shards = build.is_list(params) and (build.is_tensor(params[1]) or array.is(params[1])) and params
+    or { params }
   return build.scope(name or "embedding_lookup", { params, ids }, function(scope)
     ids = build.indices(ids, "ids")
-    local rows = #shards == 1 and gather.gather(shards[1], ids, nil, scope) or from_shards(shards, ids, strategy)
-    if max_norm then rows = clip.clip_by_norm(rows, max_norm, constants.range(shapes.rank(ids), shapes.rank(rows))) end
+    local rows = #shards == 1 and gather.gather(shards[1], ids, nil, scope)
+      or from_shards(shards, ids, strategy)
+    if max_norm then
+      rows = clip.clip_by_norm(rows, max_norm, constants.range(shapes.rank(ids), shapes.rank(rows)))
+    end
     return shapes.identity(rows)
   end)
 end

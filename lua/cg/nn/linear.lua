@@ -21,11 +21,22 @@ function M.bias_add(value, bias, data_format, name)
     value = build.tensor(value, build.dtype_of({ value, bias }), "input")
     local sizes = value:_dims() or {}
     if #sizes < 2 then errors.raise("ValueError", "%s is not known to have an axis of channels", value) end
-    for axis = 1, #sizes do sizes[axis] = axis == 2 and shapes.shape(value)[2] or 1 end
-    return build.op("AddV2", { value, shapes.reshape(build.tensor(bias, value.dtype, "bias"), sizes) }, nil, scope)
+    for axis = 1, #sizes do
+      sizes[axis] = axis == 2 and shapes.shape(value)[2] or 1
+    end
+    return build.op(
+      "AddV2",
+      { value, shapes.reshape(build.tensor(bias, value.dtype, "bias"), sizes) },
+      nil,
+      scope
+    )
   end)
 end
-derivative.by_input("BiasAdd", function(grad) return grad end, function(grad) return build.op("BiasAddGrad", { grad }) end)
+derivative.by_input(
+  "BiasAdd",
+  function(grad) return grad end,
+  function(grad) return build.op("BiasAddGrad", { grad }) end
+)
 derivative.unary("BiasAddGrad", function(grad, x) return shapes.broadcast_to(grad, derivative.shape(x)) end)
 
 ---matmul(x, weights) + biases.
@@ -35,7 +46,11 @@ derivative.unary("BiasAddGrad", function(grad, x) return shapes.broadcast_to(gra
 ---@param name? string
 ---@return cg.Tensor
 function M.xw_plus_b(x, weights, biases, name)
-  return build.scope(name or "xw_plus_b", { x, weights, biases }, function(scope) return M.bias_add(matmul.matmul(x, weights), biases, nil, scope) end)
+  return build.scope(
+    name or "xw_plus_b",
+    { x, weights, biases },
+    function(scope) return M.bias_add(matmul.matmul(x, weights), biases, nil, scope) end
+  )
 end
 
 ---Half the sum of the squares, as weight decay needs it.

@@ -30,7 +30,11 @@ end
 function M.zero_fraction(value, name)
   return build.scope(name or "zero_fraction", value, function()
     local zeros = reduce.reduce_sum(unary.to_int64(build.tensor(value, nil, "value"):equal(0)))
-    return arithmetic.realdiv(unary.to_float(zeros), unary.to_float(shapes.size(value, nil, zeros.dtype)), "fraction")
+    return arithmetic.realdiv(
+      unary.to_float(zeros),
+      unary.to_float(shapes.size(value, nil, zeros.dtype)),
+      "fraction"
+    )
   end)
 end
 
@@ -52,7 +56,12 @@ function M.moments(x, axes, shift, name, keep_dims, keepdims)
     x = build.tensor(x, nil, "x")
     local mean = reduce.reduce_mean(x, axes, true, "mean")
     -- The variance is least at the mean, so nothing flows back through that.
-    local variance = reduce.reduce_mean(arithmetic.squared_difference(x, shapes.stop_gradient(mean)), axes, keepdims, "variance")
+    local variance = reduce.reduce_mean(
+      arithmetic.squared_difference(x, shapes.stop_gradient(mean)),
+      axes,
+      keepdims,
+      "variance"
+    )
     return keepdims and mean or reduce.reduce_sum(mean, axes, nil, "Squeeze"), variance
   end)
 end

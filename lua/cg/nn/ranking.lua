@@ -26,9 +26,11 @@ end
 ---@param name? string
 ---@return cg.Tensor
 function M.in_top_k(predictions, targets, k, name)
-  return build.scope(name or "in_top_k", { predictions, targets }, function()
-    return build.op("InTopKV2", { predictions, targets, k }, nil, name)
-  end)
+  return build.scope(
+    name or "in_top_k",
+    { predictions, targets },
+    function() return build.op("InTopKV2", { predictions, targets, k }, nil, name) end
+  )
 end
 derivative.none("its result is bool", "InTopKV2")
 

@@ -88,7 +88,9 @@ local function sampled_logits(a)
   local sampled = shaped("sampled_candidates", drawn[1], dtypes.int64, { a.num_sampled }, "num_sampled")
   sampled = unary.cast(sampled, dtypes.int64)
 
-  local function rows(params, ids) return unary.cast(embedding_lookup(params, ids, a.partition_strategy), inputs.dtype) end
+  local function rows(params, ids)
+    return unary.cast(embedding_lookup(params, ids, a.partition_strategy), inputs.dtype)
+  end
   local function log_count(count) return unary.log(unary.cast(shapes.stop_gradient(count), inputs.dtype)) end
   local right = reduce.reduce_sum(shapes.expand_dims(inputs, 1) * rows(weights, labels), 2)
     + rows(biases, labels)

@@ -16,7 +16,12 @@ local function of_one_shape(labels, logits)
   logits = build.tensor(logits, build.dtype_of({ logits, labels }), "logits")
   labels = build.typed_tensor(labels, logits.dtype, "labels")
   if not tensor_shape.compatible(labels:_dims(), logits:_dims()) then
-    errors.raise("ValueError", "logits and labels must have the same shape, but have %s and %s", logits.shape, labels.shape)
+    errors.raise(
+      "ValueError",
+      "logits and labels must have the same shape, but have %s and %s",
+      logits.shape,
+      labels.shape
+    )
   end
   return labels, logits
 end
@@ -30,7 +35,11 @@ function M.sigmoid_cross_entropy_with_logits(labels, logits, name)
   return build.scope(name or "logistic_loss", { logits, labels }, function(scope)
     labels, logits = of_one_shape(labels, logits)
     -- Two terms that are never negative, so a confident right answer loses no digits.
-    return arithmetic.add(labels * activations.softplus(-logits), (1 - labels) * activations.softplus(logits), scope)
+    return arithmetic.add(
+      labels * activations.softplus(-logits),
+      (1 - labels) * activations.softplus(logits),
+      scope
+    )
   end)
 end
 
@@ -46,7 +55,11 @@ function M.weighted_cross_entropy_with_logits(labels, logits, pos_weight, name, 
   if labels == nil then errors.raise("TypeError", "weighted_cross_entropy_with_logits needs 'labels'") end
   return build.scope(name or "logistic_loss", { logits, labels }, function(scope)
     labels, logits = of_one_shape(labels, logits)
-    return arithmetic.add(labels * pos_weight * activations.softplus(-logits), (1 - labels) * activations.softplus(logits), scope)
+    return arithmetic.add(
+      labels * pos_weight * activations.softplus(-logits),
+      (1 - labels) * activations.softplus(logits),
+      scope
+    )
   end)
 end
 

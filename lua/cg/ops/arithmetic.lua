@@ -211,7 +211,9 @@ end)
 ---@return cg.Tensor
 function M.scalar_mul(scalar, x, name)
   scalar = build.tensor(scalar, build.dtype_of(x))
-  if #(scalar:_dims() or {}) > 0 then errors.raise("ValueError", "scalar_mul needs a scalar, not %s", scalar) end
+  if #(scalar:_dims() or {}) > 0 then
+    errors.raise("ValueError", "scalar_mul needs a scalar, not %s", scalar)
+  end
   return M.multiply(scalar, x, name)
 end
 

@@ -15,7 +15,12 @@ local M = {}
 ---@param t cg.TensorLike
 ---@return cg.Tensor
 local function values_of(t)
-  if t == false then errors.raise("TypeError", "there is nothing to clip: a gradient is `false` if the loss does not depend on its variable") end
+  if t == false then
+    errors.raise(
+      "TypeError",
+      "there is nothing to clip: a gradient is `false` if the loss does not depend on its variable"
+    )
+  end
   return class.is(t, "IndexedSlices") and t.values or build.tensor(t, nil, "t")
 end
 
@@ -26,7 +31,12 @@ local function clipped(t, clip)
   local values = values_of(t)
   local result = clip(values)
   if not tensor_shape.compatible(values:_dims(), result:_dims()) then
-    errors.raise("ValueError", "the bounds must broadcast to the shape %s, but make it %s", values.shape, result.shape)
+    errors.raise(
+      "ValueError",
+      "the bounds must broadcast to the shape %s, but make it %s",
+      values.shape,
+      result.shape
+    )
   end
   return class.is(t, "IndexedSlices") and t:_with(result) or result
 end
@@ -41,7 +51,10 @@ end
 ---@return cg.Tensor
 function M.clip_by_value(t, clip_value_min, clip_value_max, name)
   return build.scope(name or "clip_by_value", { t, clip_value_min, clip_value_max }, function(scope)
-    return clipped(t, function(x) return arithmetic.maximum(arithmetic.minimum(x, clip_value_max), clip_value_min, scope) end)
+    return clipped(
+      t,
+      function(x) return arithmetic.maximum(arithmetic.minimum(x, clip_value_max), clip_value_min, scope) end
+    )
   end)
 end
 
@@ -56,7 +69,8 @@ function M.clip_by_norm(t, clip_norm, axes, name)
     return clipped(t, function(x)
       local squares = reduce.reduce_sum(x * x, axes, true)
       local is_positive = squares:greater(0) -- the root has no gradient at 0
-      local norm = select_ops.where_v2(is_positive, unary.sqrt(select_ops.where_v2(is_positive, squares, 1)), squares)
+      local norm =
+        select_ops.where_v2(is_positive, unary.sqrt(select_ops.where_v2(is_positive, squares, 1)), squares)
       return shapes.identity(x * clip_norm / arithmetic.maximum(norm, clip_norm), scope)
     end)
   end)
@@ -71,7 +85,9 @@ derivative.unary("L2Loss", function(grad, x) return x * grad end)
 function M.global_norm(t_list, name)
   return build.scope(name or "global_norm", t_list, function()
     local halves = {}
-    for k = 1, table.maxn(t_list) do halves[#halves + 1] = t_list[k] and build.op("L2Loss", { values_of(t_list[k]) }) or nil end
+    for k = 1, table.maxn(t_list) do
+      halves[#halves + 1] = t_list[k] and build.op("L2Loss", { values_of(t_list[k]) }) or nil
+    end
     return unary.sqrt(reduce.reduce_sum(halves) * 2, "global_norm")
   end)
 end

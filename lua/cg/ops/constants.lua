@@ -197,7 +197,10 @@ derivative.none("TensorFlow defines none: the length of its result depends on it
 function M.linspace(start, stop, num, name)
   return build.scope(name or "linspace", { start, stop, num }, function(scope)
     local dtype = build.dtype_of({ start, stop }) or dtypes.float32
-    start, stop, num = build.typed_tensor(start, dtype, "start"), build.typed_tensor(stop, dtype, "stop"), build.indices(num, "num")
+    start, stop, num =
+      build.typed_tensor(start, dtype, "start"),
+      build.typed_tensor(stop, dtype, "stop"),
+      build.indices(num, "num")
     local positions, last = M.range(num), build.op("Maximum", { num - 1, 1 })
     local step = build.op("RealDiv", { stop - start, build.op("Cast", { last }, { DstT = dtype }) })
     local values = start + step * build.op("Cast", { positions }, { DstT = dtype })
@@ -215,8 +218,10 @@ M.lin_space = M.linspace
 function M.sequence_mask(lengths, maxlen, dtype, name)
   return build.scope(name or "SequenceMask", { lengths, maxlen }, function()
     lengths = build.indices(lengths, "lengths")
-    maxlen = maxlen and build.indices(maxlen, "maxlen") or build.op("Maximum", { build.op("Max", { build.op("Reshape", { lengths, { -1 } }), 0 }), 0 })
-    local mask = M.range(maxlen):less(build.op("Cast", { build.op("ExpandDims", { lengths, -1 }) }, { DstT = maxlen.dtype }))
+    maxlen = maxlen and build.indices(maxlen, "maxlen")
+      or build.op("Maximum", { build.op("Max", { build.op("Reshape", { lengths, { -1 } }), 0 }), 0 })
+    local mask = M.range(maxlen)
+      :less(build.op("Cast", { build.op("ExpandDims", { lengths, -1 }) }, { DstT = maxlen.dtype }))
     return dtype and dtype ~= dtypes.bool and build.op("Cast", { mask }, { DstT = dtype }) or mask
   end)
 end

@@ -21,7 +21,10 @@ derivative.none("it has no output", "NoOp", "Assert")
 ---@return cg.Tensor
 function M._checked(value, condition, message)
   local check = build.node("Assert", { reduce.reduce_all(condition), { build.tensor(message), value } })
-  return check.graph:control_dependencies({ check }, function() return build.op("Identity", { value }, nil, "checked") end)
+  return check.graph:control_dependencies(
+    { check },
+    function() return build.op("Identity", { value }, nil, "checked") end
+  )
 end
 
 ---@param inputs cg.Nest

@@ -23,12 +23,19 @@ local M = {}
 local function gather_in_batches(params, indices, batch_dims, name)
   local rank, coordinates = #(indices:_dims() or {}), {}
   if batch_dims < 0 or batch_dims > rank then
-    errors.raise("ValueError", "batch_dims is %d, but %s is not known to have that many axes", batch_dims, indices)
+    errors.raise(
+      "ValueError",
+      "batch_dims is %d, but %s is not known to have that many axes",
+      batch_dims,
+      indices
+    )
   end
   local shape = shapes.shape(indices, nil, indices.dtype)
   for axis = 1, batch_dims do
     local positions = constants.range(shape[axis])
-    for _ = axis + 1, rank do positions = shapes.expand_dims(positions, -1) end
+    for _ = axis + 1, rank do
+      positions = shapes.expand_dims(positions, -1)
+    end
     coordinates[axis] = shapes.broadcast_to(positions, shape)
   end
   table.insert(coordinates, indices)
@@ -47,7 +54,9 @@ end
 ---@return cg.Tensor
 function M.gather(params, indices, validate_indices, name, axis, batch_dims)
   if (batch_dims or 0) == 0 then return build.op("GatherV2", { params, indices, axis or 0 }, nil, name) end
-  if axis and axis ~= batch_dims then errors.raise("UnimplementedError", "with batch_dims, `axis` must equal it; transpose first") end
+  if axis and axis ~= batch_dims then
+    errors.raise("UnimplementedError", "with batch_dims, `axis` must equal it; transpose first")
+  end
   return build.scope(name or "GatherV2", { params, indices }, function(scope)
     return gather_in_batches(params, build.indices(indices), batch_dims --[[@as integer]], scope)
   end)
@@ -61,7 +70,8 @@ derivative.by_input("GatherV2", function(grad, op)
     return IndexedSlices(shapes.reshape(grad, join.concat({ { count }, shape:slice("1:") }, 0)), flat, shape)
   end
   axis = unary.cast(axis, dtypes.int32) % shapes.size(shape)
-  local outer, inner = reduce.reduce_prod(shape:slice({ to = axis })), reduce.reduce_prod(shape:slice({ from = axis + 1 }))
+  local outer, inner =
+    reduce.reduce_prod(shape:slice({ to = axis })), reduce.reduce_prod(shape:slice({ from = axis + 1 }))
   local rows = shapes.transpose(shapes.reshape(grad, { outer, count, inner }), { 1, 0, 2 })
   local sums = build.op("UnsortedSegmentSum", { rows, flat, shape:slice(axis) })
   return shapes.reshape(shapes.transpose(sums, { 1, 0, 2 }), shape)
@@ -76,7 +86,9 @@ function M.gather_nd(params, indices, name) return build.op("GatherNd", { params
 derivative.by_input("GatherNd", function(grad, op)
   local params, indices = unpack(op.inputs)
   local index_dims = indices:_dims() or {}
-  if #index_dims == 2 and index_dims[2] == 1 then return IndexedSlices(grad, shapes.squeeze(indices, -1), derivative.shape(params)) end
+  if #index_dims == 2 and index_dims[2] == 1 then
+    return IndexedSlices(grad, shapes.squeeze(indices, -1), derivative.shape(params))
+  end
   return M.scatter_nd(indices, grad, shapes.shape(params, nil, indices.dtype))
 end)
 
@@ -86,7 +98,9 @@ end)
 ---@param shape cg.TensorLike
 ---@param name? string
 ---@return cg.Tensor
-function M.scatter_nd(indices, updates, shape, name) return build.op("ScatterNd", { indices, updates, build.sizes(shape) }, nil, name) end
+function M.scatter_nd(indices, updates, shape, name)
+  return build.op("ScatterNd", { indices, updates, build.sizes(shape) }, nil, name)
+end
 derivative.by_input("ScatterNd", false, function(grad, op) return M.gather_nd(grad, op.inputs[1]) end)
 
 ---The slices of `tensor` at which `mask` is true.
@@ -97,17 +111,38 @@ derivative.by_input("ScatterNd", false, function(grad, op) return M.gather_nd(gr
 ---@return cg.Tensor
 function M.boolean_mask(tensor, mask, name, axis)
   return build.scope(name or "boolean_mask", { tensor, mask }, function()
-    tensor, mask = build.tensor(tensor, nil, "tensor"), build.tensor(mask, not build.dtype_of(mask) and dtypes.bool or nil, "mask")
+    tensor, mask =
+      build.tensor(tensor, nil, "tensor"),
+      build.tensor(mask, not build.dtype_of(mask) and dtypes.bool or nil, "mask")
     local mask_dims, dims = mask:_dims() or {}, tensor:_dims()
     local first = (axis or 0) < 0 and axis + #(dims or {}) or axis or 0
     local last = first + #mask_dims
-    if #mask_dims == 0 or first < 0 or not tensor_shape.compatible(mask_dims, dims and { unpack(dims, first + 1, math.min(last, #dims)) }) then
-      errors.raise("ValueError", "a mask of shape %s does not fit axis %d of the shape %s", mask.shape, axis or 0, tensor.shape)
+    if
+      #mask_dims == 0
+      or first < 0
+      or not tensor_shape.compatible(mask_dims, dims and { unpack(dims, first + 1, math.min(last, #dims)) })
+    then
+      errors.raise(
+        "ValueError",
+        "a mask of shape %s does not fit axis %d of the shape %s",
+        mask.shape,
+        axis or 0,
+        tensor.shape
+      )
     end
     local shape = shapes.shape(tensor)
     local count = reduce.reduce_prod(shape:slice({ from = first, to = last }))
-    local merged = shapes.reshape(tensor, join.concat({ shape:slice({ to = first }), { count }, shape:slice({ from = last }) }, 0))
-    return M.gather(merged, shapes.squeeze(select_ops.where(shapes.reshape(mask, { count })), 1), nil, nil, first)
+    local merged = shapes.reshape(
+      tensor,
+      join.concat({ shape:slice({ to = first }), { count }, shape:slice({ from = last }) }, 0)
+    )
+    return M.gather(
+      merged,
+      shapes.squeeze(select_ops.where(shapes.reshape(mask, { count })), 1),
+      nil,
+      nil,
+      first
+    )
   end)
 end
 
@@ -121,7 +156,9 @@ function M.dynamic_partition(data, partitions, num_partitions, name)
   return build.scope(name or "DynamicPartition", { data, partitions }, function()
     data = build.tensor(data, nil, "data")
     local checked, parts = M.gather(constants.range(num_partitions), partitions), {}
-    for k = 1, num_partitions do parts[k] = M.boolean_mask(data, checked:equal(k - 1)) end
+    for k = 1, num_partitions do
+      parts[k] = M.boolean_mask(data, checked:equal(k - 1))
+    end
     return parts
   end)
 end
@@ -134,7 +171,9 @@ end
 function M.dynamic_stitch(indices, data, name) return build.op("DynamicStitch", { indices, data }, nil, name) end
 derivative.joint("DynamicStitch", function(op, grads)
   local count, results = #op.inputs / 2, {}
-  for k = 1, count do results[count + k] = M.gather(grads[1], op.inputs[k]) end
+  for k = 1, count do
+    results[count + k] = M.gather(grads[1], op.inputs[k])
+  end
   return results
 end)
 

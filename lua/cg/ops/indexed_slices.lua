@@ -27,7 +27,8 @@ function IndexedSlices:init(values, indices, dense_shape)
   build.scope("IndexedSlices", { values, indices }, function()
     self.values, self.indices = build.tensor(values, nil, "values"), build.indices(indices, "indices")
     self.dense_shape = dense_shape and build.indices(dense_shape, "dense_shape")
-    self._dense = dense_shape and build.op("UnsortedSegmentSum", { self.values, self.indices, self.dense_shape[1] }, nil, "dense")
+    self._dense = dense_shape
+      and build.op("UnsortedSegmentSum", { self.values, self.indices, self.dense_shape[1] }, nil, "dense")
     self.graph = build.graph_of(nil)
   end)
   local rows = self.values
@@ -37,7 +38,9 @@ end
 
 ---@return cg.Tensor
 function IndexedSlices:_as_tensor()
-  if not self._dense then errors.raise("ValueError", "%s cannot be made dense without a dense_shape", self) end
+  if not self._dense then
+    errors.raise("ValueError", "%s cannot be made dense without a dense_shape", self)
+  end
   return self._dense
 end
 IndexedSlices._as_element = IndexedSlices._as_tensor
@@ -54,12 +57,20 @@ function IndexedSlices:_with(values) return IndexedSlices(values, self.indices, 
 ---@return cg.IndexedSlices
 function IndexedSlices:_summed()
   local rows, positions = unpack(build.node("Unique", { self.indices }).outputs)
-  return IndexedSlices(build.op("UnsortedSegmentSum", { self.values, positions, build.op("Size", { rows }) }), rows, self.dense_shape)
+  return IndexedSlices(
+    build.op("UnsortedSegmentSum", { self.values, positions, build.op("Size", { rows }) }),
+    rows,
+    self.dense_shape
+  )
 end
 
 ---@return string
 function IndexedSlices:__tostring()
-  return ("IndexedSlices(indices=%s, values=%s, dense_shape=%s)"):format(self.indices, self.values, self.dense_shape or "None")
+  return ("IndexedSlices(indices=%s, values=%s, dense_shape=%s)"):format(
+    self.indices,
+    self.values,
+    self.dense_shape or "None"
+  )
 end
 
 M.IndexedSlices = api.publish(IndexedSlices)
@@ -74,8 +85,14 @@ function M._sum(parts)
     if not class.is(part, "IndexedSlices") then return arithmetic.add_n(parts) end
     values[k], indices[k] = part.values, part.indices
   end
-  for k = 1, #indices do indices[k] = unary.cast(indices[k], dtypes.int64) end
-  return IndexedSlices(build.op("ConcatV2", { values, 0 }), build.op("ConcatV2", { indices, 0 }), parts[1].dense_shape)
+  for k = 1, #indices do
+    indices[k] = unary.cast(indices[k], dtypes.int64)
+  end
+  return IndexedSlices(
+    build.op("ConcatV2", { values, 0 }),
+    build.op("ConcatV2", { indices, 0 }),
+    parts[1].dense_shape
+  )
 end
 
 return M

@@ -40,7 +40,10 @@ derivative.by_input("TopKV2", function(grad, op)
   local leading, width = shape:slice(":-1"), shape:slice(-1)
   local row_starts = shapes.reshape(constants.range(reduce.reduce_prod(leading)) * width, leading)
   local flat_indices = indices + shapes.expand_dims(row_starts, -1)
-  return shapes.reshape(build.op("UnsortedSegmentSum", { grad, flat_indices, shapes.size(op.inputs[1]) }), shape)
+  return shapes.reshape(
+    build.op("UnsortedSegmentSum", { grad, flat_indices, shapes.size(op.inputs[1]) }),
+    shape
+  )
 end)
 
 ---@param values cg.TensorLike
@@ -50,19 +53,26 @@ end)
 ---@param name string
 ---@return cg.Tensor
 local function sorted(values, axis, direction, gives_positions, name)
-  local ascends = api.one_of("direction", direction or "ASCENDING", { "ASCENDING", "DESCENDING" }) == "ASCENDING"
+  local ascends = api.one_of("direction", direction or "ASCENDING", { "ASCENDING", "DESCENDING" })
+    == "ASCENDING"
   return build.scope(name, values, function()
     local x, order = build.tensor(values), nil
     if axis and axis ~= -1 then
       order = x:_dims() or {}
       local rank = #order
-      if axis < -rank or axis >= rank then errors.raise("ValueError", "%s is not known to have an axis %d; axes count from 0", x, axis) end
-      for k = 1, rank do order[k] = k - 1 end
+      if axis < -rank or axis >= rank then
+        errors.raise("ValueError", "%s is not known to have an axis %d; axes count from 0", x, axis)
+      end
+      for k = 1, rank do
+        order[k] = k - 1
+      end
       order[axis % rank + 1], order[rank] = rank - 1, axis % rank
       x = shapes.transpose(x, order)
     end
     -- This reverses the order of every type, with no overflow.
-    local function flipped(y) return y.dtype.is_floating and -y or (y.dtype.min == 0 and y.dtype.max or -1) - y end
+    local function flipped(y)
+      return y.dtype.is_floating and -y or (y.dtype.min == 0 and y.dtype.max or -1) - y
+    end
     local outputs = build.node("TopKV2", { ascends and flipped(x) or x, shapes.shape(x):slice(-1) }).outputs
     local result = gives_positions and outputs[2] or ascends and flipped(outputs[1]) or outputs[1]
     return order and shapes.transpose(result, order) or result
@@ -84,6 +94,8 @@ function M.sort(values, axis, direction, name) return sorted(values, axis, direc
 ---@param stable? boolean Equal elements always keep their order.
 ---@param name? string
 ---@return cg.Tensor
-function M.argsort(values, axis, direction, stable, name) return sorted(values, axis, direction, true, name or "argsort") end
+function M.argsort(values, axis, direction, stable, name)
+  return sorted(values, axis, direction, true, name or "argsort")
+end
 
 return M

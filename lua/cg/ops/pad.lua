@@ -23,7 +23,9 @@ function M.pad(tensor, paddings, mode, name, constant_values)
   mode = api.one_of("mode", (mode or "CONSTANT"):upper(), { "CONSTANT", "REFLECT", "SYMMETRIC" })
   local pads_with_zero = constant_values == nil or constant_values == 0
   if mode ~= "CONSTANT" then
-    if not pads_with_zero then errors.raise("ValueError", "constant_values is for the mode CONSTANT, not %s", mode) end
+    if not pads_with_zero then
+      errors.raise("ValueError", "constant_values is for the mode CONSTANT, not %s", mode)
+    end
     return build.op("MirrorPad", { tensor, paddings }, { mode = mode }, name)
   end
   return build.op(pads_with_zero and "Pad" or "PadV2", { tensor, paddings, constant_values }, nil, name)
@@ -37,9 +39,14 @@ local function inner_part(grad, op)
   return slicing.slice(grad, paddings:slice(":", 0), shapes.shape(x, nil, paddings.dtype))
 end
 derivative.by_input("Pad", inner_part)
-derivative.by_input("PadV2", inner_part, false, function(grad, op)
-  return reduce.reduce_sum(grad * M.pad(constants.zeros_like(op.inputs[1]), op.inputs[2], nil, nil, 1))
-end)
+derivative.by_input(
+  "PadV2",
+  inner_part,
+  false,
+  function(grad, op)
+    return reduce.reduce_sum(grad * M.pad(constants.zeros_like(op.inputs[1]), op.inputs[2], nil, nil, 1))
+  end
+)
 
 -- Padding the elements' numbers shows where each element of the result came from.
 derivative.by_input("MirrorPad", function(grad, op)

@@ -59,7 +59,10 @@ end
 ---@return cg.Tensor
 local function of_own_segment(values, op)
   local zeros = build.op("UnsortedSegmentSum", { values:slice(":0"), build.indices({}), 1 })
-  return gather.gather(build.op("ConcatV2", { { zeros, values }, 0 }), arithmetic.maximum(op.inputs[2] + 1, 0))
+  return gather.gather(
+    build.op("ConcatV2", { { zeros, values }, 0 }),
+    arithmetic.maximum(op.inputs[2] + 1, 0)
+  )
 end
 derivative.by_input("UnsortedSegmentSum", of_own_segment)
 
@@ -69,8 +72,13 @@ derivative.by_input("UnsortedSegmentProd", function(grad, op)
   local is_zero = x:equal(0)
   local has_one_zero = M.unsorted_segment_sum(unary.cast(is_zero, x.dtype), ids, count):equal(1)
   local without_zeros = select_ops.where_v2(is_zero, 1, x)
-  local for_zeros = select_ops.where_v2(has_one_zero, grad * M.unsorted_segment_prod(without_zeros, ids, count), 0)
-  return select_ops.where_v2(is_zero, of_own_segment(for_zeros, op), of_own_segment(grad * op.outputs[1], op) / without_zeros)
+  local for_zeros =
+    select_ops.where_v2(has_one_zero, grad * M.unsorted_segment_prod(without_zeros, ids, count), 0)
+  return select_ops.where_v2(
+    is_zero,
+    of_own_segment(for_zeros, op),
+    of_own_segment(grad * op.outputs[1], op) / without_zeros
+  )
 end)
 
 for _, op_type in ipairs({ "UnsortedSegmentMax", "UnsortedSegmentMin" }) do
@@ -91,7 +99,12 @@ local function scaled_sum(data, segment_ids, num_segments, divisor, name)
   return build.scope(name, { data, segment_ids }, function(scope)
     data = build.tensor(data, nil, "data")
     local counts = M.unsorted_segment_sum(constants.ones_like(data), segment_ids, num_segments)
-    return build.op("Div", { M.unsorted_segment_sum(data, segment_ids, num_segments), divisor(arithmetic.maximum(counts, 1)) }, nil, scope)
+    return build.op(
+      "Div",
+      { M.unsorted_segment_sum(data, segment_ids, num_segments), divisor(arithmetic.maximum(counts, 1)) },
+      nil,
+      scope
+    )
   end)
 end
 
@@ -136,34 +149,44 @@ end
 ---@param segment_ids cg.TensorLike A vector with the segment of each row, from 0.
 ---@param name? string
 ---@return cg.Tensor
-function M.segment_sum(data, segment_ids, name) return up_to_largest(M.unsorted_segment_sum, 0, data, segment_ids, name or "SegmentSum") end
+function M.segment_sum(data, segment_ids, name)
+  return up_to_largest(M.unsorted_segment_sum, 0, data, segment_ids, name or "SegmentSum")
+end
 
 ---The product of the rows in each segment, up to the largest one named.
 ---@param data cg.TensorLike
 ---@param segment_ids cg.TensorLike A vector with the segment of each row, from 0.
 ---@param name? string
 ---@return cg.Tensor
-function M.segment_prod(data, segment_ids, name) return up_to_largest(M.unsorted_segment_prod, 1, data, segment_ids, name or "SegmentProd") end
+function M.segment_prod(data, segment_ids, name)
+  return up_to_largest(M.unsorted_segment_prod, 1, data, segment_ids, name or "SegmentProd")
+end
 
 ---The mean of the rows in each segment; 0 in an empty one.
 ---@param data cg.TensorLike
 ---@param segment_ids cg.TensorLike A vector with the segment of each row, from 0.
 ---@param name? string
 ---@return cg.Tensor
-function M.segment_mean(data, segment_ids, name) return up_to_largest(M.unsorted_segment_mean, 0, data, segment_ids, name or "SegmentMean") end
+function M.segment_mean(data, segment_ids, name)
+  return up_to_largest(M.unsorted_segment_mean, 0, data, segment_ids, name or "SegmentMean")
+end
 
 ---The largest element in each segment; 0 in an empty one.
 ---@param data cg.TensorLike
 ---@param segment_ids cg.TensorLike A vector with the segment of each row, from 0.
 ---@param name? string
 ---@return cg.Tensor
-function M.segment_max(data, segment_ids, name) return up_to_largest(M.unsorted_segment_max, 0, data, segment_ids, name or "SegmentMax") end
+function M.segment_max(data, segment_ids, name)
+  return up_to_largest(M.unsorted_segment_max, 0, data, segment_ids, name or "SegmentMax")
+end
 
 ---The smallest element in each segment; 0 in an empty one.
 ---@param data cg.TensorLike
 ---@param segment_ids cg.TensorLike A vector with the segment of each row, from 0.
 ---@param name? string
 ---@return cg.Tensor
-function M.segment_min(data, segment_ids, name) return up_to_largest(M.unsorted_segment_min, 0, data, segment_ids, name or "SegmentMin") end
+function M.segment_min(data, segment_ids, name)
+  return up_to_largest(M.unsorted_segment_min, 0, data, segment_ids, name or "SegmentMin")
+end
 
 return M

@@ -15,7 +15,12 @@ local M = {}
 local function choose(op_type, condition, x, y, name)
   if (x == nil) ~= (y == nil) then errors.raise("ValueError", "where takes both x and y, or neither") end
   if x ~= nil then return build.op(op_type, { condition, x, y }, nil, name) end
-  return build.op("Where", { build.tensor(condition, not build.dtype_of(condition) and dtypes.bool or nil) }, nil, name)
+  return build.op(
+    "Where",
+    { build.tensor(condition, not build.dtype_of(condition) and dtypes.bool or nil) },
+    nil,
+    name
+  )
 end
 
 ---The element of x where the condition holds, and that of y elsewhere. Without x and y, the positions at which it
@@ -46,8 +51,12 @@ function M.where_v2(condition, x, y, name) return choose("SelectV2", condition, 
 derivative.by_input(
   "SelectV2",
   false,
-  function(grad, op) return derivative.unbroadcast(M.where_v2(op.inputs[1], grad, 0), op.inputs[2], op.outputs[1]) end,
-  function(grad, op) return derivative.unbroadcast(M.where_v2(op.inputs[1], 0, grad), op.inputs[3], op.outputs[1]) end
+  function(grad, op)
+    return derivative.unbroadcast(M.where_v2(op.inputs[1], grad, 0), op.inputs[2], op.outputs[1])
+  end,
+  function(grad, op)
+    return derivative.unbroadcast(M.where_v2(op.inputs[1], 0, grad), op.inputs[3], op.outputs[1])
+  end
 )
 
 return M

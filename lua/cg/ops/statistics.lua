@@ -40,7 +40,11 @@ end
 function M.reduce_variance(input_tensor, axis, keepdims, name)
   return build.scope(name or "reduce_variance", { input_tensor, axis }, function()
     local x = build.tensor(input_tensor)
-    return reduce.reduce_mean(arithmetic.squared_difference(x, reduce.reduce_mean(x, axis, true)), axis, keepdims)
+    return reduce.reduce_mean(
+      arithmetic.squared_difference(x, reduce.reduce_mean(x, axis, true)),
+      axis,
+      keepdims
+    )
   end)
 end
 
@@ -51,7 +55,11 @@ end
 ---@param name? string
 ---@return cg.Tensor
 function M.reduce_std(input_tensor, axis, keepdims, name)
-  return build.scope(name or "reduce_std", { input_tensor, axis }, function() return unary.sqrt(M.reduce_variance(input_tensor, axis, keepdims)) end)
+  return build.scope(
+    name or "reduce_std",
+    { input_tensor, axis },
+    function() return unary.sqrt(M.reduce_variance(input_tensor, axis, keepdims)) end
+  )
 end
 
 ---How many elements along axes are not zero, false or the empty string.
@@ -67,7 +75,10 @@ function M.count_nonzero(input_tensor, axis, keepdims, dtype, name, reduction_in
   return build.scope(name or "count_nonzero", { input_tensor, axis }, function()
     local x = build.tensor(input_tensor)
     local ones = unary.cast(x:not_equal(x.dtype == dtypes.string and "" or 0), dtypes.int64)
-    return unary.cast(reduce.reduce_sum(ones, axis, keepdims, nil, reduction_indices, keep_dims), dtype or dtypes.int64)
+    return unary.cast(
+      reduce.reduce_sum(ones, axis, keepdims, nil, reduction_indices, keep_dims),
+      dtype or dtypes.int64
+    )
   end)
 end
 

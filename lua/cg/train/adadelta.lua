@@ -3,7 +3,6 @@ local api = require("cg.core.api")
 local class = require("cg.core.class")
 local derivative = require("cg.ops.derivative")
 
-
 ---Adadelta (Zeiler). With a and u the moving averages of the squares of the gradients and of the steps:
 ---
 ---`w -= learning_rate g sqrt(u + epsilon) / sqrt(a + epsilon)`
@@ -32,7 +31,12 @@ end
 ---@param var cg.Variable
 ---@return cg.Operation
 function AdadeltaOptimizer:_apply_dense(grad, var)
-  return self:_apply_rule("Adadelta", grad, var, "slot:accum slot:accum_update learning_rate rho epsilon grad")
+  return self:_apply_rule(
+    "Adadelta",
+    grad,
+    var,
+    "slot:accum slot:accum_update learning_rate rho epsilon grad"
+  )
 end
 AdadeltaOptimizer._apply_sparse = AdadeltaOptimizer._apply_dense
 derivative.none("it changes a variable", "ApplyAdadelta", "SparseApplyAdadelta")

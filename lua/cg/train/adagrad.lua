@@ -15,7 +15,13 @@ local AdagradOptimizer = class.new("AdagradOptimizer", Optimizer)
 function AdagradOptimizer:init(learning_rate, initial_accumulator_value, use_locking, name)
   Optimizer.init(self, use_locking, name or "Adagrad")
   self.learning_rate, self.initial_accumulator_value = learning_rate, initial_accumulator_value or 0.1
-  if self.initial_accumulator_value <= 0 then errors.raise("ValueError", "initial_accumulator_value must be positive, not %s", initial_accumulator_value) end
+  if self.initial_accumulator_value <= 0 then
+    errors.raise(
+      "ValueError",
+      "initial_accumulator_value must be positive, not %s",
+      initial_accumulator_value
+    )
+  end
 end
 
 ---@param variables cg.Variable[]

@@ -66,7 +66,10 @@ end
 ---@param var cg.Variable
 ---@return cg.Operation
 function AdamOptimizer:_apply_sparse_duplicate_indices(grad, var)
-  return self:_apply_dense(build.op("UnsortedSegmentSum", { grad.values, grad.indices, build.op("Shape", { var })[1] }), var)
+  return self:_apply_dense(
+    build.op("UnsortedSegmentSum", { grad.values, grad.indices, build.op("Shape", { var })[1] }),
+    var
+  )
 end
 derivative.none("it changes a variable", "ApplyAdam")
 

@@ -17,7 +17,9 @@ local M = {}
 function M.get_global_step(graph)
   graph = graph or build.graph_of(nil)
   local steps, named = graph:get_collection(GraphKeys.GLOBAL_STEP), graph._by_name.global_step
-  if #steps > 1 then errors.raise("ValueError", "the collection GraphKeys.GLOBAL_STEP has %d items, not one", #steps) end
+  if #steps > 1 then
+    errors.raise("ValueError", "the collection GraphKeys.GLOBAL_STEP has %d items, not one", #steps)
+  end
   return steps[1] or named and named._variable
 end
 
@@ -26,10 +28,17 @@ end
 ---@return cg.Variable
 function M.create_global_step(graph)
   graph = graph or build.graph_of(nil)
-  if M.get_global_step(graph) then errors.raise("ValueError", "the global step already exists; use get_or_create_global_step") end
+  if M.get_global_step(graph) then
+    errors.raise("ValueError", "the global step already exists; use get_or_create_global_step")
+  end
   return graph:_outermost(function()
-    local name, collections = variable_scopes.get_variable_scope():_inner_name("global_step"), { GraphKeys.GLOBAL_VARIABLES, GraphKeys.GLOBAL_STEP }
-    return graph:name_scope(None, function() return Variable(0, false, collections, { name = name, dtype = dtypes.int64 }) end)
+    local name, collections =
+      variable_scopes.get_variable_scope():_inner_name("global_step"),
+      { GraphKeys.GLOBAL_VARIABLES, GraphKeys.GLOBAL_STEP }
+    return graph:name_scope(
+      None,
+      function() return Variable(0, false, collections, { name = name, dtype = dtypes.int64 }) end
+    )
   end)
 end
 

@@ -19,13 +19,20 @@ end
 ---@param grad cg.Tensor
 ---@param var cg.Variable
 ---@return cg.Operation
-function GradientDescentOptimizer:_apply_dense(grad, var) return self:_apply_rule("GradientDescent", grad, var, "learning_rate grad") end
+function GradientDescentOptimizer:_apply_dense(grad, var)
+  return self:_apply_rule("GradientDescent", grad, var, "learning_rate grad")
+end
 
 ---@param grad cg.IndexedSlices
 ---@param var cg.Variable
 ---@return cg.Tensor
 function GradientDescentOptimizer:_apply_sparse_duplicate_indices(grad, var)
-  return scatter.scatter_sub(var, grad.indices, grad.values * self:_hyperparameter("learning_rate", var), self._use_locking)
+  return scatter.scatter_sub(
+    var,
+    grad.indices,
+    grad.values * self:_hyperparameter("learning_rate", var),
+    self._use_locking
+  )
 end
 derivative.none("it changes a variable", "ApplyGradientDescent")
 

@@ -3,7 +3,6 @@ local api = require("cg.core.api")
 local class = require("cg.core.class")
 local derivative = require("cg.ops.derivative")
 
-
 ---Gradient descent with momentum: `a = momentum a + g;  w -= learning_rate a`.
 ---@class cg.MomentumOptimizer: cg.Optimizer
 local MomentumOptimizer = class.new("MomentumOptimizer", Optimizer)
@@ -29,7 +28,13 @@ end
 ---@param var cg.Variable
 ---@return cg.Operation
 function MomentumOptimizer:_apply_dense(grad, var)
-  return self:_apply_rule("Momentum", grad, var, "slot:momentum learning_rate grad momentum", { use_nesterov = self.use_nesterov })
+  return self:_apply_rule(
+    "Momentum",
+    grad,
+    var,
+    "slot:momentum learning_rate grad momentum",
+    { use_nesterov = self.use_nesterov }
+  )
 end
 MomentumOptimizer._apply_sparse = MomentumOptimizer._apply_dense
 derivative.none("it changes a variable", "ApplyMomentum", "SparseApplyMomentum")

@@ -48,7 +48,11 @@ end
 ---@param value any
 function ExponentialMovingAverage:_make_shadow(value)
   if not build.is_tensor(value) or not value.dtype.is_floating then
-    errors.raise("TypeError", "only Variables and Tensors of floats can be averaged, not %s", build.is_tensor(value) and value or text.describe(value))
+    errors.raise(
+      "TypeError",
+      "only Variables and Tensors of floats can be averaged, not %s",
+      build.is_tensor(value) and value or text.describe(value)
+    )
   end
   if self._averages[value] then return end
   if class.is(value, "Variable") then
@@ -61,7 +65,11 @@ function ExponentialMovingAverage:_make_shadow(value)
   if not self._zero_debias then return end
   local biased = slots.filled(shadow, 0, "biased")
   local steps = shadow.graph:name_scope(None, function()
-    return Variable(function() return build.tensor(0, value.dtype) end, false, { name = shadow.op.name .. "/local_step" })
+    return Variable(
+      function() return build.tensor(0, value.dtype) end,
+      false,
+      { name = shadow.op.name .. "/local_step" }
+    )
   end)
   self._unbiasing[value] = { biased = biased, steps = steps }
 end
@@ -82,7 +90,9 @@ end
 ---@return cg.Operation
 function ExponentialMovingAverage:apply(var_list)
   local values, updates = nest.flatten(var_list or scopes.get_collection(GraphKeys.TRAINABLE_VARIABLES)), {}
-  for _, value in ipairs(values) do self:_make_shadow(value) end
+  for _, value in ipairs(values) do
+    self:_make_shadow(value)
+  end
   return build.scope(self.name, values, function(scope)
     for k, value in ipairs(values) do
       local decay = unary.cast(self._decay, value.dtype, "decay")
@@ -113,7 +123,10 @@ end
 ---@return table<string, cg.Variable>
 function ExponentialMovingAverage:variables_to_restore(moving_avg_variables)
   local by_name, is_averaged = {}, {}
-  local usual = { scopes.get_collection(GraphKeys.TRAINABLE_VARIABLES), scopes.get_collection(GraphKeys.MOVING_AVERAGE_VARIABLES) }
+  local usual = {
+    scopes.get_collection(GraphKeys.TRAINABLE_VARIABLES),
+    scopes.get_collection(GraphKeys.MOVING_AVERAGE_VARIABLES),
+  }
   for _, var in ipairs(nest.flatten(moving_avg_variables or usual)) do
     by_name[self:average_name(var)], is_averaged[var] = var, true
   end

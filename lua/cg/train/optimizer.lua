@@ -251,10 +251,16 @@ function Optimizer:_finish(updates, name) return control._group(updates, name) e
 ---@return cg.Tensor|cg.Operation
 function Optimizer:_apply(grad, var)
   local is_sparse = class.is(grad, "IndexedSlices")
-  local update = is_sparse and self:_apply_sparse_duplicate_indices(grad, var) or self:_apply_dense(grad:_as_tensor(), var)
-  if not update then errors.raise("TypeError", "%s:_apply_dense must return the op that updates the variable", self.__name) end
+  local update = is_sparse and self:_apply_sparse_duplicate_indices(grad, var)
+    or self:_apply_dense(grad:_as_tensor(), var)
+  if not update then
+    errors.raise("TypeError", "%s:_apply_dense must return the op that updates the variable", self.__name)
+  end
   if not var.constraint then return update end
-  return var.graph:control_dependencies({ update }, function() return assign.assign(var, var.constraint(var:read_value())) end)
+  return var.graph:control_dependencies(
+    { update },
+    function() return assign.assign(var, var.constraint(var:read_value())) end
+  )
 end
 
 ---Adds one of TensorFlow's Apply ops, or for an IndexedSlices its SparseApply twin.

@@ -3,7 +3,6 @@ local api = require("cg.core.api")
 local class = require("cg.core.class")
 local derivative = require("cg.ops.derivative")
 
-
 ---RMSProp (Tieleman and Hinton). As in TensorFlow, the mean square starts at 1, and epsilon is inside the root:
 ---
 ---`ms += (g g - ms) (1 - decay);  m = momentum m + learning_rate g / sqrt(ms + epsilon);  w -= m`
@@ -41,6 +40,12 @@ function RMSPropOptimizer:_apply_dense(grad, var)
   return self:_apply_rule("RMSProp", grad, var, operands)
 end
 RMSPropOptimizer._apply_sparse = RMSPropOptimizer._apply_dense
-derivative.none("it changes a variable", "ApplyRMSProp", "SparseApplyRMSProp", "ApplyCenteredRMSProp", "SparseApplyCenteredRMSProp")
+derivative.none(
+  "it changes a variable",
+  "ApplyRMSProp",
+  "SparseApplyRMSProp",
+  "ApplyCenteredRMSProp",
+  "SparseApplyCenteredRMSProp"
+)
 
 return api.publish(RMSPropOptimizer)

@@ -15,7 +15,9 @@ local M = {}
 ---@param formula fun(rate: cg.Tensor, progress: cg.Tensor, real: fun(value: any): cg.Tensor): cg.Tensor
 ---@return cg.Tensor
 local function schedule(name, learning_rate, global_step, decay_steps, formula)
-  if type(decay_steps) == "number" and decay_steps <= 0 then errors.raise("ValueError", "decay_steps must be positive, not %s", decay_steps) end
+  if type(decay_steps) == "number" and decay_steps <= 0 then
+    errors.raise("ValueError", "decay_steps must be positive, not %s", decay_steps)
+  end
   return build.scope(name, { learning_rate, global_step }, function(scope)
     local rate = build.tensor(learning_rate, nil, "learning_rate")
     local function real(value) return unary.cast(value, rate.dtype) end
@@ -33,7 +35,9 @@ local function stepped(progress, staircase) return staircase and unary.floor(pro
 ---@param height cg.TensorLike
 ---@param alpha cg.Tensor
 ---@return cg.Tensor
-local function cosine(fraction, height, alpha) return (1 - alpha) * (0.5 * height * (1 + unary.cos(math.pi * fraction))) + alpha end
+local function cosine(fraction, height, alpha)
+  return (1 - alpha) * (0.5 * height * (1 + unary.cos(math.pi * fraction))) + alpha
+end
 
 ---learning_rate * decay_rate ^ (global_step / decay_steps).
 ---
@@ -46,9 +50,13 @@ local function cosine(fraction, height, alpha) return (1 - alpha) * (0.5 * heigh
 ---@param name? string
 ---@return cg.Tensor
 function M.exponential_decay(learning_rate, global_step, decay_steps, decay_rate, staircase, name)
-  return schedule(name or "ExponentialDecay", learning_rate, global_step, decay_steps, function(rate, progress, real)
-    return rate * real(decay_rate) ^ stepped(progress, staircase)
-  end)
+  return schedule(
+    name or "ExponentialDecay",
+    learning_rate,
+    global_step,
+    decay_steps,
+    function(rate, progress, real) return rate * real(decay_rate) ^ stepped(progress, staircase) end
+  )
 end
 
 ---learning_rate * exp(-decay_rate * global_step / decay_steps).
@@ -60,9 +68,13 @@ end
 ---@param name? string
 ---@return cg.Tensor
 function M.natural_exp_decay(learning_rate, global_step, decay_steps, decay_rate, staircase, name)
-  return schedule(name or "NaturalExpDecay", learning_rate, global_step, decay_steps, function(rate, progress, real)
-    return rate * unary.exp(-real(decay_rate) * stepped(progress, staircase))
-  end)
+  return schedule(
+    name or "NaturalExpDecay",
+    learning_rate,
+    global_step,
+    decay_steps,
+    function(rate, progress, real) return rate * unary.exp(-real(decay_rate) * stepped(progress, staircase)) end
+  )
 end
 
 ---learning_rate / (1 + decay_rate * global_step / decay_steps).
@@ -74,9 +86,13 @@ end
 ---@param name? string
 ---@return cg.Tensor
 function M.inverse_time_decay(learning_rate, global_step, decay_steps, decay_rate, staircase, name)
-  return schedule(name or "InverseTimeDecay", learning_rate, global_step, decay_steps, function(rate, progress, real)
-    return rate / (1 + real(decay_rate) * stepped(progress, staircase))
-  end)
+  return schedule(
+    name or "InverseTimeDecay",
+    learning_rate,
+    global_step,
+    decay_steps,
+    function(rate, progress, real) return rate / (1 + real(decay_rate) * stepped(progress, staircase)) end
+  )
 end
 
 ---Falls to `end_learning_rate` in `decay_steps`, as (1 - global_step / decay_steps) ^ power does to 0.
@@ -89,11 +105,18 @@ end
 ---@param name? string
 ---@return cg.Tensor
 function M.polynomial_decay(learning_rate, global_step, decay_steps, end_learning_rate, power, cycle, name)
-  return schedule(name or "PolynomialDecay", learning_rate, global_step, decay_steps, function(rate, progress, real)
-    local fraction = cycle and progress / arithmetic.maximum(unary.ceil(progress), 1) or arithmetic.minimum(progress, 1)
-    local last = real(end_learning_rate or 0.0001)
-    return (rate - last) * (1 - fraction) ^ real(power or 1) + last
-  end)
+  return schedule(
+    name or "PolynomialDecay",
+    learning_rate,
+    global_step,
+    decay_steps,
+    function(rate, progress, real)
+      local fraction = cycle and progress / arithmetic.maximum(unary.ceil(progress), 1)
+        or arithmetic.minimum(progress, 1)
+      local last = real(end_learning_rate or 0.0001)
+      return (rate - last) * (1 - fraction) ^ real(power or 1) + last
+    end
+  )
 end
 
 ---Falls along half a cosine wave, in `decay_steps`.
@@ -104,9 +127,13 @@ end
 ---@param name? string
 ---@return cg.Tensor
 function M.cosine_decay(learning_rate, global_step, decay_steps, alpha, name)
-  return schedule(name or "CosineDecay", learning_rate, global_step, decay_steps, function(rate, progress, real)
-    return rate * cosine(arithmetic.minimum(progress, 1), 1, real(alpha or 0))
-  end)
+  return schedule(
+    name or "CosineDecay",
+    learning_rate,
+    global_step,
+    decay_steps,
+    function(rate, progress, real) return rate * cosine(arithmetic.minimum(progress, 1), 1, real(alpha or 0)) end
+  )
 end
 
 ---`cosine_decay` over and over (Loshchilov and Hutter).
@@ -119,14 +146,23 @@ end
 ---@param name? string
 ---@return cg.Tensor
 function M.cosine_decay_restarts(learning_rate, global_step, first_decay_steps, t_mul, m_mul, alpha, name)
-  return schedule(name or "SGDRDecay", learning_rate, global_step, first_decay_steps, function(rate, progress, real)
-    local growth = real(t_mul or 2)
-    local is_even = growth:equal(1)
-    local ratio = select_ops.where_v2(is_even, 2, growth)
-    local restarts = unary.floor(select_ops.where_v2(is_even, progress, unary.log(1 - progress * (1 - ratio)) / unary.log(ratio)))
-    local past = select_ops.where_v2(is_even, restarts, (1 - ratio ^ restarts) / (1 - ratio))
-    return rate * cosine((progress - past) / growth ^ restarts, real(m_mul or 1) ^ restarts, real(alpha or 0))
-  end)
+  return schedule(
+    name or "SGDRDecay",
+    learning_rate,
+    global_step,
+    first_decay_steps,
+    function(rate, progress, real)
+      local growth = real(t_mul or 2)
+      local is_even = growth:equal(1)
+      local ratio = select_ops.where_v2(is_even, 2, growth)
+      local restarts = unary.floor(
+        select_ops.where_v2(is_even, progress, unary.log(1 - progress * (1 - ratio)) / unary.log(ratio))
+      )
+      local past = select_ops.where_v2(is_even, restarts, (1 - ratio ^ restarts) / (1 - ratio))
+      return rate
+        * cosine((progress - past) / growth ^ restarts, real(m_mul or 1) ^ restarts, real(alpha or 0))
+    end
+  )
 end
 
 ---`values[1]` while x is at most `boundaries[1]`, then `values[2]` while it is at most `boundaries[2]`, and so on.

@@ -16,7 +16,10 @@ function M.new(primary, initial_value, name)
   return primary.graph:_outermost(function()
     local full_name = variable_scopes.get_variable_scope():_inner_name(primary.op.name .. "/" .. name)
     local is_fixed = primary.shape:is_fully_defined()
-    return primary.graph:name_scope(None, function() return Variable(initial_value, false, nil, is_fixed, nil, full_name) end)
+    return primary.graph:name_scope(
+      None,
+      function() return Variable(initial_value, false, nil, is_fixed, nil, full_name) end
+    )
   end)
 end
 

@@ -16,7 +16,10 @@ local M = {}
 function M.assign(ref, value, validate_shape, use_locking, name)
   local graph = build.graph_of(ref)
   if validate_shape == false and graph ~= graph._root then
-    errors.raise("ValueError", "inside a branch or a loop a variable keeps its shape, so validate_shape cannot be false")
+    errors.raise(
+      "ValueError",
+      "inside a branch or a loop a variable keeps its shape, so validate_shape cannot be false"
+    )
   end
   return build.op(
     "Assign",

@@ -34,7 +34,9 @@ function M.local_variables(scope) return scopes.get_collection(GraphKeys.LOCAL_V
 ---The variables of which an ExponentialMovingAverage is kept.
 ---@param scope? string Keeps only those whose name starts with this.
 ---@return cg.Variable[]
-function M.moving_average_variables(scope) return scopes.get_collection(GraphKeys.MOVING_AVERAGE_VARIABLES, scope) end
+function M.moving_average_variables(scope)
+  return scopes.get_collection(GraphKeys.MOVING_AVERAGE_VARIABLES, scope)
+end
 
 ---The variables that were put in GraphKeys.MODEL_VARIABLES.
 ---@param scope? string Keeps only those whose name starts with this.

@@ -28,16 +28,12 @@ Initializer.__call = api.wrap_method("Initializer", "call", Initializer.__call)
 local Zeros = class.new("Zeros", Initializer)
 
 ---@param dtype? cg.DType
-function Zeros:init(dtype)
-  self.dtype = dtype
-end
+function Zeros:init(dtype) self.dtype = dtype end
 
 ---@param shape cg.TensorLike
 ---@param dtype cg.DType
 ---@return cg.Tensor
-function Zeros:_make(shape, dtype)
-  return constants.zeros(shape, dtype)
-end
+function Zeros:_make(shape, dtype) return constants.zeros(shape, dtype) end
 
 ---Ones.
 ---@class cg.Ones: cg.Initializer
@@ -45,16 +41,12 @@ end
 local Ones = class.new("Ones", Initializer)
 
 ---@param dtype? cg.DType
-function Ones:init(dtype)
-  self.dtype = dtype
-end
+function Ones:init(dtype) self.dtype = dtype end
 
 ---@param shape cg.TensorLike
 ---@param dtype cg.DType
 ---@return cg.Tensor
-function Ones:_make(shape, dtype)
-  return constants.ones(shape, dtype)
-end
+function Ones:_make(shape, dtype) return constants.ones(shape, dtype) end
 
 ---One value everywhere, or given values.
 ---
@@ -69,14 +61,17 @@ local Constant = class.new("Constant", Initializer)
 ---@param verify_shape? boolean Insists that `value` already has the shape.
 function Constant:init(value, dtype, verify_shape)
   if value == nil then value = 0 end
-  self.value, self.dtype, self.verify_shape = array.is(value) and array.new(value) or value, dtype, verify_shape
+  self.value, self.dtype, self.verify_shape =
+    array.is(value) and array.new(value) or value, dtype, verify_shape
 end
 
 ---@param shape cg.TensorLike
 ---@param dtype cg.DType
 ---@return cg.Tensor
 function Constant:_make(shape, dtype)
-  if type(self.value) == "number" and not self.verify_shape then return constants.fill(shape, constants.constant(self.value, dtype)) end
+  if type(self.value) == "number" and not self.verify_shape then
+    return constants.fill(shape, constants.constant(self.value, dtype))
+  end
   return constants.constant(self.value, dtype, shape, nil, self.verify_shape)
 end
 
@@ -166,7 +161,11 @@ function VarianceScaling:init(scale, mode, distribution, seed, dtype)
   self.scale, self.seed, self.dtype = scale or 1, seed, dtype
   if self.scale <= 0 then errors.raise("ValueError", "`scale` must be positive, not %s", scale) end
   self.mode = api.one_of("mode", (mode or "fan_in"):lower(), { "fan_in", "fan_out", "fan_avg" })
-  self.distribution = api.one_of("distribution", (distribution or "normal"):lower(), { "truncated_normal", "normal", "untruncated_normal", "uniform" })
+  self.distribution = api.one_of(
+    "distribution",
+    (distribution or "normal"):lower(),
+    { "truncated_normal", "normal", "untruncated_normal", "uniform" }
+  )
 end
 
 ---@param shape cg.TensorLike
@@ -175,8 +174,12 @@ end
 function VarianceScaling:_make(shape, dtype)
   local variance = self.scale / math.max(1, fans(tensor_shape.to_known_dims(shape, "the shape"))[self.mode])
   local deviation, limit = math.sqrt(variance), math.sqrt(3 * variance)
-  if self.distribution == "uniform" then return random.random_uniform(shape, -limit, limit, dtype, self.seed) end
-  if self.distribution == "untruncated_normal" then return random.random_normal(shape, 0, deviation, dtype, self.seed) end
+  if self.distribution == "uniform" then
+    return random.random_uniform(shape, -limit, limit, dtype, self.seed)
+  end
+  if self.distribution == "untruncated_normal" then
+    return random.random_normal(shape, 0, deviation, dtype, self.seed)
+  end
   return random.truncated_normal(shape, 0, deviation / DEVIATION_AFTER_TRUNCATING, dtype, self.seed)
 end
 
@@ -187,9 +190,7 @@ local GlorotUniform = class.new("GlorotUniform", VarianceScaling)
 
 ---@param seed? integer
 ---@param dtype? cg.DType
-function GlorotUniform:init(seed, dtype)
-  VarianceScaling.init(self, 1, "fan_avg", "uniform", seed, dtype)
-end
+function GlorotUniform:init(seed, dtype) VarianceScaling.init(self, 1, "fan_avg", "uniform", seed, dtype) end
 
 ---Truncated normal, with a variance of 2 / (inputs + outputs).
 ---@class cg.GlorotNormal: cg.Initializer
@@ -198,9 +199,7 @@ local GlorotNormal = class.new("GlorotNormal", VarianceScaling)
 
 ---@param seed? integer
 ---@param dtype? cg.DType
-function GlorotNormal:init(seed, dtype)
-  VarianceScaling.init(self, 1, "fan_avg", "normal", seed, dtype)
-end
+function GlorotNormal:init(seed, dtype) VarianceScaling.init(self, 1, "fan_avg", "normal", seed, dtype) end
 
 ---Uniform within sqrt(6 / inputs), for ReLUs.
 ---@class cg.HeUniform: cg.Initializer
@@ -209,9 +208,7 @@ local HeUniform = class.new("HeUniform", VarianceScaling)
 
 ---@param seed? integer
 ---@param dtype? cg.DType
-function HeUniform:init(seed, dtype)
-  VarianceScaling.init(self, 2, "fan_in", "uniform", seed, dtype)
-end
+function HeUniform:init(seed, dtype) VarianceScaling.init(self, 2, "fan_in", "uniform", seed, dtype) end
 
 ---Truncated normal, with a variance of 2 / inputs, for ReLUs.
 ---@class cg.HeNormal: cg.Initializer
@@ -220,9 +217,7 @@ local HeNormal = class.new("HeNormal", VarianceScaling)
 
 ---@param seed? integer
 ---@param dtype? cg.DType
-function HeNormal:init(seed, dtype)
-  VarianceScaling.init(self, 2, "fan_in", "normal", seed, dtype)
-end
+function HeNormal:init(seed, dtype) VarianceScaling.init(self, 2, "fan_in", "normal", seed, dtype) end
 
 ---Uniform within sqrt(3 / inputs).
 ---@class cg.LecunUniform: cg.Initializer
@@ -231,9 +226,7 @@ local LecunUniform = class.new("LecunUniform", VarianceScaling)
 
 ---@param seed? integer
 ---@param dtype? cg.DType
-function LecunUniform:init(seed, dtype)
-  VarianceScaling.init(self, 1, "fan_in", "uniform", seed, dtype)
-end
+function LecunUniform:init(seed, dtype) VarianceScaling.init(self, 1, "fan_in", "uniform", seed, dtype) end
 
 ---Truncated normal, with a variance of 1 / inputs, for SELUs.
 ---@class cg.LecunNormal: cg.Initializer
@@ -242,9 +235,7 @@ local LecunNormal = class.new("LecunNormal", VarianceScaling)
 
 ---@param seed? integer
 ---@param dtype? cg.DType
-function LecunNormal:init(seed, dtype)
-  VarianceScaling.init(self, 1, "fan_in", "normal", seed, dtype)
-end
+function LecunNormal:init(seed, dtype) VarianceScaling.init(self, 1, "fan_in", "normal", seed, dtype) end
 
 M.zeros_initializer = api.publish(Zeros)
 M.ones_initializer = api.publish(Ones)

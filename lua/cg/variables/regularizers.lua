@@ -12,7 +12,11 @@ local M = {}
 ---@return fun(weights: cg.TensorLike): cg.Tensor
 local function regularizer(scale, name, penalty)
   if not build.is_tensor(scale) and not (type(scale) == "number" and scale >= 0) then
-    errors.raise("ValueError", "the scale of a regularizer must be a Tensor or a number that is not negative, not %s", scale)
+    errors.raise(
+      "ValueError",
+      "the scale of a regularizer must be a Tensor or a number that is not negative, not %s",
+      scale
+    )
   end
   return function(weights)
     return build.scope(name, weights, function(scope)
@@ -27,7 +31,11 @@ end
 ---@param scope? string
 ---@return fun(weights: cg.TensorLike): cg.Tensor
 function M.l1_regularizer(scale, scope)
-  return regularizer(scale, scope or "l1_regularizer", function(weights) return reduce.reduce_sum(unary.abs(weights)) end)
+  return regularizer(
+    scale,
+    scope or "l1_regularizer",
+    function(weights) return reduce.reduce_sum(unary.abs(weights)) end
+  )
 end
 
 ---A function that gives scale * sum(weights ^ 2) / 2, which is weight decay.
@@ -37,7 +45,11 @@ end
 ---@param scope? string
 ---@return fun(weights: cg.TensorLike): cg.Tensor
 function M.l2_regularizer(scale, scope)
-  return regularizer(scale, scope or "l2_regularizer", function(weights) return build.op("L2Loss", { weights }) end)
+  return regularizer(
+    scale,
+    scope or "l2_regularizer",
+    function(weights) return build.op("L2Loss", { weights }) end
+  )
 end
 
 ---The sum of `l1_regularizer` and `l2_regularizer`.

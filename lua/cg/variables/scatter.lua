@@ -71,6 +71,14 @@ function M.scatter_min(ref, indices, updates, use_locking, name)
   return build.op("ScatterMin", { ref, indices, updates }, { use_locking = use_locking }, name)
 end
 
-derivative.none("it changes a variable", "ScatterUpdate", "ScatterAdd", "ScatterSub", "ScatterMul", "ScatterMax", "ScatterMin")
+derivative.none(
+  "it changes a variable",
+  "ScatterUpdate",
+  "ScatterAdd",
+  "ScatterSub",
+  "ScatterMul",
+  "ScatterMax",
+  "ScatterMin"
+)
 
 return M

@@ -118,7 +118,9 @@ end
 ---@return any ...
 local function inside(store, scope, is_reentered, body)
   local outer, before, prefix = store.current, {}, scope.name .. "/"
-  for name in pairs(is_reentered and store.opened or {}) do before[name] = true end
+  for name in pairs(is_reentered and store.opened or {}) do
+    before[name] = true
+  end
   store.current, store.opened[scope.name] = scope, true
   return errors.finally(function()
     store.current, store.opened = outer, is_reentered and before or store.opened
@@ -142,12 +144,21 @@ end
 function M._enter(name_or_scope, settings, body)
   local store, graph, scope = M._store(), build.graph_of(nil), VariableScope()
   local is_reentered = class.is(name_or_scope, "VariableScope")
-  for key, value in pairs(is_reentered and name_or_scope or store.current --[[@as table]]) do scope[key] = value end
-  for key, value in pairs(settings.defaults or {}) do scope[key] = value end
-  scope.reuse, scope.custom_getter = settings.reuse or scope.reuse, chained(scope.custom_getter, settings.custom_getter)
+  for key, value in
+    pairs(is_reentered and name_or_scope or store.current --[[@as table]])
+  do
+    scope[key] = value
+  end
+  for key, value in pairs(settings.defaults or {}) do
+    scope[key] = value
+  end
+  scope.reuse, scope.custom_getter =
+    settings.reuse or scope.reuse, chained(scope.custom_getter, settings.custom_getter)
   local ops_name = is_reentered and scope.name:match("[^/]*$") or name_or_scope or settings.default_name
   ---@cast ops_name string
-  if not is_reentered then scope.name = store.current:_inner_name(name_or_scope and ops_name or unused_name(store, ops_name)) end
+  if not is_reentered then
+    scope.name = store.current:_inner_name(name_or_scope and ops_name or unused_name(store, ops_name))
+  end
   local function enter()
     if not is_reentered then scope.original_name_scope = graph._names.scope end
     return inside(store, scope, is_reentered, body)
@@ -177,17 +188,41 @@ end
 ---@param auxiliary_name_scope? boolean If false, no name scope is opened.
 ---@param body function
 ---@return any ...
-function M.variable_scope(name_or_scope, default_name, values, initializer, regularizer, caching_device, partitioner, custom_getter, reuse, dtype, use_resource, constraint, auxiliary_name_scope, body)
+function M.variable_scope(
+  name_or_scope,
+  default_name,
+  values,
+  initializer,
+  regularizer,
+  caching_device,
+  partitioner,
+  custom_getter,
+  reuse,
+  dtype,
+  use_resource,
+  constraint,
+  auxiliary_name_scope,
+  body
+)
   api.unsupported("partitioner", partitioner)
   M._check_reuse(reuse)
-  if not name_or_scope and not default_name then errors.raise("TypeError", "variable_scope needs a name, a scope or a default_name") end
-  if not name_or_scope and reuse then errors.raise("ValueError", "`reuse` needs a name or a scope: a default_name is always a new one") end
+  if not name_or_scope and not default_name then
+    errors.raise("TypeError", "variable_scope needs a name, a scope or a default_name")
+  end
+  if not name_or_scope and reuse then
+    errors.raise("ValueError", "`reuse` needs a name or a scope: a default_name is always a new one")
+  end
   local settings = {
     default_name = default_name,
     reuse = reuse,
     keeps_name_scope = auxiliary_name_scope == false,
     custom_getter = custom_getter,
-    defaults = { initializer = initializer, regularizer = regularizer, dtype = dtype, constraint = constraint },
+    defaults = {
+      initializer = initializer,
+      regularizer = regularizer,
+      dtype = dtype,
+      constraint = constraint,
+    },
   }
   return build.graph_of(values):as_default(function() return M._enter(name_or_scope, settings, body) end)
 end

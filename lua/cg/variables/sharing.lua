@@ -32,11 +32,28 @@ local M = {}
 ---@return cg.Variable
 local function shared(name, variable, request)
   if not request.reuse then
-    errors.raise("ValueError", "Variable %s already exists, disallowed. It was defined at %s. To share it, give the variable scope or the layer { reuse = true } or cg.AUTO_REUSE; to start again, call cg.reset_default_graph()", name, variable.op.defined_at)
+    errors.raise(
+      "ValueError",
+      "Variable %s already exists, disallowed. It was defined at %s. To share it, give the variable scope or the layer { reuse = true } or cg.AUTO_REUSE; to start again, call cg.reset_default_graph()",
+      name,
+      variable.op.defined_at
+    )
   end
   local dims = tensor_shape.to_dims(request.shape)
-  if not tensor_shape.compatible(dims, variable:_dims()) or (request.dtype or variable.dtype) ~= variable.dtype then
-    errors.raise("ValueError", "Trying to share variable %s with shape %s and type %s, but it has shape %s and type %s (defined at %s)", name, tensor_shape.format(dims), request.dtype or variable.dtype, variable.shape, variable.dtype, variable.op.defined_at)
+  if
+    not tensor_shape.compatible(dims, variable:_dims())
+    or (request.dtype or variable.dtype) ~= variable.dtype
+  then
+    errors.raise(
+      "ValueError",
+      "Trying to share variable %s with shape %s and type %s, but it has shape %s and type %s (defined at %s)",
+      name,
+      tensor_shape.format(dims),
+      request.dtype or variable.dtype,
+      variable.shape,
+      variable.dtype,
+      variable.op.defined_at
+    )
   end
   return variable
 end
@@ -47,21 +64,38 @@ end
 local function initial_value_of(name, request)
   local initializer, dtype = request.initializer, request.dtype or dtypes.float32
   if initializer == nil then
-    initializer = dtype.is_floating and initializers.glorot_uniform_initializer or initializers.zeros_initializer
+    initializer = dtype.is_floating and initializers.glorot_uniform_initializer
+      or initializers.zeros_initializer
   end
   if class.is_class(initializer) then initializer = initializer() end
   if not class.is_callable(initializer) then
-    if request.shape then errors.raise("ValueError", "the initializer of %s is a value, so leave out the shape; or use cg.constant_initializer", name) end
+    if request.shape then
+      errors.raise(
+        "ValueError",
+        "the initializer of %s is a value, so leave out the shape; or use cg.constant_initializer",
+        name
+      )
+    end
     return initializer
   end
-  if not request.shape and type(initializer) == "function" and debug.getinfo(initializer, "u").nparams == 0 then
+  if
+    not request.shape
+    and type(initializer) == "function"
+    and debug.getinfo(initializer, "u").nparams == 0
+  then
     return initializer
   end
   local dims = tensor_shape.to_known_dims(request.shape, "the shape of the new variable " .. name)
   return function()
     local value = build.typed_tensor(initializer({ unpack(dims) }, dtype), dtype, "initial_value")
     if not tensor_shape.compatible(value:_dims(), dims) then
-      errors.raise("ValueError", "the initializer of %s gave the shape %s, not %s", name, value.shape, tensor_shape.format(dims))
+      errors.raise(
+        "ValueError",
+        "the initializer of %s gave the shape %s, not %s",
+        name,
+        value.shape,
+        tensor_shape.format(dims)
+      )
     end
     value:set_shape(dims)
     return value
@@ -75,19 +109,37 @@ local function find_or_make(name, request)
   local variables, graph = variable_scopes._store().variables, build.graph_of(nil)
   if variables[name] then return shared(name, variables[name], request) end
   if request.reuse == true then
-    errors.raise("ValueError", "Variable %s does not exist, or was not created with get_variable%s", name, text.suggestion(name, text.sorted_keys(variables)))
+    errors.raise(
+      "ValueError",
+      "Variable %s does not exist, or was not created with get_variable%s",
+      name,
+      text.suggestion(name, text.sorted_keys(variables))
+    )
   end
   local initial_value = initial_value_of(name, request)
   local variable = graph:name_scope(None, function()
     local options = { dtype = request.dtype, constraint = request.constraint }
-    return Variable(initial_value, request.trainable, request.collections, request.validate_shape, nil, name, options)
+    return Variable(
+      initial_value,
+      request.trainable,
+      request.collections,
+      request.validate_shape,
+      nil,
+      name,
+      options
+    )
   end)
   variables[name] = variable
   if request.regularizer then
     graph:_outermost(function()
-      variable._penalty = graph:name_scope(variable.op.name .. "/Regularizer/", function() return request.regularizer(variable) end)
+      variable._penalty = graph:name_scope(
+        variable.op.name .. "/Regularizer/",
+        function() return request.regularizer(variable) end
+      )
     end)
-    if variable._penalty then graph:add_to_collection(scopes.GraphKeys.REGULARIZATION_LOSSES, variable._penalty) end
+    if variable._penalty then
+      graph:add_to_collection(scopes.GraphKeys.REGULARIZATION_LOSSES, variable._penalty)
+    end
   end
   return variable
 end
@@ -111,7 +163,21 @@ end
 ---@param custom_getter? function As for `variable_scope`.
 ---@param constraint? cg.Callable As for `Variable`.
 ---@return cg.Variable
-function M.get_variable(name, shape, dtype, initializer, regularizer, trainable, collections, caching_device, partitioner, validate_shape, use_resource, custom_getter, constraint)
+function M.get_variable(
+  name,
+  shape,
+  dtype,
+  initializer,
+  regularizer,
+  trainable,
+  collections,
+  caching_device,
+  partitioner,
+  validate_shape,
+  use_resource,
+  custom_getter,
+  constraint
+)
   api.unsupported("partitioner", partitioner)
   local scope = variable_scopes.get_variable_scope()
   if initializer == nil then initializer = scope.initializer end

@@ -41,7 +41,11 @@ function Variable:_make_nodes(scope, initial_value, dtype, validate_shape)
     initial_value = self.graph:name_scope("Initializer", function() return initial_value() end)
   end
   if build.is_tensor(initial_value) and initial_value.graph ~= self.graph then
-    errors.raise("ValueError", "the initial value %s comes from another graph, or from inside a branch of cond. There, give a function that makes it", initial_value)
+    errors.raise(
+      "ValueError",
+      "the initial value %s comes from another graph, or from inside a branch of cond. There, give a function that makes it",
+      initial_value
+    )
   end
   local value = initial_values.without_variables(build.typed_tensor(initial_value, dtype, "initial_value"))
   local dims = value:_dims()
@@ -77,13 +81,30 @@ end
 ---@param import_scope? string Not supported.
 ---@param constraint? cg.Callable Optimizers replace its value by `constraint(variable)` after each update.
 ---@param use_resource? boolean Has no effect: the order of reads and writes is always defined.
-function Variable:init(initial_value, trainable, collections, validate_shape, caching_device, name, variable_def, dtype, expected_shape, import_scope, constraint, use_resource)
+function Variable:init(
+  initial_value,
+  trainable,
+  collections,
+  validate_shape,
+  caching_device,
+  name,
+  variable_def,
+  dtype,
+  expected_shape,
+  import_scope,
+  constraint,
+  use_resource
+)
   api.unsupported("variable_def", variable_def)
   api.unsupported("import_scope", import_scope)
   if type(initial_value) == "table" and class.is_callable(initial_value) then
-    errors.raise("TypeError", "an initializer needs a shape: write cg.Variable(initializer(shape)), or use cg.get_variable")
+    errors.raise(
+      "TypeError",
+      "an initializer needs a shape: write cg.Variable(initializer(shape)), or use cg.get_variable"
+    )
   end
-  self.graph, self.trainable, self.constraint = build.graph_of(initial_value)._root, trainable ~= false, constraint
+  self.graph, self.trainable, self.constraint =
+    build.graph_of(initial_value)._root, trainable ~= false, constraint
   self.graph:_outermost(function()
     build.scope(name or "Variable", initial_value, function(scope)
       self:_make_nodes(scope, initial_value, dtype, validate_shape ~= false)

@@ -54,4 +54,5 @@ CG_COMPARISON_OPS(BOOL_LOOPS)
 
 #define ENTRY(dtype, type, name) [CG_##name][dtype] = name##_##dtype,
 #define ENTRIES(name, types, formula) CG_EACH_##types(ENTRY, name)
-const cg_binary_table CG_SIMD_TABLE(cg_binary_loops) = {{CG_SAME_TYPE_BINARY_OPS(ENTRIES) CG_COMPARISON_OPS(ENTRIES)}};
+const cg_binary_table CG_SIMD_TABLE(cg_binary_loops) = {
+    {CG_SAME_TYPE_BINARY_OPS(ENTRIES) CG_COMPARISON_OPS(ENTRIES)}};

@@ -18,4 +18,5 @@ CG_PREDICATE_OPS(BOOL_LOOPS)
 
 #define ENTRY(dtype, type, name) [CG_##name][dtype] = name##_##dtype,
 #define ENTRIES(name, types, formula) CG_EACH_##types(ENTRY, name)
-const cg_unary_table CG_SIMD_TABLE(cg_unary_loops) = {{CG_SAME_TYPE_UNARY_OPS(ENTRIES) CG_PREDICATE_OPS(ENTRIES)}};
+const cg_unary_table CG_SIMD_TABLE(cg_unary_loops) = {
+    {CG_SAME_TYPE_UNARY_OPS(ENTRIES) CG_PREDICATE_OPS(ENTRIES)}};

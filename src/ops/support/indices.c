@@ -33,8 +33,8 @@ bool cg_check_rows(const cg_call *call, int target, int indices, int rows) {
   if (expected.rank == CG_ANY || whole->rank == CG_ANY) return true;
   if (!cg_append_axes(call, &expected, whole, 1, whole->rank)) return false;
   return cg_shape_compatible(&expected, cg_in(call, rows)) ||
-         cg_invalid(call, "'%s' must have shape %s, a row for each index, but has %s", cg_in_name(call, rows), CG_SHAPE_TEXT(&expected),
-                    CG_SHAPE_TEXT(cg_in(call, rows)));
+         cg_invalid(call, "'%s' must have shape %s, a row for each index, but has %s", cg_in_name(call, rows),
+                    CG_SHAPE_TEXT(&expected), CG_SHAPE_TEXT(cg_in(call, rows)));
 }
 
 bool cg_shape_of_points(const cg_call *call, const cg_shape *whole, int input, cg_shape *slices) {
@@ -44,7 +44,8 @@ bool cg_shape_of_points(const cg_call *call, const cg_shape *whole, int input, c
   if (points.rank == CG_ANY || whole->rank == CG_ANY || points.dims[points.rank - 1] == CG_ANY) return true;
   int64_t depth = points.dims[--points.rank];
   if (depth > whole->rank)
-    return cg_invalid(call, "each point has %" PRId64 " indices, but the shape %s has fewer axes", depth, CG_SHAPE_TEXT(whole));
+    return cg_invalid(call, "each point has %" PRId64 " indices, but the shape %s has fewer axes", depth,
+                      CG_SHAPE_TEXT(whole));
   *slices = points;
   return cg_append_axes(call, slices, whole, (int)depth, whole->rank);
 }
@@ -56,8 +57,9 @@ bool cg_slice_at_point(const cg_call *call, const cg_shape *whole, int input, in
   for (int axis = 0; axis < depth; axis++) {
     int64_t index = cg_tensor_get_int(points, at * depth + axis);
     if (index < 0 || index >= whole->dims[axis])
-      return cg_invalid(call, "indices%s = %" PRId64 " does not index into axis %d of shape %s", CG_POSITION_TEXT(&points->shape, at * depth + axis),
-                        index, axis, CG_SHAPE_TEXT(whole));
+      return cg_invalid(call, "indices%s = %" PRId64 " does not index into axis %d of shape %s",
+                        CG_POSITION_TEXT(&points->shape, at * depth + axis), index, axis,
+                        CG_SHAPE_TEXT(whole));
     *slice = *slice * whole->dims[axis] + index;
   }
   return true;

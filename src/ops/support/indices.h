@@ -16,8 +16,8 @@ bool cg_append_axes(const cg_call *call, cg_shape *to, const cg_shape *from, int
 // Checks that input `rows` has one row of input `target` for each element of input `indices`.
 bool cg_check_rows(const cg_call *call, int target, int indices, int rows);
 
-// In the next two, the last axis of the input holds points: indices into the first axes of a tensor of shape `whole`.
-// This gives the shape of all the slices at those points, as far as it is known.
+// In the next two, the last axis of the input holds points: indices into the first axes of a tensor of shape
+// `whole`. This gives the shape of all the slices at those points, as far as it is known.
 bool cg_shape_of_points(const cg_call *call, const cg_shape *whole, int input, cg_shape *slices);
 
 // The number, in row-major order, of the slice at point `at`. Fails if the point lies outside.

@@ -63,7 +63,7 @@ bool cg_size_from_input(cg_call *call, int input, int64_t *size);
 // Shape functions and a kernel that many ops share.
 bool cg_infer_like_input(cg_call *call); // output 0 has the shape of input 0
 bool cg_infer_like_both(cg_call *call);  // inputs 0 and 1, and output 0, have one shape
-bool cg_infer_scalar(cg_call *call); // output 0 is a scalar
+bool cg_infer_scalar(cg_call *call);     // output 0 is a scalar
 bool cg_infer_nothing(cg_call *call);
 bool cg_run_view(cg_call *call); // output 0 shares the elements of input 0; needs CG_OP_ALLOCATES
 

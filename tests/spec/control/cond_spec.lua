@@ -7,20 +7,30 @@ describe("cg.cond", function()
     local result = cg.cond(
       pred,
       function() return { count = v:assign_add(1), words = { "yes" } } end,
-      function() return { count = v:assign_add(10) + cg.gather({ 1 }, cg.cast(v, cg.int32) - 2), words = { "no" } } end
+      function()
+        return { count = v:assign_add(10) + cg.gather({ 1 }, cg.cast(v, cg.int32) - 2), words = { "no" } }
+      end
     )
     local sess = cg.Session()
     sess:run(v.initializer)
     assert.are.same({ count = 1, words = { "yes" } }, sess:run(result, { [pred] = true }))
     assert.are.same({ count = 2, words = { "yes" } }, sess:run(result, { [pred] = true }))
     assert.are.same({ count = 13, words = { "no" } }, sess:run(result, { [pred] = false }))
-    local err = support.raises("InvalidArgumentError", function() sess:run(result, { [pred] = false }) end, "not in [0, 1)")
+    local err = support.raises(
+      "InvalidArgumentError",
+      function() sess:run(result, { [pred] = false }) end,
+      "not in [0, 1)"
+    )
     support.contains(err.defined_at, "cond_spec.lua")
   end)
 
   it("trains variables that were made inside a branch, and leaves those of the other alone", function()
     local pred, x = cg.placeholder(cg.bool, {}), cg.constant({ { 1 } })
-    local function side(name) return function() return cg.layers.dense(x, 1, { use_bias = false, kernel_initializer = "ones", name = name }) end end
+    local function side(name)
+      return function()
+        return cg.layers.dense(x, 1, { use_bias = false, kernel_initializer = "ones", name = name })
+      end
+    end
     local train = cg.train.GradientDescentOptimizer(0.25):minimize(cg.cond(pred, side("a"), side("b")) ^ 2)
     local sess = cg.Session()
     sess:run(cg.global_variables_initializer())
@@ -30,7 +40,11 @@ describe("cg.cond", function()
 
   it("runs a training step as a branch", function()
     local pred, w = cg.placeholder(cg.bool, {}), cg.Variable(4)
-    local step = cg.cond(pred, function() return cg.train.MomentumOptimizer(0.25, 0):minimize(w * w) end, cg.no_op)
+    local step = cg.cond(
+      pred,
+      function() return cg.train.MomentumOptimizer(0.25, 0):minimize(w * w) end,
+      cg.no_op
+    )
     local sess = cg.Session()
     sess:run(cg.global_variables_initializer())
     for _, case in ipairs({ { false, 4 }, { true, 2 }, { true, 1 } }) do
@@ -51,10 +65,18 @@ describe("cg.cond", function()
     local function one() return cg.constant(1) end
     support.raises("TypeError", function() cg.cond(cg.constant(1), one, one) end, "cg.less")
     support.raises("ValueError", function() cg.cond({ true, false }, one, one) end, "cg.where")
-    support.raises("ValueError", function() cg.cond(pred, one, function() end) end, "false_fn must return")
-    support.raises("ValueError", function() cg.cond(pred, one, function() return 1, 2 end) end, "same nesting")
-    support.raises("TypeError", function() cg.cond(pred, one, function() return cg.constant(1, cg.int32) end) end, "same types")
-    support.raises("ValueError", function() cg.cond(pred, function() return cg.assign(v, { 1 }, false) end, one) end, "validate_shape")
+    support.raises("ValueError", function()
+      cg.cond(pred, one, function() end)
+    end, "false_fn must return")
+    support.raises("ValueError", function()
+      cg.cond(pred, one, function() return 1, 2 end)
+    end, "same nesting")
+    support.raises("TypeError", function()
+      cg.cond(pred, one, function() return cg.constant(1, cg.int32) end)
+    end, "same types")
+    support.raises("ValueError", function()
+      cg.cond(pred, function() return cg.assign(v, { 1 }, false) end, one)
+    end, "validate_shape")
     cg.cond(pred, function()
       leaked = one() + 1
       return leaked

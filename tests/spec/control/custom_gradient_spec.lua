@@ -8,7 +8,10 @@ describe("cg.custom_gradient", function()
     end)
     local a, b = cg.constant(1), cg.constant(2)
     local results = swap(a, b)
-    assert.are.same({ { 2, 1 }, { 30, 200 } }, support.evaluate({ results, cg.gradients(2 * results[1] + 3 * results[2], { a, b }) }))
+    assert.are.same(
+      { { 2, 1 }, { 30, 200 } },
+      support.evaluate({ results, cg.gradients(2 * results[1] + 3 * results[2], { a, b }) })
+    )
     assert.are.same({ 0, 100 }, support.evaluate(cg.gradients(results[1], { a, b })))
   end)
 
@@ -22,8 +25,12 @@ describe("cg.custom_gradient", function()
 
   it("refuses a function that gives no gradient, or too few", function()
     local x = cg.constant(1)
-    support.raises("TypeError", function() cg.custom_gradient(function(a) return a end)(x) end, "and then a function")
-    local sum = cg.custom_gradient(function(a, b) return a + b, function(dy) return dy end end)(x, x)
+    support.raises("TypeError", function()
+      cg.custom_gradient(function(a) return a end)(x)
+    end, "and then a function")
+    local sum = cg.custom_gradient(function(a, b)
+      return a + b, function(dy) return dy end
+    end)(x, x)
     support.raises("ValueError", function() cg.gradients(sum, x) end, "2 gradients")
   end)
 end)

@@ -22,20 +22,52 @@ local function images() return cg.reshape(cg.sin(cg.range(32, { dtype = cg.float
 local function outcome(make)
   return cg.Graph():as_default(function()
     local logits, names = make(), {}
-    for k, variable in ipairs(cg.global_variables()) do names[k] = variable.name end
-    return support.plain({ names, #cg.get_collection(cg.GraphKeys.UPDATE_OPS), support.evaluate({ logits, cg.losses.get_regularization_loss() }) })
+    for k, variable in ipairs(cg.global_variables()) do
+      names[k] = variable.name
+    end
+    return support.plain({
+      names,
+      #cg.get_collection(cg.GraphKeys.UPDATE_OPS),
+      support.evaluate({ logits, cg.losses.get_regularization_loss() }),
+    })
   end)
 end
 
-local function utf16(source) return "\255\254" .. require("cg.native").convert_text(source, "UTF-8", "UTF-16LE") end
+local function utf16(source)
+  return "\255\254" .. require("cg.native").convert_text(source, "UTF-8", "UTF-16LE")
+end
 
 describe("cg.layers.from_config", function()
   local expected = outcome(function()
     local layers, initializer = cg.layers, cg.truncated_normal_initializer({ stddev = 0.5, seed = 1 })
-    local h = layers.conv2d(images(), 2, { 3, 1 }, 1, "same", { activation = cg.nn.relu, kernel_initializer = initializer, bias_initializer = cg.constant_initializer(0.25), name = "conv" })
-    h = layers.max_pooling2d(layers.batch_normalization(h, { momentum = 0.5, training = true, name = "norm" }), 2, 2)
+    local h = layers.conv2d(
+      images(),
+      2,
+      { 3, 1 },
+      1,
+      "same",
+      {
+        activation = cg.nn.relu,
+        kernel_initializer = initializer,
+        bias_initializer = cg.constant_initializer(0.25),
+        name = "conv",
+      }
+    )
+    h = layers.max_pooling2d(
+      layers.batch_normalization(h, { momentum = 0.5, training = true, name = "norm" }),
+      2,
+      2
+    )
     h = layers.dropout(layers.flatten(h), 0.5, { seed = 2, training = true })
-    return layers.dense(h, 3, { kernel_initializer = cg.ones_initializer(), kernel_regularizer = cg.l1_l2_regularizer(0.5, 2), name = "größe" })
+    return layers.dense(
+      h,
+      3,
+      {
+        kernel_initializer = cg.ones_initializer(),
+        kernel_regularizer = cg.l1_l2_regularizer(0.5, 2),
+        name = "größe",
+      }
+    )
   end)
 
   for title, contents in pairs({
@@ -45,11 +77,19 @@ describe("cg.layers.from_config", function()
     ["as UTF-16"] = utf16(NETWORK),
     ["as Windows-1252"] = NETWORK:gsub("öß", "\246\223"),
     ["with escapes"] = NETWORK:gsub("öß", "\\u00f6\\u00df"),
-    ["with types in any case"] = NETWORK:gsub("conv2d", "Conv2D"):gsub("batch_norm", "BatchNormalization"):gsub('"dense"', '"DENSE"'):gsub("max_pool", "Max-Pooling"):gsub("same", "SAME"):gsub("relu", "ReLU"),
+    ["with types in any case"] = NETWORK:gsub("conv2d", "Conv2D")
+      :gsub("batch_norm", "BatchNormalization")
+      :gsub('"dense"', '"DENSE"')
+      :gsub("max_pool", "Max-Pooling")
+      :gsub("same", "SAME")
+      :gsub("relu", "ReLU"),
     ["as a bare list"] = NETWORK:match("%b[]"),
   }) do
     it("builds what the functions would, from a file " .. title, function()
-      assert.are.same(expected, outcome(function() return cg.layers.from_config(saved(contents))(images(), { training = true }) end))
+      assert.are.same(
+        expected,
+        outcome(function() return cg.layers.from_config(saved(contents))(images(), { training = true }) end)
+      )
     end)
   end
 
@@ -59,15 +99,26 @@ describe("cg.layers.from_config", function()
     local network = cg.layers.from_config(saved(NETWORK))
     network(x, { training = true })
     local seen = {}
-    for _, op in ipairs({ unpack(cg.get_default_graph():get_operations(), first + 1) }) do seen[op.name:match("^[^/]*")] = true end
-    assert.are.same({ conv = true, norm = true, pool = true, flatten = true, dropout = true, ["größe"] = true }, seen)
+    for _, op in ipairs({ unpack(cg.get_default_graph():get_operations(), first + 1) }) do
+      seen[op.name:match("^[^/]*")] = true
+    end
+    assert.are.same(
+      { conv = true, norm = true, pool = true, flatten = true, dropout = true, ["größe"] = true },
+      seen
+    )
     network(x)
     assert.are.same({ 8, 8, 6 }, { #cg.global_variables(), #network.weights, #network.layers })
     assert.are.equal("(2, 2, 2, 2)", tostring(network.outputs.pool.shape))
   end)
 
   it("takes a table, with Lua's own functions and a name for the whole", function()
-    local description = { name = "net", layers = { { type = "dense", units = 2, activation = cg.abs, kernel_regularizer = cg.l2_regularizer(1) }, { type = "dense", units = 1 } } }
+    local description = {
+      name = "net",
+      layers = {
+        { type = "dense", units = 2, activation = cg.abs, kernel_regularizer = cg.l2_regularizer(1) },
+        { type = "dense", units = 1 },
+      },
+    }
     for _, scope in ipairs({ "net", "net_1" }) do
       local network = cg.layers.from_config(description)
       assert.are.equal(scope .. "/dense_1/BiasAdd:0", network(cg.zeros({ 1, 3 })).name)
@@ -84,7 +135,13 @@ describe("cg.layers.from_config", function()
     { '"relu"', '"reul"', "layer 1 ('conv')", "'activation'", "did you mean 'relu'" },
     { '"stddev"', '"stdev"', "layer 1 ('conv')", "'kernel_initializer'", "'stdev'" },
     { "0.25", "true", "layer 1 ('conv')", "'bias_initializer'" },
-    { '"batch_norm"', '"batch_normalisation"', "layer 2 ('norm')", "'type'", "did you mean 'batch_normalization'" },
+    {
+      '"batch_norm"',
+      '"batch_normalisation"',
+      "layer 2 ('norm')",
+      "'type'",
+      "did you mean 'batch_normalization'",
+    },
     { '"momentum": 0.5', '"momentum": 50', "layer 2 ('norm')", "'momentum'" },
     { '"momentum": 0.5', '"axis": 7', "layer 2 ('norm')", "'axis'" },
     { '"pool"', '"conv"', "layer 3 ('conv')", "'name'" },
@@ -116,6 +173,10 @@ describe("cg.layers.from_config", function()
     support.raises("NotFoundError", function() cg.layers.from_config("absent.json") end, "absent.json")
     support.raises("ValueError", function() cg.layers.from_config({}) end, "at least one layer")
     support.raises("TypeError", function() cg.layers.from_config(7) end, "path_or_table")
-    support.raises("ValueError", function() cg.layers.from_config(saved(("["):rep(1000) .. ("]"):rep(1000))) end, "deep")
+    support.raises(
+      "ValueError",
+      function() cg.layers.from_config(saved(("["):rep(1000) .. ("]"):rep(1000))) end,
+      "deep"
+    )
   end)
 end)

@@ -179,7 +179,12 @@ describe("cg.np.loadtxt", function()
   it("shapes its result as NumPy does", function()
     same(
       { {}, { 1 }, { 2 }, { 2 } },
-      { loadtxt("7").shape, loadtxt("7", { ndmin = 1 }).shape, loadtxt("1 2").shape, loadtxt("x\n1\n2").shape }
+      {
+        loadtxt("7").shape,
+        loadtxt("7", { ndmin = 1 }).shape,
+        loadtxt("1 2").shape,
+        loadtxt("x\n1\n2").shape,
+      }
     )
     same(
       { { { 1 }, { 2 } }, { { 1, 2 } } },

@@ -17,9 +17,16 @@ local function check_derivatives(case, sess)
       end
       local slope = (scalar_at(STEP) - scalar_at(-STEP)) / (2 * STEP)
       case.feeds[x] = value
-      local claimed = grad and (cg.array(sess:run(grad, case.feeds), cg.float64) * direction:reshape(value.shape)) or 0
+      local claimed = grad
+          and (cg.array(sess:run(grad, case.feeds), cg.float64) * direction:reshape(value.shape))
+        or 0
       claimed = type(claimed) == "number" and claimed or claimed:sum()
-      support.close(slope, claimed, 2e-5, ("derivative %d for input %d in round %s"):format(order, k, case.round))
+      support.close(
+        slope,
+        claimed,
+        2e-5,
+        ("derivative %d for input %d in round %s"):format(order, k, case.round)
+      )
     end
   end
 end
@@ -31,7 +38,10 @@ local function check_round(row, round)
     local sess = op_cases.session(case, true)
     local values = sess:run(case.fetches, case.feeds)
     for k, fetch in ipairs(case.fetches) do
-      assert.is_true(fetch.shape:is_compatible_with(type(values[k]) == "userdata" and values[k].shape or {}), place)
+      assert.is_true(
+        fetch.shape:is_compatible_with(type(values[k]) == "userdata" and values[k].shape or {}),
+        place
+      )
     end
     local plain_values = op_cases.session(case, false):run(case.fetches, case.feeds)
     support.close(plain_values, values, dtype == cg.float32 and 1e-5 or 1e-12, place)
@@ -44,7 +54,9 @@ end
 describe("an op agrees with its static shapes, its plain plan, float64 and finite differences:", function()
   for _, row in ipairs(op_cases.rows) do
     it(row[1], function()
-      for _, round in ipairs(op_cases.ROUNDS) do check_round(row, round) end
+      for _, round in ipairs(op_cases.ROUNDS) do
+        check_round(row, round)
+      end
     end)
   end
 end)
@@ -55,7 +67,9 @@ describe("every op in the registry", function()
   local function note(graph)
     for _, op in ipairs(graph:get_operations()) do
       used[op.type] = true
-      for _, body in ipairs(op._bodies or {}) do note(body) end
+      for _, body in ipairs(op._bodies or {}) do
+        note(body)
+      end
     end
   end
 
@@ -69,14 +83,20 @@ describe("every op in the registry", function()
       end
     end
     for _, row in ipairs(op_cases.rows) do
-      for _, round in ipairs({ "small", "unknown" }) do note(op_cases.build(row, round, cg.float64).graph) end
+      for _, round in ipairs({ "small", "unknown" }) do
+        note(op_cases.build(row, round, cg.float64).graph)
+      end
     end
-    for op_type, rule in pairs(rules) do derivative.of[op_type] = rule end
+    for op_type, rule in pairs(rules) do
+      derivative.of[op_type] = rule
+    end
   end)
 
   local function ops_without(has)
     local missing = {}
-    for _, op_type in ipairs(native.op_names()) do missing[#missing + 1] = not has(op_type) and op_type or nil end
+    for _, op_type in ipairs(native.op_names()) do
+      missing[#missing + 1] = not has(op_type) and op_type or nil
+    end
     return table.concat(missing, " ")
   end
 
@@ -85,6 +105,9 @@ describe("every op in the registry", function()
   end)
 
   it("has a gradient that a row checks, or a reason for none", function()
-    assert.are.equal("", ops_without(function(op_type) return differentiated[op_type] or derivative.reasons[op_type] end))
+    assert.are.equal(
+      "",
+      ops_without(function(op_type) return differentiated[op_type] or derivative.reasons[op_type] end)
+    )
   end)
 end)

@@ -35,9 +35,10 @@ describe("linear algebra", function()
     support.same({ 0, -math.huge }, evaluate({ cg.linalg.slogdet(cg.fill({ 2, 2 }, 49)) }))
   end)
 
-  it("finds a matrix singular when rounding leaves a trace of its last pivot", function()
-    fails(cg.matrix_inverse({ { 1, 2, 3 }, { 4, 5, 6 }, { 7, 8, 9 } }), "is singular")
-  end)
+  it(
+    "finds a matrix singular when rounding leaves a trace of its last pivot",
+    function() fails(cg.matrix_inverse({ { 1, 2, 3 }, { 4, 5, 6 }, { 7, 8, 9 } }), "is singular") end
+  )
 
   it("inverts matrices that are only badly scaled or ill-conditioned", function()
     local scaled = cg.constant({ { 1e-150, 2e-150 }, { 3e150, 4e150 } }, cg.float64)

@@ -27,7 +27,12 @@ end
 ---@return string text
 ---@return boolean is_assumed Whether the file is not Unicode, and was taken to be Western European.
 function M.read(path, encoding)
-  return text_file.read(path, "a table in plain text", encoding, ", or name its encoding, as in { encoding = 'cp1251' }")
+  return text_file.read(
+    path,
+    "a table in plain text",
+    encoding,
+    ", or name its encoding, as in { encoding = 'cp1251' }"
+  )
 end
 
 return M
