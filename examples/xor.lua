@@ -82,16 +82,13 @@ local function main()
     sess:run(cg.global_variables_initializer())
     for _ = 1, FLAGS.steps do
       sess:run(restart_accuracy) -- a metric adds up its runs, and we want this step's alone
-      local out = sess:run(
-        {
-          train = train_step,
-          loss = loss,
-          accuracy = accuracy,
-          summary = summary,
-          step = cg.train.get_global_step(),
-        },
-        feeds
-      )
+      local out = sess:run({
+        train = train_step,
+        loss = loss,
+        accuracy = accuracy,
+        summary = summary,
+        step = cg.train.get_global_step(),
+      }, feeds)
       writer:add_summary(out.summary, out.step)
       if out.step % 100 == 0 then
         print(("Step %d: loss %.4f, accuracy %.2f"):format(out.step, out.loss, out.accuracy))

@@ -220,7 +220,7 @@ local function add_namespace(out, path, namespace)
           and ("`%s` is `%s`"):format(key, first_names[identity])
         or nil
     elseif is_namespace then
-      add_namespace(out, member_path, member)
+      add_namespace(out, member_path, member --[[@as table]])
     else
       local own_key = type(member) == "function"
         and type(identity) == "table"

@@ -80,10 +80,9 @@ static void release_dead_values(const cg_plan *plan, const cg_step *step) {
     if (!plan->slots[slot].used) cg_tensor_release(&plan->values[slot]);
 }
 
-static bool may_continue(const cg_run *run) {
-  if (run->deadline && cg_monotonic_nanos() > run->deadline)
-    return cg_fail(run->error, CG_DEADLINE_EXCEEDED, "the run took longer than its timeout");
-  return cg_check_interrupt(run->error);
+static bool is_in_time(const cg_run *run) {
+  if (!run->deadline || cg_monotonic_nanos() <= run->deadline) return true;
+  return cg_fail(run->error, CG_DEADLINE_EXCEEDED, "the run took longer than its timeout");
 }
 
 static bool run_steps(const cg_plan *plan, cg_run *run) {
@@ -91,12 +90,12 @@ static bool run_steps(const cg_plan *plan, cg_run *run) {
   if (run->trace && !run->entries) return cg_fail_memory(run->error);
   bool watched = run->trace || run->check_numerics;
   for (const cg_step *step = plan->steps; step < plan->steps + plan->step_count; step++) {
-    if (!may_continue(run)) return false;
+    if (!is_in_time(run) || !cg_check_interrupt(run->error)) return false;
     if (!(watched ? run_watched_step(plan, step, run) : run_step(plan, step, run)))
       return run->culprit_count == 0 && cg_run_blame(run, step->node, 1); // unless its function has one
     release_dead_values(plan, step);
   }
-  return true;
+  return is_in_time(run);
 }
 
 static void release_slot(const cg_plan *plan, int slot) {

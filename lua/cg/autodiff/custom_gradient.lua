@@ -63,8 +63,7 @@ end
 ---@return cg.Derivative
 local function rule_from(grad_fn, result_count, argument_count, variables)
   return function(op, grads)
-    local given =
-      derivative.or_zeros({ outputs = { unpack(op.outputs, 1, result_count) } } --[[@as cg.Operation]], grads)
+    local given = derivative.or_zeros(op, grads, result_count)
     given[result_count + 1] = variables[1] and variables
     local returned, all = { grad_fn(unpack(given)) }, {}
     local for_arguments = (#variables > 0 or table.maxn(returned) == 1) and returned[1] or returned

@@ -9,7 +9,6 @@ local class = require("cg.core.class")
 local constants = require("cg.ops.constants")
 local derivative = require("cg.ops.derivative")
 local dtypes = require("cg.core.dtypes")
-local errors = require("cg.core.errors")
 local gradients = require("cg.autodiff.gradients")
 local unary = require("cg.ops.unary")
 
@@ -73,7 +72,7 @@ function M.make(pred, branches, scope)
   add_intermediates(branches[1], branches[2], count)
   add_intermediates(branches[2], branches[1], count)
   local inputs, controls, changes_variables = needs_of(branches)
-  local attributes = { Tout = {} }
+  local attributes = { Tout = {} } ---@type table<string, any>
   for k, result in ipairs(branches[1].results) do
     attributes.Tout[k] = result.dtype
   end

@@ -133,6 +133,9 @@ local function place_options(signature, args, options)
       local nearest = text.nearest(key, names)
       local advice = nearest
         and ("did you mean '%s'? It takes: %s"):format(nearest, table.concat(names, ", "))
+      if signature.positions.feed_dict then
+        advice = ("%s. To feed a Tensor, write [%s] = value"):format(advice, key)
+      end
       errors.raise("TypeError", "%s has no option '%s'; %s", signature.label, key, advice or "it takes none")
     end
     if args[position] ~= nil then

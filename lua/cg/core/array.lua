@@ -14,6 +14,7 @@ local M = {}
 ---@field size integer
 ---@field ndim integer
 ---@field T cg.Array A transposed copy.
+---@field totable fun(self: cg.Array): any Its elements as nested lists.
 ---@field [integer] any
 
 ---@alias cg.ArrayLike cg.Array|number|boolean|string|table

@@ -74,12 +74,13 @@ end
 ---@return cg.Operation
 local function add(graph, op_type, name, inputs, attributes)
   local op, code, message = graph:_add(op_type, name, inputs, attributes)
-  local whole_inputs = 0
+  local whole_inputs, floats = 0, 0
   for _, input in ipairs(inputs) do
     whole_inputs = whole_inputs + (input._from_whole_numbers and 1 or 0)
+    floats = floats + (input.dtype.is_floating and 1 or 0)
   end
   if op then
-    local output = whole_inputs > 0 and whole_inputs == #inputs and op.outputs[1]
+    local output = whole_inputs > 0 and whole_inputs == floats and op.outputs[1]
     if output and output.dtype == dtypes.float32 then output._from_whole_numbers = true end
     return op
   end
@@ -228,7 +229,7 @@ function M.node(op_type, inputs, attributes, name)
   local signature, graph = attrs.signature(op_type), M.graph_of(inputs)
   graph:_check_not_finalized()
   local full_name, tensors = graph._names:resolve(name or op_type), {}
-  local types = bound_types(signature, inputs, attributes)
+  local types, is_guessed = bound_types(signature, inputs, attributes), {}
   for k, input in ipairs(signature.inputs) do
     local values = input.is_list and inputs[k] or { inputs[k] }
     if input.is_list and not M.is_list(values) then
@@ -253,7 +254,11 @@ function M.node(op_type, inputs, attributes, name)
         dtype,
         function() return graph._names:unique(full_name .. "/" .. label) end
       )
-      if input.type_attr and not dtype then types[input.type_attr] = tensor.dtype end
+      if input.type_attr and not dtype then
+        types[input.type_attr], is_guessed[input.type_attr] = tensor.dtype, tensor._from_whole_numbers
+      elseif is_guessed[input.type_attr] and starts_with_whole_number(value) then
+        tensor._from_whole_numbers = true
+      end
       table.insert(tensors, tensor)
     end
   end

@@ -94,7 +94,7 @@ local MOST_THREADS, INT32_MAX = 256, 2 ^ 31 - 1
 ---@param gpu_options? cg.GPUOptions Has no effect.
 ---@param allow_soft_placement? boolean Runs on the CPU the nodes that ask for a device that does not exist.
 ---@param log_device_placement? boolean Writes each node's device to standard error, before its first run.
----@param operation_timeout_in_ms? integer Ends a run that takes longer, between two nodes, with a DeadlineExceededError; 0 is never.
+---@param operation_timeout_in_ms? integer A run that takes longer ends with a DeadlineExceededError, once its current node is done; 0 is never.
 function ConfigProto:init(
   device_count,
   intra_op_parallelism_threads,

@@ -152,6 +152,17 @@ end
 ---@return any ...
 function M.finally(cleanup, body, ...) return finish(cleanup, xpcall(body, M.note_frames, ...)) end
 
+---Returns `action()`, and puts `place` before the message of an error in it.
+---@param place string
+---@param action function
+---@return any
+function M.at(place, action)
+  local succeeded, result = xpcall(action, M.note_frames)
+  if succeeded then return result end
+  if M.is_error(result) then result.message = place .. ": " .. result.message end
+  error(result, 0)
+end
+
 ---Returns `body(...)`, with `object[field]` set to `value` meanwhile.
 ---@param object table
 ---@param field string

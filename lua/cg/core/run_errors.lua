@@ -140,7 +140,10 @@ local function shape_advice(given, wanted)
   if #given == #wanted - 1 and tensor_shape.compatible(given, { unpack(wanted, 2) }) then
     return ". To feed a single example, put it in a list of one"
   end
-  if #given == 1 and #wanted == 2 then
+  if #given == 1 and #wanted == 2 and wanted[2] == 1 then
+    return ". To make a column of a vector, use :reshape({ -1, 1 })"
+  end
+  if #given == 1 and #wanted == 2 and given[1] > 0 then
     return ". If these are class numbers, the tensor may want them one-hot"
   end
   return ""

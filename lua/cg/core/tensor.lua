@@ -91,8 +91,28 @@ function Tensor:__index(key)
   if key == "shape" then return tensor_shape.TensorShape(self:_dims() or None) end
   if key == "name" then return self.op.name .. ":" .. self.value_index end
   if key == "device" then return self.op.device end
+  if key == "assign" or key == "assign_add" or key == "assign_sub" then
+    errors.raise(
+      "TypeError",
+      "only a whole Variable has %s, not %s; for its rows, use cg.scatter_update",
+      key,
+      self
+    )
+  end
   if type(key) == "string" then return Tensor[key] end
   return self:_row(key)
+end
+
+---@param key any
+---@param value any
+function Tensor:__newindex(key, value)
+  if type(key) ~= "string" then
+    local advice = "for rows of a Variable use cg.scatter_update; for a new Tensor, cg.where"
+    errors.raise("TypeError", "%s does not support item assignment: %s", self, advice)
+  elseif key == "name" or key == "shape" or key == "device" then
+    errors.raise("TypeError", "the %s of %s cannot be set", key, self)
+  end
+  rawset(self, key, value)
 end
 
 ---@return string

@@ -3,7 +3,9 @@
 local None = require("cg.core.none")
 local api = require("cg.core.api")
 local class = require("cg.core.class")
+local dtypes = require("cg.core.dtypes")
 local errors = require("cg.core.errors")
+local native = require("cg.native")
 local text = require("cg.core.text")
 
 local M = {}
@@ -149,6 +151,15 @@ function TensorShape:concatenate(other)
   return TensorShape(first)
 end
 
+---Some of its axes, counting from 0: `shape:slice("1:")` is Python's `shape[1:]`, and `shape:slice(-1)` the last size.
+---@param ... any As for a Tensor.
+---@return cg.TensorShape|integer|cg.None
+function TensorShape:slice(...)
+  local picked = native.array(M.entries(self:as_list()), dtypes.int64.as_datatype_enum):slice(...)
+  if type(picked) ~= "number" then return TensorShape(picked) end
+  return picked < 0 and None or picked
+end
+
 ---@param key any
 ---@return any
 function TensorShape:__index(key)
@@ -156,7 +167,8 @@ function TensorShape:__index(key)
   if key < 1 then
     errors.raise("ValueError", "square brackets count from 1: the sizes are shape[1] to shape[#shape]")
   end
-  return self.ndims == None and None or nil
+  if self.ndims ~= None then errors.raise("ValueError", "the shape %s has no size number %s", self, key) end
+  return None
 end
 
 ---@return string

@@ -47,7 +47,7 @@ end
 ---@return string
 function M.suggestion(word, candidates)
   local nearest, is_near = M.nearest(word, candidates)
-  return is_near and ("; did you mean '%s'?"):format(nearest) or ""
+  return is_near and nearest ~= "" and ("; did you mean '%s'?"):format(nearest) or ""
 end
 
 ---The string keys of a table, sorted, since the order of `pairs` changes from run to run.

@@ -4,6 +4,7 @@ local cells = require("cg.np.csv.cells")
 local dtypes = require("cg.core.dtypes")
 local errors = require("cg.core.errors")
 local kernels = require("cg.np.kernels")
+local log = require("cg.core.log")
 local numbers = require("cg.np.csv.numbers")
 local selection = require("cg.np.csv.selection")
 local shapes = require("cg.np.shapes")
@@ -23,6 +24,42 @@ local M = {}
 ---@field feature_names string[] The columns of `data`.
 ---@field target? cg.Array The column that the option `target` names.
 
+---Refuses a column such as "5 kg", "10 kg": numbers that all have one unit, or a notation that is not read.
+---@param sheet cg.csv.Sheet
+---@param column integer
+---@param classes string[]
+local function check_not_measurements(sheet, column, classes)
+  local unit
+  for _, class in ipairs(classes) do
+    local own = class:match("^[-+]?0[xX]%x+$") and "hexadecimal"
+      or class:match("^[-+]?[%d.]+[dD][-+]?%d+$") and "Fortran"
+      or class:match("^[-+]?%d[%d.,]*%s*(%D+)$")
+    if not own or own ~= (unit or own) then return end
+    unit = own
+  end
+  if #classes < 2 then return end
+  local problem = "%s may be a measurement or a class; give 'converters', or { classes = { [%q] = true } }"
+  sheets.fail(sheet, 1, column, problem, source.shown(sheet.rows[1][column]), sheet.names[column])
+end
+
+---@param sheet cg.csv.Sheet
+---@param classes string[]
+local function warn_of_near_twins(sheet, classes)
+  local by_core = {}
+  for _, class in ipairs(classes) do
+    local core = class:lower():gsub("[%s.]+$", "")
+    if by_core[core] and #core > 1 then
+      return log.warn(
+        "in '%s', %s and %s are different classes",
+        sheet.path,
+        source.shown(by_core[core]),
+        source.shown(class)
+      )
+    end
+    by_core[core] = class
+  end
+end
+
 ---The distinct values of a column, sorted, so that the order of the rows does not change a class's number.
 ---@param sheet cg.csv.Sheet
 ---@param column integer
@@ -40,7 +77,12 @@ local function find_classes(sheet, column, may_hold_numbers)
     seen[cell] = true
   end
   seen[""] = nil
-  return text.sorted_keys(seen)
+  local classes = text.sorted_keys(seen)
+  if not may_hold_numbers then
+    check_not_measurements(sheet, column, classes)
+    warn_of_near_twins(sheet, classes)
+  end
+  return classes
 end
 
 ---@param sheet cg.csv.Sheet

@@ -158,11 +158,12 @@ function BatchNormalization:_settle_axes(input_shape)
   end
   local is_plain = #self.axis == 1 and not (self.renorm or self.virtual_batch_size or self.adjustment)
   local has_channels = (rank == 4 or rank == 5) and (self.axis[1] == 1 or self.axis[1] == rank - 1)
-  self.fused = self.fused and is_plain and has_channels and self.dtype == dtypes.float32
+  self.fused = self.fused and is_plain and has_channels and (self.dtype or dtypes.float32) == dtypes.float32
 end
 
----@param input_shape cg.TensorShape
+---@param input_shape any
 function BatchNormalization:build(input_shape)
+  input_shape = pieces.as_shape(input_shape)
   self:_settle_axes(input_shape)
   local dims = (#self.axis > 1 or self.virtual_batch_size) and { unpack(self._sizes) }
     or { self._sizes[self.axis[1] + 1] }
@@ -174,11 +175,13 @@ function BatchNormalization:build(input_shape)
   end
   self.moving_mean = statistic("moving_mean", self.moving_mean_initializer)
   self.moving_variance = statistic("moving_variance", self.moving_variance_initializer)
-  if not self.renorm then return end
-  local function initial_deviation() return unary.sqrt(self.moving_variance.initial_value) end
-  self.moving_stddev = statistic("moving_stddev", initial_deviation)
-  self.renorm_mean = statistic("renorm_mean", self.moving_mean_initializer)
-  self.renorm_stddev = statistic("renorm_stddev", initial_deviation)
+  if self.renorm then
+    local function initial_deviation() return unary.sqrt(self.moving_variance.initial_value) end
+    self.moving_stddev = statistic("moving_stddev", initial_deviation)
+    self.renorm_mean = statistic("renorm_mean", self.moving_mean_initializer)
+    self.renorm_stddev = statistic("renorm_stddev", initial_deviation)
+  end
+  self.built = true
 end
 
 ---@param inputs cg.Tensor

@@ -74,7 +74,7 @@ local LAST = " name?:string|cg.VariableScope reuse?:boolean|string"
 ---The function that makes a layer and applies it. It takes the inputs, the arguments of the class up to `name`, and
 ---`reuse`. Its `name` is taken as it is, so a second use of one is an error unless `reuse` is on.
 ---@param label string
----@param layer_class table
+---@param layer_class any
 ---@param reorder? fun(annotation: string): string For a function whose parameters differ from that.
 ---@return function
 function M.function_form(label, layer_class, reorder)

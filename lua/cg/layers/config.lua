@@ -113,12 +113,20 @@ local function layer_from(description, uses)
       build.is_list(description) and "a list" or text.describe(description)
     )
   end
+  if description.type == nil then
+    errors.raise(
+      "ValueError",
+      "the key 'type' is missing; it has: %s",
+      table.concat(text.sorted_keys(description), ", "):gsub("^$", "none")
+    )
+  end
+  if description.name == "" then errors.raise("ValueError", "'name' is empty") end
   local layer_class, type_name = class_of(description.type)
   local options = options_of(description, "type")
   for key, value in pairs(options) do
     local convert = key:find("_initializer$") and initializer_from
       or key:find("_regularizer$") and regularizer_from
-    if convert then options[key] = Network._at("'" .. key .. "'", function() return convert(value) end) end
+    if convert then options[key] = errors.at("'" .. key .. "'", function() return convert(value) end) end
   end
   if type_name:find("pooling") and options.strides == nil then options.strides = options.pool_size end
   if options.name == nil then
@@ -169,7 +177,7 @@ function M.from_config(path_or_table)
   local is_file = type(path_or_table) == "string"
   local source = is_file and "'" .. path_or_table .. "'" or "the network's table"
   local description, layers = is_file and json.read(path_or_table --[[@as string]]) or path_or_table, {}
-  local network = Network._at(source, function()
+  local network = errors.at(source, function()
     local name
     layers, name = parts_of(description --[[@as table]])
     return Network({ name = name })
@@ -178,7 +186,7 @@ function M.from_config(path_or_table)
   for k = 1, table.maxn(layers) do
     local name = type(layers[k]) == "table" and layers[k].name
     local place = ("%s, layer %d%s"):format(source, k, type(name) == "string" and " ('" .. name .. "')" or "")
-    Network._at(place, function()
+    errors.at(place, function()
       local layer = layer_from(layers[k], uses)
       if network.layers[layer.name] then
         errors.raise("ValueError", "'name': an earlier layer is called '%s' too", layer.name)

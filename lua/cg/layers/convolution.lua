@@ -97,11 +97,13 @@ function Conv:_make_kernels()
   self.kernel = pieces.make_weight(self, "kernel", self:_kernel_dims(self._channels, self.filters))
 end
 
----@param input_shape cg.TensorShape
+---@param input_shape any
 function Conv:build(input_shape)
+  input_shape = pieces.as_shape(input_shape)
   self._channels = pieces.known_size(self, input_shape, select(2, pieces.image_dims(self, input_shape)))
   self:_make_kernels()
   self.bias = self.use_bias and pieces.make_weight(self, "bias", { self.filters }) or nil
+  self.built = true
 end
 
 ---@param inputs cg.Tensor

@@ -56,11 +56,13 @@ function Dense:init(
   self.units = pieces.count("units", units)
 end
 
----@param input_shape cg.TensorShape
+---@param input_shape any
 function Dense:build(input_shape)
+  input_shape = pieces.as_shape(input_shape)
   local rank = #pieces.input_dims(self, input_shape, "batch, ..., features", 2)
   self.kernel = pieces.make_weight(self, "kernel", { pieces.known_size(self, input_shape, rank), self.units })
   self.bias = self.use_bias and pieces.make_weight(self, "bias", { self.units }) or nil
+  self.built = true
 end
 
 ---@param inputs cg.Tensor

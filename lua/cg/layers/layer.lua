@@ -7,6 +7,7 @@ local dtypes = require("cg.core.dtypes")
 local errors = require("cg.core.errors")
 local nest = require("cg.core.nest")
 local pieces = require("cg.layers.pieces")
+local regularizers = require("cg.variables.regularizers")
 local scopes = require("cg.core.scopes")
 local shapes = require("cg.ops.shapes")
 local sharing = require("cg.variables.sharing")
@@ -14,6 +15,7 @@ local unary = require("cg.ops.unary")
 local variable_scopes = require("cg.variables.scope")
 
 local GraphKeys = scopes.GraphKeys
+local get_variable = api.wrap("add_weight", sharing.get_variable)
 
 ---A function of tensors that owns variables. Calling it, as `layer(x)`, first makes them with `build`, once, and then
 ---applies `call`; so every call shares them. To make a kind of your own, extend it:
@@ -32,7 +34,7 @@ local GraphKeys = scopes.GraphKeys
 ---@class cg.Layer
 ---@field name string
 ---@field scope_name? string The scope of its variables, once it has been called.
----@field trainable boolean
+---@field trainable boolean It decides when a variable or an update is made; to freeze one later, use `var_list`.
 ---@field built boolean
 ---@field dtype? cg.DType The type of its variables.
 ---@field weights cg.Variable[] The trainable ones first. Also `variables`.
@@ -153,28 +155,21 @@ function Layer:add_weight(name, shape, dtype, initializer, regularizer, trainabl
   end
   return self:_in_scope(function()
     local is_new = not variable_scopes._store().variables[self._scope:_inner_name(name)]
-    local variable = sharing.get_variable(
-      name,
-      shape,
-      dtype or self.dtype,
-      initializer,
-      nil,
-      trainable,
-      nil,
-      nil,
-      nil,
-      nil,
-      nil,
-      nil,
-      constraint
-    )
+    self.dtype = self.dtype or dtypes.float32
+    local variable = get_variable(name, {
+      shape = shape,
+      dtype = dtype or self.dtype,
+      initializer = initializer,
+      trainable = trainable,
+      constraint = constraint,
+    })
     self:_hold(trainable and self.trainable_weights or self.non_trainable_weights, variable)
     if regularizer and is_new then
       variable.graph:_outermost(function()
         local penalty = build.scope(
           name .. "/Regularizer",
           variable,
-          function() return regularizer(variable) end
+          function() return regularizers._penalty(regularizer, variable) end
         )
         if penalty then self:add_loss(penalty) end
       end)
@@ -203,14 +198,15 @@ function Layer:add_update(updates)
   end
 end
 
----Makes the layer's variables. It runs once, before the first `call`.
+---Makes the layer's variables. It runs once, before the first `call`, unless `built` is set by then.
 ---@param _input_shape any A TensorShape, or a list of them for a list of inputs.
 function Layer:build(_input_shape) end
 
 ---Computes the outputs. Further arguments of a call arrive here, by position or by the names of the parameters.
 ---@param inputs cg.Nest
+---@param ... any
 ---@return any ...
-function Layer:call(inputs) return inputs end
+function Layer:call(inputs, ...) return inputs, ... end
 
 ---The number of values in its variables.
 ---@return integer
@@ -235,8 +231,8 @@ function Layer:_finish_call(inputs, ...)
   self.input, self.output = self.input or inputs, self.output or (...)
   for _, output in ipairs(self.activity_regularizer and nest.flatten({ ... }) or {}) do
     build.scope("ActivityRegularizer", output, function()
-      local penalty = self.activity_regularizer(output)
-      self:add_loss(penalty / unary.cast(shapes.shape(output)[1], penalty.dtype))
+      local penalty = regularizers._penalty(self.activity_regularizer, output)
+      if penalty then self:add_loss(penalty / unary.cast(shapes.shape(output)[1], penalty.dtype)) end
     end)
   end
   return ...

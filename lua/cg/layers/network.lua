@@ -10,19 +10,8 @@ local errors = require("cg.core.errors")
 ---@field outputs table<string, cg.Tensor> What each layer gave in the latest call, by name.
 ---@field _places string[] Where each layer was described, for messages.
 ---@field _is_named boolean
----@overload fun(name?: string): cg.Network
+---@overload fun(...: any): cg.Network
 local Network = class.new("Network", Layer)
-
----Returns `action()`, and puts `place` before the message of an error in it.
----@param place string
----@param action function
----@return any
-function Network._at(place, action)
-  local succeeded, result = xpcall(action, errors.note_frames)
-  if succeeded then return result end
-  if errors.is_error(result) then result.message = place .. ": " .. result.message end
-  error(result, 0)
-end
 
 ---@param name? string Without one, it has no scope of its own.
 function Network:init(name)
@@ -51,7 +40,7 @@ function Network:call(inputs, training)
   self.outputs = {}
   for k, place in ipairs(self._places) do
     local layer = self.layers[k]
-    inputs = Network._at(place, function()
+    inputs = errors.at(place, function()
       if class.is(layer, "Dense") and #inputs.shape > 3 then
         errors.raise(
           "ValueError",

@@ -5,6 +5,7 @@ local assign = require("cg.variables.assign")
 local build = require("cg.core.build")
 local cond = require("cg.control.cond")
 local constants = require("cg.ops.constants")
+local errors = require("cg.core.errors")
 local fused_batch_norm = require("cg.nn.fused_batch_norm").fused_batch_norm
 local join = require("cg.ops.join")
 local nn = require("cg.nn.normalization")
@@ -162,8 +163,11 @@ function M.stepwise(layer, inputs, training)
   if training then
     if layer.adjustment then
       local factor, offset = layer.adjustment(shapes.shape(x))
-      if offset == nil then
+      if offset == nil and build.is_list(factor) then
         factor, offset = unpack(factor)
+      end
+      if factor == nil or offset == nil then
+        errors.raise("TypeError", "'adjustment' must return a scale and a shift")
       end
       first_apply(
         when(training, build.tensor(factor, x.dtype), 1),

@@ -9,6 +9,7 @@ local initializers = require("cg.variables.initializers")
 local linear = require("cg.nn.linear")
 local shapes = require("cg.ops.shapes")
 local softmax = require("cg.nn.softmax")
+local tensor_shape = require("cg.core.tensor_shape")
 local text = require("cg.core.text")
 local unary = require("cg.ops.unary")
 
@@ -120,6 +121,16 @@ function M.data_format(data_format)
     (data_format or "channels_last"):lower(),
     { "channels_last", "channels_first" }
   )
+end
+
+---What `build` was given, with a list of sizes as a TensorShape.
+---@param shape any
+---@return any
+function M.as_shape(shape)
+  return build.is_list(shape)
+      and type(shape[table.maxn(shape)]) ~= "table"
+      and tensor_shape.TensorShape(shape)
+    or shape
 end
 
 ---The sizes of an input, whose rank must be known and in a range.
@@ -234,7 +245,14 @@ function M.make_weight(layer, name, dims, planned_as)
   planned_as = planned_as or name
   local options =
     { regularizer = layer[planned_as .. "_regularizer"], constraint = layer[planned_as .. "_constraint"] }
-  return layer:add_weight(name, dims, layer.dtype, layer[planned_as .. "_initializer"], options)
+  local initializer = layer[planned_as .. "_initializer"]
+  if class.is(initializer, "Initializer") then
+    local given = initializer
+    initializer = function(shape, dtype)
+      return errors.at("'" .. planned_as .. "_initializer'", function() return given(shape, dtype) end)
+    end
+  end
+  return layer:add_weight(name, dims, layer.dtype, initializer, options)
 end
 
 ---Sets what follows the product of a dense or convolutional layer.

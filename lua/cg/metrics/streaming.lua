@@ -108,14 +108,9 @@ function M.weights_for(weights, values)
   weights = without_spare_axis(unary.cast(weights, values.dtype, "weights"), values)
   local given, wanted = weights:_dims(), values:_dims()
   if not given or not wanted then
-    local padded = join.concat(
-      {
-        shapes.shape(weights),
-        constants.fill({ shapes.rank(values) }, constants.ones_like(shapes.rank(values))),
-      },
-      0
-    )
-    weights = shapes.reshape(weights, padded:slice({ to = shapes.rank(values) }))
+    local rank = shapes.rank(values)
+    local padded = join.concat({ shapes.shape(weights), constants.ones({ rank }, rank.dtype) }, 0)
+    weights = shapes.reshape(weights, padded:slice({ to = rank }))
   elseif #given > 0 and #given == #wanted - 1 then
     weights = shapes.expand_dims(weights, -1)
   end

@@ -19,7 +19,7 @@ function M.bias_add(value, bias, data_format, name)
   if not (data_format or ""):find("^NC") then return build.op("BiasAdd", { value, bias }, nil, name) end
   return build.scope(name or "BiasAdd", { value, bias }, function(scope)
     value = build.tensor(value, build.dtype_of({ value, bias }), "input")
-    local sizes = value:_dims() or {}
+    local sizes = value:_dims() or {} ---@type any[]
     if #sizes < 2 then errors.raise("ValueError", "%s is not known to have an axis of channels", value) end
     for axis = 1, #sizes do
       sizes[axis] = axis == 2 and shapes.shape(value)[2] or 1

@@ -56,13 +56,11 @@ function M.moments(x, axes, shift, name, keep_dims, keepdims)
     x = build.tensor(x, nil, "x")
     local mean = reduce.reduce_mean(x, axes, true, "mean")
     -- The variance is least at the mean, so nothing flows back through that.
-    local variance = reduce.reduce_mean(
-      arithmetic.squared_difference(x, shapes.stop_gradient(mean)),
-      axes,
-      keepdims,
-      "variance"
-    )
-    return keepdims and mean or reduce.reduce_sum(mean, axes, nil, "Squeeze"), variance
+    local variance =
+      reduce.reduce_mean(arithmetic.squared_difference(x, shapes.stop_gradient(mean)), axes, true, "variance")
+    if keepdims then return mean, variance end
+    -- A sum over sizes of 1 drops them, and unlike Squeeze takes its axes as a Tensor.
+    return reduce.reduce_sum(mean, axes, nil, "Squeeze"), reduce.reduce_sum(variance, axes, nil, "Squeeze")
   end)
 end
 

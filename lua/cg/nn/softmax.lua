@@ -74,12 +74,11 @@ derivative.unary(
 ---@param labels cg.Tensor
 ---@param are_sparse boolean
 ---@param scope string
+---@param name? string Of the op inside the scope, if it does not take that of the scope.
 ---@return cg.Tensor
-local function entropy_of_rows(op_type, logits, labels, are_sparse, scope)
+local function entropy_of_rows(op_type, logits, labels, are_sparse, scope, name)
   local dims = logits:_dims()
-  if dims and #dims == 2 then
-    return build.op(op_type, { logits, labels }, nil, are_sparse and op_type or scope)
-  end
+  if dims and #dims == 2 then return build.op(op_type, { logits, labels }, nil, name or scope) end
   local function as_matrix(x) return shapes.reshape(x, { -1, shapes.shape(x):slice(-1) }) end
   local losses = build.op(
     op_type,
@@ -118,7 +117,14 @@ function M.sparse_softmax_cross_entropy_with_logits(labels, logits, name)
         "labels of shape %s do not fit logits of shape %s: each example needs one class number.%s"
       errors.raise("ValueError", message, labels.shape, logits.shape, advice)
     end
-    return entropy_of_rows("SparseSoftmaxCrossEntropyWithLogits", logits, labels, true, scope)
+    return entropy_of_rows(
+      "SparseSoftmaxCrossEntropyWithLogits",
+      logits,
+      labels,
+      true,
+      scope,
+      name or "SparseSoftmaxCrossEntropyWithLogits"
+    )
   end)
 end
 

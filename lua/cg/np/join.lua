@@ -9,7 +9,7 @@ local text = require("cg.core.text")
 local M = {}
 
 ---The members of a list, or the rows of an Array, as Arrays of one type.
----@param arrays cg.ArrayLike
+---@param arrays any
 ---@param prepare? fun(a: cg.Array): cg.Array
 ---@return cg.Array[]
 local function members(arrays, prepare)
@@ -47,8 +47,8 @@ end
 ---@param axis? integer|cg.None 0 if left out; with cg.None they count as flat.
 ---@return cg.Array
 function M.concatenate(arrays, axis)
-  if axis and type(axis) ~= "number" then return joined(members(arrays, kernels.flat), 0) end
-  return joined(members(arrays), axis or 0)
+  if type(axis) == "number" then return joined(members(arrays), axis) end
+  return joined(members(arrays, axis and kernels.flat), 0)
 end
 
 ---Joins Arrays of one shape along a new axis.

@@ -113,7 +113,8 @@ end
 ---@return cg.Array y
 function M.promote(x, y)
   if x == nil or y == nil then errors.raise("TypeError", "an Array cannot be combined with nil") end
-  return unpack(M.promote_all({ x, y }))
+  local promoted = M.promote_all({ x, y })
+  return promoted[1], promoted[2]
 end
 
 ---Runs `compute` on floats. Integers are computed as float64, and an Array of results is then float32.

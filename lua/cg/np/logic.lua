@@ -171,6 +171,8 @@ function M.argwhere(a) return kernels.apply("Where", { kernels.booleans(a) }) en
 function M.where(condition, x, y)
   if x == nil and y == nil then return M.nonzero(condition) end
   if x == nil or y == nil then errors.raise("ValueError", "where needs both x and y, or neither") end
+  ---@cast x -nil
+  ---@cast y -nil
   local mask = kernels.booleans(condition)
   if mask.ndim > 0 and type(x) == "number" and type(y) == "number" then x = array.new(x) end
   return kernels.result(kernels.apply("SelectV2", { mask, kernels.promote(x, y) }))

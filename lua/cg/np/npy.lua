@@ -156,7 +156,12 @@ local function read_header(contents, label)
   end
   ---@cast shape -nil
   if not (NUMBER_TYPES[kind .. digits] or (kind:find("[SU]") and digits ~= "" and #digits < 10)) then
-    errors.raise("ValueError", "%s holds %s", label, REFUSALS[kind] or "the unknown type " .. kind .. digits)
+    errors.raise(
+      "ValueError",
+      "%s holds %s",
+      label,
+      REFUSALS[kind] or ("the unknown type " .. kind .. digits)
+    )
   end
   if #shape > MOST_AXES then
     errors.raise("ValueError", "%s has %d axes, but an Array at most %d", label, #shape, MOST_AXES)
@@ -189,7 +194,7 @@ local function read_numbers(contents, header, label)
     local swapped = shapes.flip(kernels.view(octets, { header.count, header.size }), 1)
     contents, offset = native.array_bytes(swapped), 0
   end
-  local raw = native.array_from_bytes(contents, offset, dtype.as_datatype_enum, header.count)
+  local raw = native.array_from_bytes(contents, offset, assert(dtype).as_datatype_enum, header.count)
   return finish and finish(raw, label) or raw
 end
 
@@ -274,7 +279,8 @@ end
 ---@param a cg.Array
 ---@return string contents
 function M.encode(a)
-  local code, elements = CODES[a.dtype.name], nil
+  local code = CODES[a.dtype.name]
+  local elements
   if code then
     check_size(a.size * a.dtype.size)
     elements = native.array_bytes(a)

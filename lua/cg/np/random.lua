@@ -230,7 +230,8 @@ function M.choice(a, size, replace, p)
       "choice needs a vector; to draw rows, write a:take(cg.np.random.choice(#a, n), 0)"
     )
   end
-  local population, shape, count = source and source.size or kernels.sizes(a)[1], kernels.sizes(size or {}), 1
+  local population, shape, count =
+    source and source.size or kernels.sizes(a --[[@as integer]])[1], kernels.sizes(size or {}), 1
   for _, length in ipairs(shape) do
     count = count * length
   end

@@ -165,7 +165,8 @@ derivative.joint("Svd", function(op, grads)
   local du, dv = has_vectors and grads[2], has_vectors and grads[3]
   if not has_vectors or (op:get_attr("full_matrices") and excess_rows(a) ~= 0) then
     if du or dv then refuse_full_matrices(op) end
-    u, v = select(2, M.svd(a))
+    local _, left, right = M.svd(a)
+    u, v = assert(left), assert(right)
   end
   local da = matmul(u * shapes.expand_dims(grads[1] or build.op("ZerosLike", { s }), -2), v, false, true)
   if du then da = da + through_singular_vectors(du, s, u, v) end

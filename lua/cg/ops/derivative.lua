@@ -92,11 +92,12 @@ end
 ---For an op with several outputs: their gradients, with zeros where there is none.
 ---@param op cg.Operation
 ---@param grads any[]
+---@param count? integer Only for this many outputs.
 ---@return cg.Tensor[]
-function M.or_zeros(op, grads)
+function M.or_zeros(op, grads, count)
   local filled = {}
-  for k, output in ipairs(op.outputs) do
-    filled[k] = grads[k] or build.op("ZerosLike", { output })
+  for k = 1, count or #op.outputs do
+    filled[k] = grads[k] or build.op("ZerosLike", { op.outputs[k] })
   end
   return filled
 end

@@ -22,12 +22,12 @@ local M = {}
 function M.reduce_logsumexp(input_tensor, axis, keepdims, name, reduction_indices, keep_dims)
   axis = api.either("axis", axis, "reduction_indices", reduction_indices)
   keepdims = api.either("keepdims", keepdims, "keep_dims", keep_dims)
-  return build.scope(name or "ReduceLogSumExp", { input_tensor, axis }, function()
+  return build.scope(name or "ReduceLogSumExp", { input_tensor, axis }, function(scope)
     local x = build.tensor(input_tensor)
     local largest = reduce.reduce_max(x, axis, true)
     local shift = shapes.stop_gradient(select_ops.where_v2(compare.is_finite(largest), largest, 0))
     local logs = unary.log(reduce.reduce_sum(unary.exp(x - shift), axis, keepdims))
-    return logs + reduce.reduce_sum(shift, axis, keepdims)
+    return build.op("AddV2", { logs, reduce.reduce_sum(shift, axis, keepdims) }, nil, scope)
   end)
 end
 

@@ -75,7 +75,11 @@ function Optimizer:compute_gradients(
   local gate = api.one_of("gate_gradients", gate_gradients or self.GATE_OP, { 0, 1, 2 })
   local variables = nest.flatten(var_list or loss.graph:get_collection(scopes.GraphKeys.TRAINABLE_VARIABLES))
   if #variables == 0 then
-    errors.raise("ValueError", "No variables to optimize: the graph has no trainable cg.Variable")
+    errors.raise(
+      "ValueError",
+      "No variables to optimize: %s",
+      var_list and "var_list is empty" or "the graph has no trainable cg.Variable"
+    )
   end
   local grads = gradients.gradients(
     loss,

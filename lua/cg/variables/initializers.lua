@@ -3,10 +3,14 @@ local api = require("cg.core.api")
 local array = require("cg.core.array")
 local class = require("cg.core.class")
 local constants = require("cg.ops.constants")
+local decompose = require("cg.ops.decompose")
+local diagonal = require("cg.ops.diagonal")
 local dtypes = require("cg.core.dtypes")
 local errors = require("cg.core.errors")
 local random = require("cg.ops.random")
+local shapes = require("cg.ops.shapes")
 local tensor_shape = require("cg.core.tensor_shape")
+local unary = require("cg.ops.unary")
 
 local M = {}
 
@@ -184,7 +188,7 @@ function VarianceScaling:_make(shape, dtype)
 end
 
 ---Uniform within sqrt(6 / (inputs + outputs)), also called Xavier's. It is the default for floats.
----@class cg.GlorotUniform: cg.Initializer
+---@class cg.GlorotUniform: cg.VarianceScaling
 ---@overload fun(...: any): cg.GlorotUniform
 local GlorotUniform = class.new("GlorotUniform", VarianceScaling)
 
@@ -193,7 +197,7 @@ local GlorotUniform = class.new("GlorotUniform", VarianceScaling)
 function GlorotUniform:init(seed, dtype) VarianceScaling.init(self, 1, "fan_avg", "uniform", seed, dtype) end
 
 ---Truncated normal, with a variance of 2 / (inputs + outputs).
----@class cg.GlorotNormal: cg.Initializer
+---@class cg.GlorotNormal: cg.VarianceScaling
 ---@overload fun(...: any): cg.GlorotNormal
 local GlorotNormal = class.new("GlorotNormal", VarianceScaling)
 
@@ -202,7 +206,7 @@ local GlorotNormal = class.new("GlorotNormal", VarianceScaling)
 function GlorotNormal:init(seed, dtype) VarianceScaling.init(self, 1, "fan_avg", "normal", seed, dtype) end
 
 ---Uniform within sqrt(6 / inputs), for ReLUs.
----@class cg.HeUniform: cg.Initializer
+---@class cg.HeUniform: cg.VarianceScaling
 ---@overload fun(...: any): cg.HeUniform
 local HeUniform = class.new("HeUniform", VarianceScaling)
 
@@ -211,7 +215,7 @@ local HeUniform = class.new("HeUniform", VarianceScaling)
 function HeUniform:init(seed, dtype) VarianceScaling.init(self, 2, "fan_in", "uniform", seed, dtype) end
 
 ---Truncated normal, with a variance of 2 / inputs, for ReLUs.
----@class cg.HeNormal: cg.Initializer
+---@class cg.HeNormal: cg.VarianceScaling
 ---@overload fun(...: any): cg.HeNormal
 local HeNormal = class.new("HeNormal", VarianceScaling)
 
@@ -220,7 +224,7 @@ local HeNormal = class.new("HeNormal", VarianceScaling)
 function HeNormal:init(seed, dtype) VarianceScaling.init(self, 2, "fan_in", "normal", seed, dtype) end
 
 ---Uniform within sqrt(3 / inputs).
----@class cg.LecunUniform: cg.Initializer
+---@class cg.LecunUniform: cg.VarianceScaling
 ---@overload fun(...: any): cg.LecunUniform
 local LecunUniform = class.new("LecunUniform", VarianceScaling)
 
@@ -229,7 +233,7 @@ local LecunUniform = class.new("LecunUniform", VarianceScaling)
 function LecunUniform:init(seed, dtype) VarianceScaling.init(self, 1, "fan_in", "uniform", seed, dtype) end
 
 ---Truncated normal, with a variance of 1 / inputs, for SELUs.
----@class cg.LecunNormal: cg.Initializer
+---@class cg.LecunNormal: cg.VarianceScaling
 ---@overload fun(...: any): cg.LecunNormal
 local LecunNormal = class.new("LecunNormal", VarianceScaling)
 
@@ -237,6 +241,39 @@ local LecunNormal = class.new("LecunNormal", VarianceScaling)
 ---@param dtype? cg.DType
 function LecunNormal:init(seed, dtype) VarianceScaling.init(self, 1, "fan_in", "normal", seed, dtype) end
 
+---A random matrix whose rows or columns are orthonormal, times `gain`. All axes but the last count as rows.
+---@class cg.Orthogonal: cg.Initializer
+---@overload fun(...: any): cg.Orthogonal
+local Orthogonal = class.new("Orthogonal", Initializer)
+
+---@param gain? number 1 if left out.
+---@param seed? integer
+---@param dtype? cg.DType
+function Orthogonal:init(gain, seed, dtype)
+  self.gain, self.seed, self.dtype = gain or 1, seed, dtype
+end
+
+---@param shape cg.TensorLike
+---@param dtype cg.DType
+---@return cg.Tensor
+function Orthogonal:_make(shape, dtype)
+  local dims = tensor_shape.to_known_dims(shape, "the shape of an orthogonal matrix")
+  if #dims < 2 then
+    errors.raise(
+      "ValueError",
+      "an orthogonal matrix needs at least 2 axes, not the shape %s",
+      tensor_shape.format(dims)
+    )
+  end
+  local rows, columns = assert(tensor_shape.count({ unpack(dims, 1, #dims - 1) })), dims[#dims]
+  local q, r = decompose.qr(
+    random.random_normal({ math.max(rows, columns), math.min(rows, columns) }, 0, 1, dtype, self.seed)
+  )
+  q = q * unary.sign(diagonal.diag_part(r)) -- makes all such matrices equally likely
+  return self.gain * shapes.reshape(rows < columns and shapes.transpose(q) or q, dims)
+end
+
+M.orthogonal_initializer = api.publish(Orthogonal)
 M.zeros_initializer = api.publish(Zeros)
 M.ones_initializer = api.publish(Ones)
 M.constant_initializer = api.publish(Constant)

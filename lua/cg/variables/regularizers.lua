@@ -1,5 +1,7 @@
 -- Regularizers: functions from a variable to a loss, for get_variable and layers.
+local None = require("cg.core.none")
 local build = require("cg.core.build")
+local class = require("cg.core.class")
 local errors = require("cg.core.errors")
 local reduce = require("cg.ops.reduce")
 local unary = require("cg.ops.unary")
@@ -62,6 +64,22 @@ function M.l1_l2_regularizer(scale_l1, scale_l2, scope)
   return function(weights)
     return build.scope(scope or "l1_l2_regularizer", weights, function() return l1(weights) + l2(weights) end)
   end
+end
+
+---What a regularizer gives for a tensor, as a Tensor; nil if it gives nothing.
+---@param penalize cg.Callable
+---@param x cg.Tensor
+---@return cg.Tensor?
+function M._penalty(penalize, x)
+  local penalty = penalize(x)
+  if class.is_callable(penalty) then
+    errors.raise(
+      "TypeError",
+      "the regularizer of %s gave a function, not a loss; give it its scale, as in cg.l2_regularizer(0.01)",
+      x.name
+    )
+  end
+  return penalty and penalty ~= None and build.tensor(penalty, x.dtype) or nil
 end
 
 return M

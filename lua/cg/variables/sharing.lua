@@ -7,6 +7,7 @@ local class = require("cg.core.class")
 local dtypes = require("cg.core.dtypes")
 local errors = require("cg.core.errors")
 local initializers = require("cg.variables.initializers")
+local regularizers = require("cg.variables.regularizers")
 local scopes = require("cg.core.scopes")
 local tensor_shape = require("cg.core.tensor_shape")
 local text = require("cg.core.text")
@@ -134,7 +135,7 @@ local function find_or_make(name, request)
     graph:_outermost(function()
       variable._penalty = graph:name_scope(
         variable.op.name .. "/Regularizer/",
-        function() return request.regularizer(variable) end
+        function() return regularizers._penalty(request.regularizer, variable) end
       )
     end)
     if variable._penalty then

@@ -222,6 +222,13 @@ function Variable:__index(key)
   return self:_row(key)
 end
 
+---@param key any
+---@param value any
+function Variable:__newindex(key, value)
+  if type(key) ~= "string" or key == "shape" then self._ref[key] = value end -- which refuses
+  rawset(self, key, value)
+end
+
 ---@return string
 function Variable:__tostring()
   return ("<cg.Variable '%s' shape=%s dtype=%s_ref>"):format(self.name, self.shape, self.dtype.name)

@@ -48,8 +48,10 @@ static bool read_sizes(cg_call *call, int input, int64_t smallest, cg_shape *siz
   for (int axis = 0; values->data && axis < sizes->rank; axis++) {
     sizes->dims[axis] = cg_tensor_get_int(values, axis);
     if (sizes->dims[axis] < smallest)
-      return cg_invalid(call, "'%s' holds the size %" PRId64 ", which is negative", cg_in_name(call, input),
-                        sizes->dims[axis]);
+      return cg_invalid(
+          call, "'%s' holds the size %" PRId64 ", which is negative%s", cg_in_name(call, input),
+          sizes->dims[axis],
+          sizes->dims[axis] == -1 ? "; in place of an unknown size (cg.None), use one from cg.shape(x)" : "");
   }
   return true;
 }

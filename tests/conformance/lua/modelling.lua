@@ -100,38 +100,63 @@ return {
   },
 },
 {
-  title = "check(tf.train.natural_exp_decay(0.1, i(500), 100, 0.5))",
+  title = "tf.set_random_seed(2); v = tf.get_variable(\"v\", [2, 3, 4], initializer=tf.orthogonal_initializer(2.0)); check(tf.get_variable(\"w\", [3, 5], initializer=tf.orthogonal_initializer())); check(v)",
   seed = 1026987289,
+  body = function()
+    cg.set_random_seed(2)
+    v = cg.get_variable("v", {2, 3, 4}, {initializer = cg.orthogonal_initializer(2)})
+    check(cg.get_variable("w", {3, 5}, {initializer = cg.orthogonal_initializer()}))
+    check(v)
+  end,
+  expected = {
+    {dtype = "float32", shape = {3, 5}, static = {3, 5}, samples = {0.522363782, 0.468079418, 0.123652369, -0.34889397, -0.609114587, -0.413704485, 0.651697338, 0.547295868, -0.0922878087, 0.309982568, 0.351052344, -0.120166592, 0.57904309, 0.720785916, -0.0865982175}, weighted = 2.95511759, norm = 1.73205076},
+    {dtype = "float32", shape = {2, 3, 4}, static = {2, 3, 4}, samples = {-0.432023048, -0.655484557, 0.0414617173, -1.40687394, 0.783828259, -0.136533871, -0.696041942, -1.16045189, -1.47241843, -0.872209191, -0.612283826, 0.293801606, 0.349566489, -1.29280925, 1.10546958, 0.0103879822, 0.887513995, -0.992263258, -1.12996316, 0.713175356, -0.347959101, 0.367433786, -0.800021648, -0.281088412}, weighted = -0.727226411, norm = 3.99999993},
+  },
+},
+{
+  title = "mean, variance = tf.nn.moments(f(3, 2), [0]); names([mean, variance, tf.reduce_logsumexp(f(3)), tf.nn.sparse_softmax_cross_entropy_with_logits(labels=i(2, 3), logits=f(3, 2), name=\"b\")])",
+  seed = 1027035560,
+  body = function()
+    mean, variance = cg.nn.moments(f(3, 2), {0})
+    names({mean, variance, cg.reduce_logsumexp(f(3)), cg.nn.sparse_softmax_cross_entropy_with_logits({labels = i(2, 3), logits = f(3, 2), name = "b"})})
+  end,
+  expected = {
+    {value = {"moments/Squeeze:0", "moments/Squeeze_1:0", "ReduceLogSumExp:0", "b/b:0"}},
+  },
+},
+{
+  title = "check(tf.train.natural_exp_decay(0.1, i(500), 100, 0.5))",
+  seed = 1027083831,
   body = function()
     check(cg.train.natural_exp_decay(0.1, i(500), 100, 0.5))
   end,
   expected = {
-    {dtype = "float32", shape = {}, static = {}, samples = {0.0234570317}, weighted = 0.0234570317, norm = 0.0234570317},
+    {dtype = "float32", shape = {}, static = {}, samples = {0.0431710556}, weighted = 0.0431710556, norm = 0.0431710556},
   },
 },
 {
   title = "check(tf.train.inverse_time_decay(0.1, i(500), 100, 0.5, staircase=True))",
-  seed = 1027035560,
+  seed = 1027132102,
   body = function()
     check(cg.train.inverse_time_decay(0.1, i(500), 100, 0.5, {staircase = true}))
   end,
   expected = {
-    {dtype = "float32", shape = {}, static = {}, samples = {0.0333333351}, weighted = 0.0333333351, norm = 0.0333333351},
+    {dtype = "float32", shape = {}, static = {}, samples = {0.0399999991}, weighted = 0.0399999991, norm = 0.0399999991},
   },
 },
 {
   title = "check(tf.train.polynomial_decay(0.1, i(500) + 100, 100, 0.01, 2.0, cycle=True))",
-  seed = 1027083831,
+  seed = 1027180373,
   body = function()
     check(cg.train.polynomial_decay(0.1, (i(500) + 100), 100, 0.01, 2, {cycle = true}))
   end,
   expected = {
-    {dtype = "float32", shape = {}, static = {}, samples = {0.0110240001}, weighted = 0.0110240001, norm = 0.0110240001},
+    {dtype = "float32", shape = {}, static = {}, samples = {0.0165609997}, weighted = 0.0165609997, norm = 0.0165609997},
   },
 },
 {
   title = "check(tf.train.polynomial_decay(0.1, i(1), 100, cycle=True))",
-  seed = 1027132102,
+  seed = 1027228644,
   body = function()
     check(cg.train.polynomial_decay(0.1, i(1), 100, {cycle = true}))
   end,
@@ -141,7 +166,7 @@ return {
 },
 {
   title = "check(tf.train.cosine_decay(0.1, i(50) + 100, 100, alpha=0.1))",
-  seed = 1027180373,
+  seed = 1027276915,
   body = function()
     check(cg.train.cosine_decay(0.1, (i(50) + 100), 100, {alpha = 0.1}))
   end,
@@ -151,137 +176,137 @@ return {
 },
 {
   title = "check(tf.train.cosine_decay_restarts(0.1, i(500) + 100, 30, m_mul=0.8, alpha=0.1))",
-  seed = 1027228644,
+  seed = 1027325186,
   body = function()
     check(cg.train.cosine_decay_restarts(0.1, (i(500) + 100), 30, {m_mul = 0.8, alpha = 0.1}))
   end,
   expected = {
-    {dtype = "float32", shape = {}, static = {}, samples = {0.0315331109}, weighted = 0.0315331109, norm = 0.0315331109},
+    {dtype = "float32", shape = {}, static = {}, samples = {0.0560622402}, weighted = 0.0560622402, norm = 0.0560622402},
   },
 },
 {
   title = "check(tf.train.cosine_decay_restarts(0.1, i(500), 30, t_mul=1.0))",
-  seed = 1027276915,
+  seed = 1027373457,
   body = function()
     check(cg.train.cosine_decay_restarts(0.1, i(500), 30, {t_mul = 1}))
   end,
   expected = {
-    {dtype = "float32", shape = {}, static = {}, samples = {0.0956772193}, weighted = 0.0956772193, norm = 0.0956772193},
+    {dtype = "float32", shape = {}, static = {}, samples = {0.0989073515}, weighted = 0.0989073515, norm = 0.0989073515},
   },
 },
 {
   title = "check(tf.train.exponential_decay(d(), i(500), 100, 0.5))",
-  seed = 1027325186,
+  seed = 1027421728,
   body = function()
     check(cg.train.exponential_decay(d(), i(500), 100, 0.5))
   end,
   expected = {
-    {dtype = "float64", shape = {}, static = {}, samples = {-0.0536939652}, weighted = -0.0536939652, norm = 0.0536939652},
+    {dtype = "float64", shape = {}, static = {}, samples = {0.124705032}, weighted = 0.124705032, norm = 0.124705032},
   },
 },
 {
   title = "grad(tf.losses.mean_squared_error(f(4, 3), f(4, 3), p(4, 1), reduction=tf.losses.Reduction.MEAN))",
-  seed = 1027373457,
+  seed = 1027469999,
   body = function()
     grad(cg.losses.mean_squared_error(f(4, 3), f(4, 3), p(4, 1), {reduction = cg.losses.Reduction.MEAN}))
   end,
   expected = {
-    {dtype = "float32", shape = {}, static = {}, samples = {0.682821274}, weighted = 0.682821274, norm = 0.682821274},
+    {dtype = "float32", shape = {}, static = {}, samples = {0.800137401}, weighted = 0.800137401, norm = 0.800137401},
     {value = true},
-    {dtype = "float32", shape = {4, 3}, static = {4, 3}, samples = {-0.0220615324, 0.0396505594, -0.0122563941, 0.0220767781, 0.0421961397, -0.00201658555, -0.0388746597, 0.0596785992, 0.00338820554, -0.00727223232, 0.0611580275, -0.0767912865}, weighted = -0.0834042057, norm = 0.138763857},
+    {dtype = "float32", shape = {4, 3}, static = {4, 3}, samples = {0.00199565361, -0.0308624469, 0.0520011261, 0.120083682, -0.0242986884, 0.147167847, 0.0584866516, 0.0300896708, -0.0408221632, 0.185853988, -0.113168217, -0.00438988209}, weighted = -0.0871917605, norm = 0.306088271},
     {value = true},
-    {dtype = "float32", shape = {4, 3}, static = {4, 3}, samples = {0.0220615324, -0.0396505594, 0.0122563941, -0.0220767781, -0.0421961397, 0.00201658555, 0.0388746597, -0.0596785992, -0.00338820554, 0.00727223232, -0.0611580275, 0.0767912865}, weighted = 0.0834042057, norm = 0.138763857},
+    {dtype = "float32", shape = {4, 3}, static = {4, 3}, samples = {-0.00199565361, 0.0308624469, -0.0520011261, -0.120083682, 0.0242986884, -0.147167847, -0.0584866516, -0.0300896708, 0.0408221632, -0.185853988, 0.113168217, 0.00438988209}, weighted = 0.0871917605, norm = 0.306088271},
     {value = true},
-    {dtype = "float32", shape = {4, 1}, static = {4, 1}, samples = {0.00594121218, 0.0413304046, -0.00715716183, -0.0359314084}, weighted = 0.06682238, norm = 0.0555499003},
+    {dtype = "float32", shape = {4, 1}, static = {4, 1}, samples = {-0.0963086486, -0.0147616863, -0.090785712, 0.101180315}, weighted = -0.166671988, norm = 0.167250605},
   },
 },
 {
   title = "grad(tf.losses.absolute_difference(f(4, 3), f(4, 3), 2.0, reduction=tf.losses.Reduction.NONE))",
-  seed = 1027421728,
+  seed = 1027518270,
   body = function()
     grad(cg.losses.absolute_difference(f(4, 3), f(4, 3), 2, {reduction = cg.losses.Reduction.NONE}))
   end,
   expected = {
-    {dtype = "float32", shape = {4, 3}, static = {4, 3}, samples = {0.683775187, 0.210473374, 1.42586541, 3.48051429, 1.00391519, 0.803369224, 1.77338219, 1.23348987, 0.737449884, 2.31927395, 0.0375238657, 1.33610713}, weighted = -3.28322725, norm = 5.35611829},
+    {dtype = "float32", shape = {4, 3}, static = {4, 3}, samples = {0.519708931, 1.25226688, 1.15075517, 0.740629554, 0.239271402, 2.56547618, 2.04371572, 0.7302953, 2.07321477, 0.522178888, 0.260517478, 1.48262024}, weighted = 2.07897055, norm = 4.67942151},
     {value = true},
-    {dtype = "float32", shape = {4, 3}, static = {4, 3}, samples = {1.29081941, -1.19795859, 1.90985119, 1.13177538, 1.74910414, 1.19350362, 0.784318864, -1.95257473, 0.923141003, -0.768801153, -1.24074471, 1.19714844}, weighted = -1.18284506, norm = 4.62137894},
+    {dtype = "float32", shape = {4, 3}, static = {4, 3}, samples = {0.133406669, 1.83422434, 0.192214787, -1.44605768, -0.109467722, -0.175971851, 1.55878747, -1.45998549, -1.97548378, -1.95486939, 0.509951293, 1.24821532}, weighted = 4.53990258, norm = 4.43358469},
     {value = true},
-    {dtype = "float32", shape = {4, 3}, static = {4, 3}, samples = {-1.29081941, 1.19795859, -1.90985119, -1.13177538, -1.74910414, -1.19350362, -0.784318864, 1.95257473, -0.923141003, 0.768801153, 1.24074471, -1.19714844}, weighted = 1.18284506, norm = 4.62137894},
+    {dtype = "float32", shape = {4, 3}, static = {4, 3}, samples = {-0.133406669, -1.83422434, -0.192214787, 1.44605768, 0.109467722, 0.175971851, -1.55878747, 1.45998549, 1.97548378, 1.95486939, -0.509951293, -1.24821532}, weighted = -4.53990258, norm = 4.43358469},
   },
 },
 {
   title = "grad(tf.losses.huber_loss(f(4, 3), f(4, 3), p(1, 3), 0.3, reduction=tf.losses.Reduction.SUM_OVER_BATCH_SIZE))",
-  seed = 1027469999,
+  seed = 1027566541,
   body = function()
     grad(cg.losses.huber_loss(f(4, 3), f(4, 3), p(1, 3), 0.3, {reduction = cg.losses.Reduction.SUM_OVER_BATCH_SIZE}))
   end,
   expected = {
-    {dtype = "float32", shape = {}, static = {}, samples = {0.0564829819}, weighted = 0.0564829819, norm = 0.0564829819},
+    {dtype = "float32", shape = {}, static = {}, samples = {0.0962546468}, weighted = 0.0962546468, norm = 0.0962546468},
     {value = true},
-    {dtype = "float32", shape = {4, 3}, static = {4, 3}, samples = {5.79390908e-05, -0.00110711146, 0.000533815473, 0.000423772843, -0.000705454964, 0.000533815473, 0.000423772843, 0.00110711146, -0.000533815473, 0.000423772843, -0.00110711146, -6.51757291e-05}, weighted = 0.00129238914, norm = 0.00236135258},
+    {dtype = "float32", shape = {4, 3}, static = {4, 3}, samples = {0.0115575306, -0.00585174374, 0.00753706042, -0.0115575306, -0.00585174374, -0.00950095709, -0.0115575306, -0.00466869678, 0.0102996901, -0.0115575306, 0.00585174374, -0.0102996901}, weighted = 0.00729031467, norm = 0.031907275},
     {value = true},
-    {dtype = "float32", shape = {4, 3}, static = {4, 3}, samples = {-5.79390908e-05, 0.00110711146, -0.000533815473, -0.000423772843, 0.000705454964, -0.000533815473, -0.000423772843, -0.00110711146, 0.000533815473, -0.000423772843, 0.00110711146, 6.51757291e-05}, weighted = -0.00129238914, norm = 0.00236135258},
+    {dtype = "float32", shape = {4, 3}, static = {4, 3}, samples = {-0.0115575306, 0.00585174374, -0.00753706042, 0.0115575306, 0.00585174374, 0.00950095709, 0.0115575306, 0.00466869678, -0.0102996901, 0.0115575306, -0.00585174374, 0.0102996901}, weighted = -0.00729031467, norm = 0.031907275},
     {value = true},
-    {dtype = "float32", shape = {1, 3}, static = {1, 3}, samples = {0.00589773897, 0.00330078276, 0.00480235275}, weighted = 0.0056826756, norm = 0.00829102429},
+    {dtype = "float32", shape = {1, 3}, static = {1, 3}, samples = {-0.036943119, -0.0436074212, -0.0272406898}, weighted = -0.0491681824, norm = 0.0633123717},
   },
 },
 {
   title = "grad(tf.losses.sigmoid_cross_entropy(p(4, 3), f(4, 3), label_smoothing=0.2, reduction=tf.losses.Reduction.SUM))",
-  seed = 1027518270,
+  seed = 1027614812,
   body = function()
     grad(cg.losses.sigmoid_cross_entropy(p(4, 3), f(4, 3), {label_smoothing = 0.2, reduction = cg.losses.Reduction.SUM}))
   end,
   expected = {
-    {dtype = "float32", shape = {}, static = {}, samples = {8.48884392}, weighted = 8.48884392, norm = 8.48884392},
+    {dtype = "float32", shape = {}, static = {}, samples = {8.43353081}, weighted = 8.43353081, norm = 8.43353081},
     {value = true},
-    {dtype = "float32", shape = {4, 3}, static = {4, 3}, samples = {0.039203316, -0.0320788659, 0.026929142, -0.0240759794, -0.049241621, 0.0509950817, -0.0368635915, -0.0258274172, -0.0294401906, -0.022640232, -0.0385644548, -0.00986184366}, weighted = 0.0835112067, norm = 0.117837934},
+    {dtype = "float32", shape = {4, 3}, static = {4, 3}, samples = {0.528066754, 0.44874841, -0.566364765, 0.112743631, -0.445543885, -0.403602302, 0.459001988, -0.197762549, -0.42978701, 0.248051405, -0.471387506, 0.134168327}, weighted = 1.59561726, norm = 1.38251963},
     {value = true},
-    {dtype = "float32", shape = {4, 3}, static = {4, 3}, samples = {-0.00159350783, 0.0102665927, -0.00975101441, -0.0101361237, -0.00276132487, -0.0218066741, 0.0181487966, 0.00538025238, 0.0193239767, 0.00348769687, -0.00109250285, -0.0166949667}, weighted = 0.0300008251, norm = 0.0425763191},
+    {dtype = "float32", shape = {4, 3}, static = {4, 3}, samples = {-0.159305483, -0.167549342, -0.026842922, -0.239353135, 0.140100211, -0.0803683847, -0.163771182, 0.0104812682, 0.0674504638, -0.0565858185, 0.0217094123, -0.0256501138}, weighted = -0.242010089, norm = 0.416365507},
   },
 },
 {
   title = "grad(tf.losses.cosine_distance(f(4, 3), f(4, 3), axis=1))",
-  seed = 1027566541,
+  seed = 1027663083,
   body = function()
     grad(cg.losses.cosine_distance(f(4, 3), f(4, 3), {axis = 1}))
   end,
   expected = {
-    {dtype = "float32", shape = {}, static = {}, samples = {1.09204221}, weighted = 1.09204221, norm = 1.09204221},
+    {dtype = "float32", shape = {}, static = {}, samples = {1.01080179}, weighted = 1.01080179, norm = 1.01080179},
     {value = true},
-    {dtype = "float32", shape = {4, 3}, static = {4, 3}, samples = {0.0301460102, 0.135716885, 0.0291774273, 0.0194979459, 0.118180595, -0.022212971, 0.140999168, -0.0864845291, -0.0547289997, 0.00188675174, -0.0375738069, -0.00220305077}, weighted = 0.0964239565, norm = 0.258447718},
+    {dtype = "float32", shape = {4, 3}, static = {4, 3}, samples = {-0.00323724444, 0.0128444713, 0.0129530327, 0.0167585798, -0.0206106082, 0.0185622778, 0.0151884798, 0.0258243065, 0.00813075155, 0.0272888038, 0.00763643533, 0.0140070263}, weighted = 0.00211915572, norm = 0.0579338516},
     {value = true},
-    {dtype = "float32", shape = {4, 3}, static = {4, 3}, samples = {0.111064322, -0.136535823, 0.0608581938, -0.0259101354, 0.0560648777, -0.0621486455, -0.0162181463, -0.121024996, 0.127206475, -0.138303623, 0.0771859959, -0.0821519792}, weighted = -0.0810943548, norm = 0.324475233},
+    {dtype = "float32", shape = {4, 3}, static = {4, 3}, samples = {0.0250028614, 0.0265839249, 0.0295476969, 0.00612381054, 0.0148618314, -0.00181425782, -0.01095636, 0.025411319, 0.0130066071, -0.0269240625, -0.0141526265, -0.0148340454}, weighted = 0.0538644932, norm = 0.0674298215},
   },
 },
 {
   title = "grad(tf.losses.sparse_softmax_cross_entropy(i(3, 2, 4, 1), f(2, 4, 3), tf.cast(i(2, 2, 4), tf.float32)))",
-  seed = 1027614812,
+  seed = 1027711354,
   body = function()
     grad(cg.losses.sparse_softmax_cross_entropy(i(3, 2, 4, 1), f(2, 4, 3), cg.cast(i(2, 2, 4), cg.float32)))
   end,
   expected = {
-    {dtype = "float32", shape = {}, static = {}, samples = {1.45933092}, weighted = 1.45933092, norm = 1.45933092},
+    {dtype = "float32", shape = {}, static = {}, samples = {1.10367846}, weighted = 1.10367846, norm = 1.10367846},
     {value = true},
-    {dtype = "float32", shape = {2, 4, 3}, static = {2, 4, 3}, samples = {0.101157479, -0.181576386, 0.080418922, 0, -0, 0, -0, 0, 0, -0.271542072, 0.201365486, 0.0701766014, 0, -0, 0, -0, 0, 0, 0.137169212, -0.262811631, 0.125642419, 0, -0, 0}, weighted = -0.0696495406, norm = 0.522062542},
+    {dtype = "float32", shape = {2, 4, 3}, static = {2, 4, 3}, samples = {-0, 0, 0, 0.00533908792, -0.0196530353, 0.0143139446, 0, 0, -0, -0.0401911773, 0.0232350025, 0.016956171, 0, 0, -0, 0.0230147894, 0.0206914265, -0.0437062159, -0, 0, 0, 0.0160577986, -0.0378451496, 0.0217873529}, weighted = 0.0209856308, norm = 0.0899732763},
   },
 },
 {
   title = "x = f(3); grad(tf.cond(tf.less(p(), 2), lambda: x * x, lambda: x + 1))",
-  seed = 1027663083,
+  seed = 1027759625,
   body = function()
     x = f(3)
     grad(cg.cond(cg.less(p(), 2), function() return (x * x) end, function() return (x + 1) end))
   end,
   expected = {
-    {dtype = "float32", shape = {3}, static = {3}, samples = {0.549857378, 0.621596813, 0.767923355}, weighted = 0.566138695, norm = 1.13067768},
+    {dtype = "float32", shape = {3}, static = {3}, samples = {0.0638423041, 0.397782475, 0.0303954985}, weighted = 0.266116102, norm = 0.404018098},
     {value = true},
-    {dtype = "float32", shape = {3}, static = {3}, samples = {0.653676152, -0.0848435238, -0.569495797}, weighted = 0.844828875, norm = 0.871100682},
+    {dtype = "float32", shape = {3}, static = {3}, samples = {-0.368881524, -0.678978145, -0.265790045}, weighted = -0.625127295, norm = 0.817147017},
     {value = false},
   },
 },
 {
   title = "repeated rows and a dense use under MomentumOptimizer(0.1, 0.9, use_nesterov=True)",
-  seed = 1027711354,
+  seed = 1027807896,
   body = function()
     step = cg.train.create_global_step()
     table = cg.get_variable("table", {9, 3}, {initializer = init(9, 3)})
@@ -297,15 +322,15 @@ return {
     names(cg.global_variables())
   end,
   expected = {
-    {dtype = "float32", shape = {9, 3}, static = {9, 3}, samples = {0.0880335271, 0.0508422442, -0.0919589773, 0.143077105, -0.149738342, -0.123228706, -0.271800101, -0.14443329, -0.0565515496, 0.063397631, 0.16534403, -0.168124944, -0.00728738122, 0.056484364, 0.406541705, -0.253711283, 0.0821041614, -0.0754098892, -0.413957864, -0.389742076, -0.395233661, 0.307744056, 0.254535288, -0.025352478}, weighted = -0.122308884, norm = 1.17701307},
-    {dtype = "float32", shape = {4, 3}, static = {4, 3}, samples = {-10.6961966, -10.5541763, -10.617897, -3.73832488, -3.63395786, -3.53529835, -6.78149414, -7.16884995, -6.46567726, -3.81892729, -3.31832314, -3.6634407}, weighted = -11.6342492, norm = 23.5885646},
+    {dtype = "float32", shape = {9, 3}, static = {9, 3}, samples = {0.161072627, 0.0727858692, 0.0286886264, 0.142714322, 0.055199042, -0.0384224057, 0.030989632, 0.0118115731, -0.0991098508, 0.0432440341, -0.00809348747, -0.463337809, -0.318490386, 0.131833315, -0.277393341, -0.149873704, -0.204140663, 0.00788463093, -0.483011752, 0.0214546211, -0.412178993, -0.492181927, -0.101521231, -0.267306745}, weighted = 0.0398196888, norm = 1.19096639},
+    {dtype = "float32", shape = {4, 3}, static = {4, 3}, samples = {-0.334325075, -0.426853836, -0.558114648, -0.658666015, -0.624768674, -0.912342191, -0.160684526, -1.0498215, -0.775290966, -1.2021358, -1.51301789, -1.50799596}, weighted = 1.99417212, norm = 3.16218923},
     {value = {"momentum"}},
     {value = {"global_step:0", "table:0", "both:0", "table/Momentum:0", "both/Momentum:0"}},
   },
 },
 {
   title = "repeated rows and a dense use under RMSPropOptimizer(0.1, momentum=0.5, centered=True)",
-  seed = 1027759625,
+  seed = 1027856167,
   body = function()
     step = cg.train.create_global_step()
     table = cg.get_variable("table", {9, 3}, {initializer = init(9, 3)})
@@ -321,15 +346,15 @@ return {
     names(cg.global_variables())
   end,
   expected = {
-    {dtype = "float32", shape = {9, 3}, static = {9, 3}, samples = {-0.0289990604, -0.0679910332, -0.0201033596, 0.00542527065, -0.0286510289, -0.018616315, 0.0908274502, -0.0773595572, -0.0194098987, -0.00935513526, 0.0191975757, 0.000487228157, -0.00911770388, 0.0454395115, -0.435425818, -0.201792493, -0.0610182509, 0.466237366, 0.0515151918, -0.184143737, 0.0962936729, 0.407781065, -0.423492968, 0.353670388}, weighted = 0.881803354, norm = 1.11205372},
-    {dtype = "float32", shape = {4, 3}, static = {4, 3}, samples = {-0.0981388912, 0.426606894, -0.170883805, -0.500610352, -0.431478113, -0.525935173, 0.508329928, 0.370083272, -0.141064823, -0.581710815, -0.486849755, -0.156897604}, weighted = 2.5573526, norm = 1.39624679},
+    {dtype = "float32", shape = {9, 3}, static = {9, 3}, samples = {0.0206615273, -0.0491431728, 0.0568047948, 0.00548932701, 0.00288537983, 0.0459890217, 0.0330400467, 0.0207604766, -0.0096197091, -0.00560423918, -0.0151399374, -0.0149905244, 0.0903539807, 0.0497733355, -0.119360857, -0.0979549065, -0.347263068, -0.450468123, -0.0175387003, 0.227052972, 0.0793483555, -0.392144918, 0.220450506, 0.111716107}, weighted = -0.341086964, norm = 0.94909988},
+    {dtype = "float32", shape = {4, 3}, static = {4, 3}, samples = {-0.291625649, -0.00142900646, 0.333540052, 0.150585383, 0.149247795, -0.331442237, -0.293243617, 0.0667289943, 0.126938254, 0.0684888065, 0.351863563, 0.0319552347}, weighted = -1.37907597, norm = 0.766276102},
     {value = {"mg", "momentum", "rms"}},
     {value = {"global_step:0", "table:0", "both:0", "table/RMSProp:0", "table/RMSProp_1:0", "table/RMSProp_2:0", "both/RMSProp:0", "both/RMSProp_1:0", "both/RMSProp_2:0"}},
   },
 },
 {
   title = "repeated rows and a dense use under AdadeltaOptimizer(0.5, 0.7, 0.01)",
-  seed = 1027807896,
+  seed = 1027904438,
   body = function()
     step = cg.train.create_global_step()
     table = cg.get_variable("table", {9, 3}, {initializer = init(9, 3)})
@@ -345,15 +370,15 @@ return {
     names(cg.global_variables())
   end,
   expected = {
-    {dtype = "float32", shape = {9, 3}, static = {9, 3}, samples = {-0.170418799, -0.00985484198, -1.90910214e-06, -0.0977686793, 1.80736242e-05, -0.000504088122, -0.161108285, -0.000268175732, 0.0235192999, 0.000101471553, 0.0147872418, -0.463337809, -0.318490386, 0.131833315, -0.277393341, -0.149873704, -0.204140663, 0.00788463093, -0.483011752, 0.0214546211, -0.412178993, -0.492181927, -0.101521231, -0.267306745}, weighted = -0.309795233, norm = 1.18908848},
-    {dtype = "float32", shape = {4, 3}, static = {4, 3}, samples = {0.297934949, 0.205406129, 0.0741453171, -0.0264059901, 0.00749134272, -0.280082196, 0.471575469, -0.417561471, -0.143030927, -0.400403291, -0.711285353, -0.706263542}, weighted = 1.43717371, norm = 1.34086187},
+    {dtype = "float32", shape = {9, 3}, static = {9, 3}, samples = {0.0134598371, -0.0314620696, -0.120454162, -0.406601012, 0.256968379, -0.132487014, 0.0331305936, -0.0111668445, 0.0956139266, -0.00311168469, -0.154604733, -0.0972311571, 0.0541717596, 0.110544026, 0.0386716239, -0.0460361168, -0.490385473, 0.0911791474, 0.447934359, 0.432651341, -0.429124296, -0.29210791, -0.457577765, 0.490738958}, weighted = 0.597663357, norm = 1.33396191},
+    {dtype = "float32", shape = {4, 3}, static = {4, 3}, samples = {-0.186045125, -0.513123035, 0.288075924, 0.195271045, 0.158698559, 0.48489207, -0.337780416, 0.271301866, 0.117189795, -0.0438218229, -0.166190177, 0.188971221}, weighted = -0.69930578, norm = 0.972633291},
     {value = {"accum", "accum_update"}},
     {value = {"global_step:0", "table:0", "both:0", "table/Adadelta:0", "table/Adadelta_1:0", "both/Adadelta:0", "both/Adadelta_1:0"}},
   },
 },
 {
   title = "repeated rows and a dense use under AdamOptimizer(tf.train.exponential_decay(0.1, step, 2, 0.5))",
-  seed = 1027856167,
+  seed = 1027952709,
   body = function()
     step = cg.train.create_global_step()
     table = cg.get_variable("table", {9, 3}, {initializer = init(9, 3)})
@@ -369,15 +394,15 @@ return {
     names(cg.global_variables())
   end,
   expected = {
-    {dtype = "float32", shape = {9, 3}, static = {9, 3}, samples = {0.0577191934, -0.00135108829, -0.0219569355, -0.0491726026, -0.00982730649, 0.23664552, 0.150071636, 0.0471124798, 0.0529470593, 0.0501667522, 0.0072895363, -0.0265678223, -0.236166149, 0.0133014489, -0.119360857, -0.0979549065, -0.347263068, -0.450468123, -0.0175387003, 0.227052972, 0.0793483555, -0.392144918, 0.220450506, 0.111716107}, weighted = -0.435758499, norm = 1.03475386},
-    {dtype = "float32", shape = {4, 3}, static = {4, 3}, samples = {-0.300449669, -0.0102529963, 0.324716061, 0.223088816, 0.221751228, -0.258938789, -0.273860663, 0.0861119702, 0.146321237, 0.140992224, 0.424367011, 0.10445866}, weighted = -1.58376948, norm = 0.822502151},
+    {dtype = "float32", shape = {9, 3}, static = {9, 3}, samples = {-0.362518132, 0.157635823, 0.385202229, -0.0497353785, 0.212698936, 0.00691692717, -0.0409046784, 0.0093890205, -0.00498075597, -0.00276412256, 0.024064865, -0.0580815934, -0.0457938015, -0.0332484134, 0.196704105, 0.00588267623, 0.366492093, -0.367173582, -0.0865925923, -0.361750305, 0.0624030419, -0.192070901, -0.135606006, -0.13023816}, weighted = -0.806470319, norm = 0.954272445},
+    {dtype = "float32", shape = {4, 3}, static = {4, 3}, samples = {0.136591554, 0.192239046, -0.540332139, 0.135988951, 0.0641815513, 0.197258532, -0.177831709, -0.319639802, 0.311926872, -0.0214623753, -0.549573839, -0.519342721}, weighted = 0.365968213, norm = 1.1010886},
     {value = {"m", "v"}},
     {value = {"global_step:0", "table:0", "both:0", "beta1_power:0", "beta2_power:0", "table/Adam:0", "table/Adam_1:0", "both/Adam:0", "both/Adam_1:0"}},
   },
 },
 {
   title = "moving averages of tensors, with and without debiasing",
-  seed = 1027904438,
+  seed = 1028000980,
   body = function()
     x = (f(3) * 2)
     plain = cg.train.ExponentialMovingAverage(0.5)
@@ -389,13 +414,13 @@ return {
     check(debiased:average(x))
   end,
   expected = {
-    {dtype = "float32", shape = {3}, static = {3}, samples = {0.779085636, -0.90880692, -1.31791639}, weighted = 0.8365019, norm = 1.78039548},
-    {dtype = "float32", shape = {3}, static = {3}, samples = {1.03878081, -1.21174252, -1.75722182}, weighted = 1.11533583, norm = 2.37386057},
+    {dtype = "float32", shape = {3}, static = {3}, samples = {0.0458055958, -1.14537811, 0.629129767}, weighted = -0.834855202, norm = 1.3075907},
+    {dtype = "float32", shape = {3}, static = {3}, samples = {0.0610741265, -1.52717078, 0.83883971}, weighted = -1.11314026, norm = 1.74345424},
   },
 },
 {
   title = "scope objects, default names and AUTO_REUSE",
-  seed = 1027952709,
+  seed = 1028049251,
   body = function()
     cg.variable_scope("a", {reuse = cg.AUTO_REUSE, initializer = cg.ones_initializer()}, function(scope)
       outer = scope

@@ -21,7 +21,17 @@ describe("a ConfigProto", function()
     end
     local sess = session({ operation_timeout_in_ms = 20 })
     support.raises("DeadlineExceededError", function() sess:run(y, { [x] = cg.np.ones({ 500, 500 }) }) end)
-    assert.are.equal(2, sess:run(cg.constant(2)))
+    local big = cg.placeholder(cg.float32)
+    support.raises(
+      "DeadlineExceededError",
+      function()
+        session({ operation_timeout_in_ms = 1 }):run(
+          cg.matmul(big, big),
+          { [big] = cg.np.ones({ 1200, 1200 }) }
+        )
+      end
+    )
+    assert.are.equal(2, sess:run(cg.constant(2), {}, cg.RunOptions({ timeout_in_ms = 60000 })))
   end)
 
   it("moves a node off a missing device only with allow_soft_placement", function()

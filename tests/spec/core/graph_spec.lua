@@ -72,3 +72,38 @@ describe("a graph", function()
     raises("ValueError", function() cg.Session():run(cycle) end, "nested")
   end)
 end)
+
+describe("Python's habits", function()
+  it("of assigning to items are refused, and change nothing", function()
+    local v, x = cg.Variable({ 1, 2 }), cg.constant({ 1, 2 })
+    raises("TypeError", function() v[1] = 5 end, "item assignment", "cg.scatter_update")
+    raises("TypeError", function() x[1] = 5 end, "item assignment")
+    raises("TypeError", function() x.name = "b" end, "cannot be set")
+    raises("TypeError", function() v[1]:assign(5) end, "cg.scatter_update")
+    assert.are.equal("()", tostring(v[1].shape))
+  end)
+
+  it("with shapes work, or are explained", function()
+    local shape = cg.placeholder(cg.float32, { cg.None, 3, 4 }).shape
+    assert.are.same(
+      { "(3, 4)", 4, true },
+      { tostring(shape:slice("1:")), shape:slice(-1), shape:slice(0) == cg.None }
+    )
+    raises("ValueError", function() return shape[4] end, "(?, 3, 4)")
+    raises("TypeError", function() return shape[1] * 2 end, "cg.shape(x)")
+    raises("ValueError", function() cg.zeros(shape) end, "cg.shape(x)")
+    raises("TypeError", function() cg.zeros(cg.stack({ 1, 2 })) end, "whole number")
+    raises("TypeError", function() cg.zeros(cg.concat({ { 1 }, { 2, 3 } }, 0)) end, "whole number")
+  end)
+
+  it("in feeds and var_list are explained", function()
+    local y, w = cg.placeholder(cg.float32, { cg.None, 1 }), cg.Variable(1)
+    raises("ValueError", function() cg.Session():run(y, { [y] = { 0.5, 0.7 } }) end, ":reshape({ -1, 1 })")
+    raises("TypeError", function() cg.Session():run(y, { y = 1 }) end, "[y] = value")
+    raises(
+      "ValueError",
+      function() cg.train.AdamOptimizer():minimize(w * w, { var_list = {} }) end,
+      "var_list is empty"
+    )
+  end)
+end)

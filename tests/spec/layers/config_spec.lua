@@ -40,34 +40,23 @@ end
 describe("cg.layers.from_config", function()
   local expected = outcome(function()
     local layers, initializer = cg.layers, cg.truncated_normal_initializer({ stddev = 0.5, seed = 1 })
-    local h = layers.conv2d(
-      images(),
-      2,
-      { 3, 1 },
-      1,
-      "same",
-      {
-        activation = cg.nn.relu,
-        kernel_initializer = initializer,
-        bias_initializer = cg.constant_initializer(0.25),
-        name = "conv",
-      }
-    )
+    local h = layers.conv2d(images(), 2, { 3, 1 }, 1, "same", {
+      activation = cg.nn.relu,
+      kernel_initializer = initializer,
+      bias_initializer = cg.constant_initializer(0.25),
+      name = "conv",
+    })
     h = layers.max_pooling2d(
       layers.batch_normalization(h, { momentum = 0.5, training = true, name = "norm" }),
       2,
       2
     )
     h = layers.dropout(layers.flatten(h), 0.5, { seed = 2, training = true })
-    return layers.dense(
-      h,
-      3,
-      {
-        kernel_initializer = cg.ones_initializer(),
-        kernel_regularizer = cg.l1_l2_regularizer(0.5, 2),
-        name = "größe",
-      }
-    )
+    return layers.dense(h, 3, {
+      kernel_initializer = cg.ones_initializer(),
+      kernel_regularizer = cg.l1_l2_regularizer(0.5, 2),
+      name = "größe",
+    })
   end)
 
   for title, contents in pairs({
@@ -144,6 +133,14 @@ describe("cg.layers.from_config", function()
     },
     { '"momentum": 0.5', '"momentum": 50', "layer 2 ('norm')", "'momentum'" },
     { '"momentum": 0.5', '"axis": 7', "layer 2 ('norm')", "'axis'" },
+    { '"pool"', '""', "layer 3", "'name' is empty" },
+    { '"type": "flatten"', '"Type": "flatten"', "layer 4", "'type' is missing; it has: Type" },
+    {
+      '"ones"',
+      '{"type": "constant", "value": [' .. ("1,"):rep(40) .. "1]}",
+      "layer 6 ('größe')",
+      "'kernel_initializer'",
+    },
     { '"pool"', '"conv"', "layer 3 ('conv')", "'name'" },
     { '"pool"', '"my pool"', "layer 3 ('my pool')", "not a valid name" },
     { '"pool_size": 2', '"pool size": 2', "layer 3 ('pool')", "'pool size'" },

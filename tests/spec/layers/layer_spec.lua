@@ -38,14 +38,11 @@ describe("a user's layer", function()
       { layer.builds, layer.built, layer.scope_name, #layer.updates }
     )
     assert.are.same(names(cg.trainable_variables()), names(layer.trainable_weights))
-    assert.are.same(
-      {
-        "residual_block/calls:0",
-        "residual_block/batch_normalization/moving_mean:0",
-        "residual_block/batch_normalization/moving_variance:0",
-      },
-      names({ unpack(layer.weights, 6) })
-    )
+    assert.are.same({
+      "residual_block/calls:0",
+      "residual_block/batch_normalization/moving_mean:0",
+      "residual_block/batch_normalization/moving_variance:0",
+    }, names({ unpack(layer.weights, 6) }))
     assert.are.same(names(cg.get_collection(cg.GraphKeys.UPDATE_OPS)), names(layer.updates))
     assert.are.same(names(cg.losses.get_regularization_losses()), names(layer.losses))
     assert.are.same(
@@ -139,6 +136,34 @@ describe("built-in layers", function()
       { 5, 6 * 8 * 3 },
       support.evaluate(cg.layers.flatten(enlarged), { [x] = cg.np.zeros({ 5, 3, 4, 2 }) }).shape
     )
+  end)
+
+  it("can be built ahead of the first call", function()
+    local dense, norm = cg.layers.Dense(2), cg.layers.BatchNormalization()
+    dense:build({ cg.None, 3 })
+    norm:build({ cg.None, 2 })
+    assert.are.equal("(3, 2)", tostring(dense.kernel.shape))
+    assert.are.same(
+      { "(5, 2)", 6 },
+      { tostring(norm(dense(cg.zeros({ 5, 3 }))).shape), #cg.global_variables() }
+    )
+  end)
+
+  it("check what their callbacks return", function()
+    local x = cg.ones({ 1, 3 })
+    for _, key in ipairs({ "activity_regularizer", "kernel_regularizer" }) do
+      support.raises(
+        "TypeError",
+        function() cg.layers.dense(x, 2, { [key] = cg.l2_regularizer }) end,
+        "give it its scale"
+      )
+      cg.layers.dense(x, 2, { [key] = function() end })
+      cg.layers.dense(x, 2, { [key] = function() return 2 end })
+    end
+    assert.are.same({ 2, 2 }, support.evaluate(cg.losses.get_regularization_losses()))
+    support.raises("TypeError", function()
+      cg.layers.batch_normalization(x, { training = true, adjustment = function() end })
+    end, "a scale and a shift")
   end)
 
   it("drop units only in runs that train", function()

@@ -77,6 +77,10 @@ describe("both readers of text", function()
     { "1,2\n3,4,5\n", "line 2, column 3", "has 3 columns" },
     { "1,2\n3,4\n5,6,7,8,9,10\n", "line 3, column 3", "has 6 columns" },
     { "x,y\nfoo,bar\n1,2\n", "line 2, column 1", "may be the header", { skiprows = 1 }, { 1, 2 } },
+    { "1,2,3\n3 4 5\n5 6 7\n", "line 1", "skiprows = 1", { skiprows = 2 }, { 5, 6, 7 } },
+    { "1.0\t2.0\n3.0,4.0\n5.0,6.0\n", "line 1", "skiprows = 1" },
+    { "1.5x\n2.5\n3.5\n", "line 1, column 1", "mistyped number", { header = true }, { 2.5, 3.5 } },
+    { "O.5\n2.5\n3.5\n", "line 1, column 1", "mistyped number" },
     { "1,2\n3,4\nThe end\n", "line 3, column 2", "max_rows = 2", { max_rows = 1 }, { 1, 2 } },
     { "a,b\n1,\n3,4\n", "line 2, column 2", "empty", { filling_values = 9 }, { 1, 9, 3, 4 } },
     {
@@ -177,15 +181,12 @@ end)
 
 describe("cg.np.loadtxt", function()
   it("shapes its result as NumPy does", function()
-    same(
-      { {}, { 1 }, { 2 }, { 2 } },
-      {
-        loadtxt("7").shape,
-        loadtxt("7", { ndmin = 1 }).shape,
-        loadtxt("1 2").shape,
-        loadtxt("x\n1\n2").shape,
-      }
-    )
+    same({ {}, { 1 }, { 2 }, { 2 } }, {
+      loadtxt("7").shape,
+      loadtxt("7", { ndmin = 1 }).shape,
+      loadtxt("1 2").shape,
+      loadtxt("x\n1\n2").shape,
+    })
     same(
       { { { 1 }, { 2 } }, { { 1, 2 } } },
       { loadtxt("1\n2", { ndmin = 2 }), loadtxt("1,2", { ndmin = 2 }) }
@@ -293,5 +294,30 @@ describe("cg.datasets.read_csv", function()
     same("Größe\n", support.output(result))
     support.contains(result.err, "warning", "Windows-1252")
     same({ "вес" }, read_csv(encoded("вес\n1", "CP1251"), { encoding = "cp1251" }).names)
+  end)
+end)
+
+describe("cg.datasets.read_csv, in doubt,", function()
+  it("refuses measurements as classes, but takes ordinals", function()
+    for _, column in ipairs({ "5 EUR\n2,10 EUR", "0x10\n2,0xff", "1.5D+00\n2,2.5D-01" }) do
+      raises("ValueError", function() read_csv("t,v\n1," .. column) end, "line 2, column 2", "measurement")
+    end
+    same({ "10mg", "5mg" }, read_csv("t,v\n1,5mg\n2,10mg", { classes = { v = true } }).classes.v)
+    same({ "1st", "2nd" }, read_csv("t,v\n1,1st\n2,2nd").classes.v)
+  end)
+
+  it("finds the header that savetxt writes", function()
+    local path = file("")
+    np.savetxt(path, { { 1, 2 } }, { delimiter = ",", header = "x,y" })
+    same({ "x", "y" }, cg.datasets.read_csv(path).names)
+    same({ "column_0", "column_1" }, read_csv("# Week 3, 2024\n1,2\n").names)
+  end)
+
+  it("warns of classes that differ by case, and of a title that may be a header", function()
+    local function warnings(contents)
+      return support.run(("cg.datasets.read_csv(%q)"):format(file(contents))).err
+    end
+    support.contains(warnings("t,v\n1,TRUE\n2,true\n"), "'TRUE' and 'true' are different classes")
+    support.contains(warnings("Time (s)  Speed (m/s)\n1  2\n3  4\n"), "4 words for 2 columns")
   end)
 end)

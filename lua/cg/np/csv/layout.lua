@@ -157,6 +157,36 @@ local function check_single_header(s, header, data)
   source.fail(s.path, s.lines[header], 1, problem, s.lines[above], s.lines[above])
 end
 
+---Whether a record is numbers with other delimiters than the table's.
+---@param row cg.csv.Record
+---@return boolean
+local function is_numbers_otherwise(row)
+  local count = 0
+  for piece in table.concat(row, " "):gmatch("[^%s,;|]+") do
+    if not cells.is_number(piece) then return false end
+    count = count + 1
+  end
+  return count > 1
+end
+
+---Above the only column of numbers, "1.5x" or "O.5" is as likely a slip of the hand as a name.
+---@param s cg.csv.Survey
+---@param k integer
+local function check_not_mistyped(s, k)
+  if s.header or s.numeric_count > 1 then return end
+  for column, cell in ipairs(s.rows[k]) do
+    local is_almost_number = cell:find("^[-+]?%.?%d")
+      or cell:find("[%d.]") and cell:find("[.,]") and cells.is_number((cell:gsub("[OolI]", "0")))
+    for _, name in ipairs(s.wanted_names) do
+      is_almost_number = is_almost_number and name ~= cell
+    end
+    if s.numeric[column] and is_almost_number then
+      local problem = "%s may be a column's name or a mistyped number; correct it, or give { header = true }"
+      source.fail(s.path, s.lines[k], column, problem, source.shown(cell))
+    end
+  end
+end
+
 ---A title is told from a broken row of data by its words, and from a broken header by its single cell.
 ---@param s cg.csv.Survey
 ---@param k integer
@@ -167,7 +197,7 @@ local function is_title(s, k, data)
   for _, cell in ipairs(row) do
     has_word = has_word or cells.is_word(cell)
   end
-  if not has_word then return false end
+  if not has_word or is_numbers_otherwise(row) then return false end
   local has_number = count_in_numeric(s, k, cells.looks_numeric) > 0
   if spans_table(s, k, data) then return false end
   local is_set_apart = s.lines[data] - s.lines[k] > data - k
@@ -233,6 +263,7 @@ function M.find(question)
   for k = s.header == false and 0 or data - 1, 1, -1 do
     if is_heading(s, k, data) then
       check_single_header(s, k, data)
+      check_not_mistyped(s, k)
       return s.width, k + 1, k
     end
   end

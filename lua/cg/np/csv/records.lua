@@ -17,6 +17,7 @@ local M = {}
 ---@field rows cg.csv.Record[]
 ---@field lines integer[] Where each row starts.
 ---@field hashed { line: integer, text: string }[] Comments like "#abc", which may be rows after all.
+---@field last_comment? { line: integer, text: string } The last one above the first row, without its mark.
 ---@field unclosed? { line: integer, column: integer } A quote that ended the reading.
 
 local SPACE, TAB, NEWLINE, HASH = 32, 9, 10, 35
@@ -185,7 +186,7 @@ end
 function M.split(text, syntax, most_rows)
   local rows, lines, hashed, special = {}, {}, {}, { unpack(syntax.comments or { "#" }) }
   special[#special + 1] = syntax.quote
-  local at, number = 1, 1
+  local at, number, last_comment = 1, 1, nil
   while at <= #text and #rows < most_rows do
     local line_end, starts_on, row = text:find("\n", at, true) or #text + 1, number, {}
     local line = syntax.skips(number) and "" or text:sub(at, line_end - 1)
@@ -198,6 +199,9 @@ function M.split(text, syntax, most_rows)
       if not syntax.comments and M.filled_width(row) == 0 and line:find("^#[^%s#]") then
         table.insert(hashed, { line = number, text = line })
       end
+      if #rows == 0 and M.filled_width(row) == 0 and line:find("^#") then
+        last_comment = { line = number, text = line:match("^#+%s*(.*)") }
+      end
       while line_end < last do
         line_end, number = text:find("\n", line_end + 1, true) or last, number + 1
       end
@@ -209,7 +213,7 @@ function M.split(text, syntax, most_rows)
     end
     at, number = line_end + 1, number + 1
   end
-  return { rows = rows, lines = lines, hashed = hashed }
+  return { rows = rows, lines = lines, hashed = hashed, last_comment = last_comment }
 end
 
 ---@param row cg.csv.Record

@@ -66,7 +66,7 @@ local function checked_syntax(options)
   local quote = options.quotechar == nil and '"'
     or type(options.quotechar) == "string" and options.quotechar
     or nil
-  if quote and not quote:find("^%p$") then
+  if quote and not tostring(quote):find("^%p$") then
     errors.raise("ValueError", "'quotechar' must be one punctuation mark")
   end
   local comments = options.comments and selection.listed(options.comments)
@@ -205,6 +205,31 @@ local function name_columns(sheet, header, names)
   end
 end
 
+---The names in a comment just above the data, where `savetxt` puts its header.
+---@param sheet cg.csv.Sheet
+---@param comment? { line: integer, text: string }
+---@return cg.csv.Record?
+local function commented_header(sheet, comment)
+  if not comment or comment.line + 1 ~= sheet.lines[1] then return nil end
+  local syntax = { delimiter = sheet.delimiter, quote = '"', comments = {}, skips = line_filter() }
+  local row = records.split(comment.text, syntax, 1).rows[1]
+  for _, cell in ipairs(row or {}) do
+    if not cells.is_word(cell) then return nil end
+  end
+  return row and #row == sheet.width and row or nil
+end
+
+---Between spaces, a header with names of several words cannot be told from a title.
+---@param sheet cg.csv.Sheet
+---@param title? cg.csv.Record The row above the data.
+---@param line? integer
+local function warn_of_title(sheet, title, line)
+  if not title or #title == 1 or sheet.delimiter ~= " " or line ~= sheet.lines[1] - 1 then return end
+  local warning = "'%s', line %d has %d words for %d columns, so it is taken for a title; "
+    .. "the option 'names' names the columns"
+  log.warn(warning, sheet.path, line, #title, sheet.width)
+end
+
 ---@param path string
 ---@param options cg.csv.Options
 ---@return cg.csv.Records found
@@ -269,7 +294,11 @@ function M.read(path, options)
   end
   if #sheet.rows == 0 then errors.raise("ValueError", "'%s' has a header, but no data below it", path) end
   check_rectangular(sheet)
-  name_columns(sheet, found.rows[header] or {}, options.names)
+  local names = found.rows[header] or options.header ~= false and commented_header(sheet, found.last_comment)
+  if not names and options.needs_names and not options.names and options.header ~= false then
+    warn_of_title(sheet, found.rows[first - 1], found.lines[first - 1])
+  end
+  name_columns(sheet, names or {}, options.names)
   check_comments(sheet, found.hashed, syntax)
   if not options.max_rows then check_no_totals(sheet) end
   return sheet
