@@ -175,8 +175,7 @@ local function add_class(out, path, subject, is_made)
       and key ~= "init"
       and comment_of(subject[key])
     if found and (found.text[1] or not base) then
-      local is_static = found.name:find("^%u%w+%.")
-      add(out, ("### %s%s%s"):format(name, is_static and "." or ":", key))
+      add(out, ("### %s:%s"):format(name, key))
       add_function(out, key, found, found.name:find("^M%.") and 2 or 1)
     end
   end

@@ -1,16 +1,9 @@
+local add_rows = require("support.op_rows")
 local cg = require("cg")
 
 local rows = {}
 
-local function add(namespace, names, options, build)
-  for name in names:gmatch("%S+") do
-    local row = { name, function(t) return build(t, namespace[name]) end }
-    for option in options:gmatch("%S+") do
-      row[option] = true
-    end
-    table.insert(rows, row)
-  end
-end
+local function add(...) add_rows(rows, ...) end
 
 local function signed(t, fn) return fn(t.f()) end
 local function positive(t, fn) return fn(t.p()) end

@@ -1,16 +1,9 @@
+local add_rows = require("support.op_rows")
 local cg = require("cg")
 
 local rows = {}
 
-local function add(names, options, build)
-  for name in names:gmatch("%S+") do
-    local row = { name, function(t) return build(t, cg[name]) end }
-    for option in options:gmatch("%S+") do
-      row[option] = true
-    end
-    table.insert(rows, row)
-  end
-end
+local function add(...) add_rows(rows, cg, ...) end
 
 local function over_axes(least, make)
   return function(t, fn)

@@ -104,8 +104,7 @@ function M.custom_gradient(f)
   return function(...)
     local arguments = { ... }
     for k = 1, select("#", ...) do
-      arguments[k] =
-        build.tensor(arguments[k], not build.dtype_of(arguments[k]) and build.dtype_of(arguments) or nil)
+      arguments[k] = build.tensor_defaulting_to(arguments[k], build.dtype_of(arguments))
     end
     local first = build.graph_of(arguments)._root._nodes_made
     local result, grad_fn = f(unpack(arguments))

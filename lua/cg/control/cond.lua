@@ -18,7 +18,7 @@ local NAMES = { "true_fn", "false_fn" }
 ---@param pred cg.TensorLike
 ---@return cg.Tensor
 local function scalar_condition(pred)
-  pred = build.tensor(pred, not build.dtype_of(pred) and dtypes.bool or nil, "pred")
+  pred = build.tensor_defaulting_to(pred, dtypes.bool, "pred")
   local dims = pred:_dims()
   if pred.dtype ~= dtypes.bool then
     errors.raise("TypeError", "the condition must be a bool Tensor, such as cg.less(x, y), not %s", pred)
@@ -64,7 +64,7 @@ local function as_result(leaf, other)
       .graph_of(nil)
       :control_dependencies({ leaf }, function() return build.tensor(true, nil, "done") end)
   end
-  return build.tensor(leaf, not build.dtype_of(leaf) and build.dtype_of(other) or nil)
+  return build.tensor_defaulting_to(leaf, build.dtype_of(other))
 end
 
 ---The results of `true_fn` in runs where `pred` holds, and otherwise those of `false_fn`. Both are called once, now;

@@ -158,6 +158,15 @@ function M.tensor(value, dtype, name)
   return convert(graph, value, dtype, function() return graph._names:resolve(name or default_name) end)
 end
 
+---The value as a Tensor, of the type `dtype` only if it has none of its own, as an Array has.
+---@param value cg.TensorLike
+---@param dtype? cg.DType
+---@param name? string
+---@return cg.Tensor
+function M.tensor_defaulting_to(value, dtype, name)
+  return M.tensor(value, not M.dtype_of(value) and dtype or nil, name)
+end
+
 ---The value as a Tensor that must be of the type `dtype`.
 ---@param value cg.TensorLike
 ---@param dtype? cg.DType

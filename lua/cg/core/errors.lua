@@ -84,6 +84,19 @@ function M.check(result, ...)
   return result, ...
 end
 
+---Passes on the result of a function of Lua's `io` or `os`, or raises its failure.
+---@generic T
+---@param action string
+---@param path string
+---@param result? T
+---@param _message? string
+---@param number? integer
+---@return T
+function M.check_io(action, path, result, _message, number)
+  if not result and number then native.raise_errno(number, action, path) end
+  return result
+end
+
 ---Asks the host to end with this status. Library code never exits, since a test runner may be its host.
 ---@param status integer
 ---@param message? string

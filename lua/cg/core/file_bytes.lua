@@ -32,16 +32,12 @@ end
 ---@return string
 function M.read(path)
   local _, size = native.stat(path)
-  local function check(result, _message, number)
-    if not result and number then native.raise_errno(number, "read", path) end
-    return result
-  end
-  local file = check(io.open(path, "rb"))
+  local file = errors.check_io("read", path, io.open(path, "rb"))
   local pieces, total = {}, 0
   errors.finally(function() file:close() end, function()
     -- In pieces, since a pipe has no size and a device may have no end.
     repeat
-      local piece = check(file:read(2 ^ 20))
+      local piece = errors.check_io("read", path, file:read(2 ^ 20))
       pieces[#pieces + 1], total = piece, total + #(piece or "")
       if math.max(total, size or 0) > M.LONGEST_STRING then
         errors.raise("ResourceExhaustedError", "'%s' has 2 GB or more, which is too much to read", path)

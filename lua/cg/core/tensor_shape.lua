@@ -21,15 +21,15 @@ local M = {}
 ---@overload fun(dims: cg.ShapeLike|cg.None): cg.TensorShape
 local TensorShape = class.new("TensorShape")
 
-local MOST_AXES = 8
+M.MOST_AXES = 8
 
 ---The entries of a shape as a plain list, with -1 for cg.None and for holes. They are not checked.
 ---@param shape table
 ---@return any[]
 function M.entries(shape)
   local entries, rank = {}, table.maxn(shape)
-  if rank > MOST_AXES then
-    errors.raise("ValueError", "a tensor has at most %d axes, not %s", MOST_AXES, rank)
+  if rank > M.MOST_AXES then
+    errors.raise("ValueError", "a tensor has at most %d axes, not %s", M.MOST_AXES, rank)
   end
   if rank == 0 and next(shape) ~= nil and not getmetatable(shape) then
     errors.raise("TypeError", "a shape must be a list of sizes, not a table with named keys")

@@ -29,18 +29,6 @@ local DataSet = class.new("DataSet")
 
 local CLASSES = 10
 
----@param from integer
----@param to integer
----@return cg.Array
-local function range(from, to)
-  return kernels.apply("Range", { kernels.integers(from), kernels.integers(to), kernels.integers(1) })
-end
-
----@param a cg.Array
----@param positions cg.Array
----@return cg.Array
-local function rows_at(a, positions) return kernels.apply("GatherV2", { a, positions, kernels.integers(0) }) end
-
 ---@param pixels cg.Array
 ---@param classes cg.Array
 ---@param first integer
@@ -49,13 +37,13 @@ local function rows_at(a, positions) return kernels.apply("GatherV2", { a, posit
 function DataSet:init(pixels, classes, first, count, form)
   self._pixels, self._classes, self._first, self._form = pixels, classes, first, form
   self.num_examples, self.epochs_completed = count, 0
-  self._order, self._position = range(0, count), 0
+  self._order, self._position = kernels.range(count), 0
 end
 
 ---@param positions cg.Array
 ---@return cg.Array
 function DataSet:_images_at(positions)
-  local images, dtype = rows_at(self._pixels, positions + self._first), self._form.dtype
+  local images, dtype = kernels.gather(self._pixels, positions + self._first, 0), self._form.dtype
   local count, height, width = unpack(images.shape)
   if dtype.is_floating then
     images = kernels.apply("Mul", { kernels.cast(images, dtype), array.new(1 / 255, dtype) })
@@ -66,7 +54,7 @@ end
 ---@param positions cg.Array
 ---@return cg.Array
 function DataSet:_labels_at(positions)
-  local labels = kernels.cast(rows_at(self._classes, positions + self._first), dtypes.int64)
+  local labels = kernels.cast(kernels.gather(self._classes, positions + self._first, 0), dtypes.int64)
   if not self._form.one_hot then return labels end
   return kernels.apply("OneHot", { labels, array.new(CLASSES, dtypes.int32), array.new(1), array.new(0) })
 end
@@ -81,7 +69,7 @@ function DataSet:_next_positions(count, shuffle)
       self._position, self.epochs_completed = 0, self.epochs_completed + 1
     end
     if shuffle and self._position == 0 then
-      self._order = rows_at(self._order, native.random_permutation(size))
+      self._order = kernels.gather(self._order, native.random_permutation(size), 0)
     end
     local taken = math.min(count, size - self._position)
     table.insert(parts, access.slice(self._order, { from = self._position, to = self._position + taken }))
@@ -106,15 +94,15 @@ function DataSet:next_batch(batch_size, fake_data, shuffle)
   if self.num_examples == 0 then errors.raise("ValueError", "this set has no examples to make a batch of") end
   local positions = self:_next_positions(batch_size, shuffle ~= false)
   local images, labels = rawget(self, "images"), rawget(self, "labels") -- the script may have changed these
-  return images and rows_at(images, positions) or self:_images_at(positions),
-    labels and rows_at(labels, positions) or self:_labels_at(positions)
+  return images and kernels.gather(images, positions, 0) or self:_images_at(positions),
+    labels and kernels.gather(labels, positions, 0) or self:_labels_at(positions)
 end
 
 ---@param key any
 ---@return any
 function DataSet:__index(key)
   if key ~= "images" and key ~= "labels" then return DataSet[key] end
-  local all = range(0, self.num_examples)
+  local all = kernels.range(self.num_examples)
   self[key] = key == "images" and self:_images_at(all) or self:_labels_at(all)
   return self[key]
 end

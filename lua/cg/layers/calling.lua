@@ -78,10 +78,10 @@ local LAST = " name?:string|cg.VariableScope reuse?:boolean|string"
 ---@param reorder? fun(annotation: string): string For a function whose parameters differ from that.
 ---@return function
 function M.function_form(label, layer_class, reorder)
-  local annotation = "inputs:cg.Nest "
+  local annotation = "inputs:cg.TensorLike "
     .. assert(api.annotation_of(api.originals[layer_class.init])):gsub(" ?name%?:.*", "")
     .. LAST
-  annotation = (reorder and reorder(annotation) or annotation):gsub("^inputs:cg.Nest", "inputs:cg.TensorLike")
+  if reorder then annotation = reorder(annotation) end
   local form = api.wrap_named("cg.layers." .. label, annotation, function(arguments)
     local inputs, name, reuse, training =
       arguments.inputs, arguments.name, arguments.reuse, arguments.training

@@ -38,6 +38,32 @@ local function move_towards(training, average, value, momentum)
   end)
 end
 
+---@param layer cg.BatchNormalization
+---@param mean cg.Tensor
+---@param variance cg.Tensor
+---@param training boolean|cg.Tensor
+local function add_updates(layer, mean, variance, training)
+  if not layer.renorm then
+    layer:add_update(move_towards(training, layer.moving_mean, mean, layer.momentum))
+    return layer:add_update(move_towards(training, layer.moving_variance, variance, layer.momentum))
+  end
+  local deviation = unary.sqrt(variance + layer.epsilon)
+  local renorm_updates = {
+    move_towards(training, layer.renorm_mean, mean, layer.renorm_momentum),
+    move_towards(training, layer.renorm_stddev, deviation, layer.renorm_momentum),
+  }
+  scopes.control_dependencies(renorm_updates, function()
+    layer:add_update(move_towards(training, layer.moving_mean, mean, layer.momentum))
+    local moved = move_towards(training, layer.moving_stddev, deviation, layer.momentum)
+    layer:add_update(
+      assign.assign(
+        layer.moving_variance,
+        when(training, relu(moved * moved - layer.epsilon), layer.moving_variance)
+      )
+    )
+  end)
+end
+
 ---With one op, for images or volumes.
 ---@param layer cg.BatchNormalization
 ---@param inputs cg.Tensor
@@ -76,10 +102,7 @@ function M.fused(layer, inputs, training)
       or training and cond.cond(training, by_batch, by_averages)
       or by_averages()
   )
-  if training and layer.trainable then
-    layer:add_update(move_towards(training, layer.moving_mean, mean, layer.momentum))
-    layer:add_update(move_towards(training, layer.moving_variance, variance, layer.momentum))
-  end
+  if training and layer.trainable then add_updates(layer, mean, variance, training) end
   return images == inputs and outputs or shapes.reshape(outputs, shapes.shape(inputs))
 end
 
@@ -100,32 +123,6 @@ local function renorm_correction(layer, mean, deviation, training)
   if limits.dmax then shift = arithmetic.minimum(arithmetic.maximum(shift, -limits.dmax), limits.dmax) end
   return shapes.stop_gradient(when(training, scale, 1), "renorm_r"),
     shapes.stop_gradient(when(training, shift, 0), "renorm_d")
-end
-
----@param layer cg.BatchNormalization
----@param mean cg.Tensor
----@param variance cg.Tensor
----@param training boolean|cg.Tensor
-local function add_updates(layer, mean, variance, training)
-  if not layer.renorm then
-    layer:add_update(move_towards(training, layer.moving_mean, mean, layer.momentum))
-    return layer:add_update(move_towards(training, layer.moving_variance, variance, layer.momentum))
-  end
-  local deviation = unary.sqrt(variance + layer.epsilon)
-  local renorm_updates = {
-    move_towards(training, layer.renorm_mean, mean, layer.renorm_momentum),
-    move_towards(training, layer.renorm_stddev, deviation, layer.renorm_momentum),
-  }
-  scopes.control_dependencies(renorm_updates, function()
-    layer:add_update(move_towards(training, layer.moving_mean, mean, layer.momentum))
-    local moved = move_towards(training, layer.moving_stddev, deviation, layer.momentum)
-    layer:add_update(
-      assign.assign(
-        layer.moving_variance,
-        when(training, relu(moved * moved - layer.epsilon), layer.moving_variance)
-      )
-    )
-  end)
 end
 
 ---With element-wise ops and reductions, for any input and any options.

@@ -9,15 +9,6 @@ local weighted = require("cg.losses.weighted")
 
 local M = {}
 
----Drops a last axis of size 1 from a tensor that has one axis more than `rank`.
----@param x cg.Tensor
----@param rank? integer
----@return cg.Tensor
-local function squeezed_to(x, rank)
-  local dims = x:_dims()
-  return rank and dims and #dims == rank + 1 and math.abs(dims[#dims]) == 1 and shapes.squeeze(x, -1) or x
-end
-
 ---@param labels cg.Tensor
 ---@param smoothing? number
 ---@param classes cg.TensorLike
@@ -44,8 +35,8 @@ function M.sparse_softmax_cross_entropy(labels, logits, weights, scope, loss_col
     function(own_scope)
       logits = build.tensor(logits, nil, "logits")
       local rank = logits:_dims() and #logits:_dims() - 1
-      labels = squeezed_to(build.indices(labels, "labels"), rank)
-      weights = weights and squeezed_to(build.tensor(weights, logits.dtype, "weights"), rank)
+      labels = weighted._squeezed_to(build.indices(labels, "labels"), rank)
+      weights = weights and weighted._squeezed_to(build.tensor(weights, logits.dtype, "weights"), rank)
       local losses = softmax.sparse_softmax_cross_entropy_with_logits(labels, logits, "xentropy")
       return weighted.compute_weighted_loss(losses, weights, own_scope, loss_collection, reduction)
     end

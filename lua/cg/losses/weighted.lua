@@ -25,6 +25,15 @@ M.Reduction = {
   SUM_OVER_NONZERO_WEIGHTS = "weighted_sum_by_nonzero_weights",
 }
 
+---x without its last axis, if it has one axis more than `rank` and that may have the size 1.
+---@param x cg.Tensor
+---@param rank? integer|cg.None
+---@return cg.Tensor
+function M._squeezed_to(x, rank)
+  local dims = x:_dims()
+  return dims and #dims - 1 == rank and math.abs(dims[#dims]) == 1 and shapes.squeeze(x, -1) or x
+end
+
 ---Refuses weights that are neither a scalar nor of the rank of the values, with sizes that match or are 1.
 ---@param weights cg.Tensor
 ---@param values cg.Tensor

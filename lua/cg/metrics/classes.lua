@@ -84,13 +84,8 @@ function M.mean_per_class_accuracy(
   return streaming.metric(settings, function()
     labels, predictions, weights = flattened(labels, predictions, weights)
     weights = unary.to_float(weights)
-    local function by_class(values)
-      return segments.unsorted_segment_sum(
-        values,
-        confusion.checked(labels, num_classes, "labels"),
-        num_classes
-      )
-    end
+    local classes = confusion.checked(labels, num_classes, "labels")
+    local function by_class(values) return segments.unsorted_segment_sum(values, classes, num_classes) end
     return {
       streaming.total("total", by_class(weights)),
       streaming.total("count", by_class(weights * unary.to_float(labels:equal(predictions)))),

@@ -14,6 +14,15 @@ local M = {}
 -- TensorFlow's: the first keeps ratios finite and puts the ends of a curve beyond 0 and 1.
 local TINY, RATE_SMOOTHING = 1e-7, 1e-6
 
+---@param thresholds any[]
+local function check_numbers(thresholds)
+  for k = 1, table.maxn(thresholds) do
+    if type(thresholds[k]) ~= "number" then
+      errors.raise("TypeError", "'thresholds' must hold numbers, not %s", text.describe(thresholds[k]))
+    end
+  end
+end
+
 ---@param settings cg.MetricSettings
 ---@param thresholds number[]
 ---@param kinds string[]
@@ -21,11 +30,7 @@ local TINY, RATE_SMOOTHING = 1e-7, 1e-6
 ---@return cg.Tensor
 ---@return cg.Tensor
 local function at_thresholds(settings, thresholds, kinds, formula)
-  for k = 1, table.maxn(thresholds) do
-    if type(thresholds[k]) ~= "number" then
-      errors.raise("TypeError", "'thresholds' must hold numbers, not %s", text.describe(thresholds[k]))
-    end
-  end
+  check_numbers(thresholds)
   return streaming.metric(settings, function()
     local totals, counts = {}, outcomes.of_probabilities(thresholds, unpack(settings.inputs, 1, 3))
     for k, kind in ipairs(kinds) do
@@ -255,10 +260,8 @@ local function curve_thresholds(count, given)
   local thresholds = { -TINY }
   for k = 1, given and #given or count - 2 do
     thresholds[k + 1] = given and given[k] or k / (count - 1)
-    if type(thresholds[k + 1]) ~= "number" then
-      errors.raise("TypeError", "'thresholds' must hold numbers, not %s", text.describe(thresholds[k + 1]))
-    end
   end
+  check_numbers(thresholds) -- before sorting compares them
   table.insert(thresholds, 1 + TINY)
   table.sort(thresholds)
   return thresholds

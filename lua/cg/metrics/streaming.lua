@@ -72,15 +72,6 @@ function M.metric(settings, count, formula, update_formula)
   end)
 end
 
----@param x cg.Tensor
----@param other cg.Tensor
----@return cg.Tensor x Without its last axis, if that has one element and `other` lacks it.
-local function without_spare_axis(x, other)
-  local dims, others = x:_dims(), other:_dims()
-  local is_spare = dims and others and #dims == #others + 1 and (dims[#dims] == 1 or dims[#dims] < 0)
-  return is_spare and shapes.squeeze(x, { -1 }) or x
-end
-
 ---Labels and predictions of one shape. As in TensorFlow, either may have a last axis of 1 that the other lacks.
 ---@param labels cg.TensorLike
 ---@param predictions cg.TensorLike
@@ -88,7 +79,10 @@ end
 ---@return cg.Tensor predictions
 function M.paired(labels, predictions)
   labels, predictions = build.tensor(labels, nil, "labels"), build.tensor(predictions, nil, "predictions")
-  local fitted = { without_spare_axis(labels, predictions), without_spare_axis(predictions, labels) }
+  local fitted = {
+    weighted._squeezed_to(labels, predictions.shape.ndims),
+    weighted._squeezed_to(predictions, labels.shape.ndims),
+  }
   if not tensor_shape.compatible(fitted[1]:_dims(), fitted[2]:_dims()) then
     local message =
       "labels of shape %s do not fit predictions of shape %s; to turn scores into classes, use cg.argmax"
@@ -105,7 +99,7 @@ end
 ---@return cg.Tensor
 function M.weights_for(weights, values)
   if weights == nil then return constants.ones_like(values) end
-  weights = without_spare_axis(unary.cast(weights, values.dtype, "weights"), values)
+  weights = weighted._squeezed_to(unary.cast(weights, values.dtype, "weights"), values.shape.ndims)
   local given, wanted = weights:_dims(), values:_dims()
   if not given or not wanted then
     local rank = shapes.rank(values)

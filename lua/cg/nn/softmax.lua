@@ -10,24 +10,6 @@ local unary = require("cg.ops.unary")
 
 local M = {}
 
----The order of axes that swaps `axis` with the last one; nil if it is the last one.
----@param x cg.Tensor
----@param axis? integer
----@return integer[]?
-local function swap_with_last(x, axis)
-  if not axis or axis == -1 then return nil end
-  local order = x:_dims() or {}
-  if axis < -#order or axis >= #order then
-    errors.raise("ValueError", "%s is not known to have an axis %d; axes count from 0", x, axis)
-  end
-  local rank = #order
-  for k = 1, rank do
-    order[k] = k - 1
-  end
-  order[axis % rank + 1], order[rank] = rank - 1, axis % rank
-  return order[rank] ~= rank - 1 and order or nil
-end
-
 ---@param op_type string
 ---@param logits cg.TensorLike
 ---@param axis? integer
@@ -35,7 +17,7 @@ end
 ---@return cg.Tensor
 local function along_axis(op_type, logits, axis, name)
   logits = build.tensor(logits)
-  local order = swap_with_last(logits, axis)
+  local order = shapes._swap_with_last(logits, axis)
   if not order then return build.op(op_type, { logits }, nil, name) end
   return shapes.transpose(build.op(op_type, { shapes.transpose(logits, order) }), order, name)
 end
@@ -144,7 +126,7 @@ function M.softmax_cross_entropy_with_logits_v2(labels, logits, axis, name, dim)
         "labels of shape %s do not fit logits of shape %s. For class numbers, use the function with `sparse`"
       errors.raise("ValueError", message, labels.shape, logits.shape)
     end
-    local order = swap_with_last(logits, api.either("axis", axis, "dim", dim))
+    local order = shapes._swap_with_last(logits, api.either("axis", axis, "dim", dim))
     if order then
       local classes = order[#order]
       for k = 1, #order - 1 do

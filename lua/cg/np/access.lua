@@ -104,7 +104,7 @@ function M.take(a, indices, axis)
     local wrapped = kernels.apply("AddV2", { indices, kernels.integers(size) })
     indices = kernels.apply("Select", { kernels.apply("Less", { indices, zero }), wrapped, indices })
   end
-  return kernels.result(kernels.apply("GatherV2", { a, indices, kernels.integers(axis) }))
+  return kernels.result(kernels.gather(a, indices, axis))
 end
 
 return M

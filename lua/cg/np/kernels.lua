@@ -4,10 +4,10 @@ local build = require("cg.core.build")
 local dtypes = require("cg.core.dtypes")
 local errors = require("cg.core.errors")
 local native = require("cg.native")
+local tensor_shape = require("cg.core.tensor_shape")
 
 local M = {}
 
-local MOST_AXES = 8
 local RANKS = { bool = 1, uint8 = 2, int16 = 3, int32 = 4, int64 = 5, float32 = 6, float64 = 7 }
 
 ---The type that holds the values of both.
@@ -58,7 +58,7 @@ function M.booleans(value) return M.cast(M.operand(value), dtypes.bool) end
 ---@param value any
 ---@return boolean
 function M.is_untyped(value)
-  for _ = 0, MOST_AXES do
+  for _ = 0, tensor_shape.MOST_AXES do
     if not build.is_list(value) then break end
     value = value[1]
   end

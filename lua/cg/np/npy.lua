@@ -8,12 +8,13 @@ local logic = require("cg.np.logic")
 local native = require("cg.native")
 local shapes = require("cg.np.shapes")
 local statistics = require("cg.np.statistics")
+local tensor_shape = require("cg.core.tensor_shape")
 local text = require("cg.core.text")
 
 local M = {}
 
 M.MAGIC = "\147NUMPY"
-local ALIGNMENT, MOST_AXES = 64, 8
+local ALIGNMENT = 64
 
 local CODES = {
   float32 = "<f4",
@@ -163,20 +164,23 @@ local function read_header(contents, label)
       REFUSALS[kind] or ("the unknown type " .. kind .. digits)
     )
   end
-  if #shape > MOST_AXES then
-    errors.raise("ValueError", "%s has %d axes, but an Array at most %d", label, #shape, MOST_AXES)
+  if #shape > tensor_shape.MOST_AXES then
+    errors.raise(
+      "ValueError",
+      "%s has %d axes, but an Array at most %d",
+      label,
+      #shape,
+      tensor_shape.MOST_AXES
+    )
   end
-  local count = 1
-  for _, size in ipairs(shape) do
-    count = count * size
-  end
+
   return {
     kind = kind,
     size = tonumber(digits) * (kind == "U" and 4 or 1),
     is_big_endian = order == ">",
     is_fortran = fortran == "True",
     shape = shape,
-    count = count,
+    count = tensor_shape.count(shape),
     offset = offset,
   }
 end

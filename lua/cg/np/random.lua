@@ -10,6 +10,7 @@ local logic = require("cg.np.logic")
 local native = require("cg.native")
 local ordering = require("cg.np.ordering")
 local statistics = require("cg.np.statistics")
+local tensor_shape = require("cg.core.tensor_shape")
 local text = require("cg.core.text")
 
 local M = {}
@@ -230,11 +231,9 @@ function M.choice(a, size, replace, p)
       "choice needs a vector; to draw rows, write a:take(cg.np.random.choice(#a, n), 0)"
     )
   end
-  local population, shape, count =
-    source and source.size or kernels.sizes(a --[[@as integer]])[1], kernels.sizes(size or {}), 1
-  for _, length in ipairs(shape) do
-    count = count * length
-  end
+  local population, shape =
+    source and source.size or kernels.sizes(a --[[@as integer]])[1], kernels.sizes(size or {})
+  local count = assert(tensor_shape.count(shape))
   if count > population and (replace == false or population == 0) then
     errors.raise("ValueError", "%d different elements cannot be drawn from %d", count, population)
   end

@@ -23,7 +23,7 @@ local function spread(values, dims)
     errors.raise("ValueError", "%d values do not fit the shape %s", values.size, tensor_shape.format(dims))
   end
   if values.size < count then
-    local last = kernels.apply("GatherV2", { flat, kernels.integers(values.size - 1), kernels.integers(0) })
+    local last = kernels.gather(flat, values.size - 1, 0)
     local padding = kernels.apply("Fill", { kernels.integers({ count - values.size }), last })
     flat = kernels.apply("ConcatV2", { flat, padding, kernels.integers(0) })
   end

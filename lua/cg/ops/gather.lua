@@ -111,9 +111,7 @@ derivative.by_input("ScatterNd", false, function(grad, op) return M.gather_nd(gr
 ---@return cg.Tensor
 function M.boolean_mask(tensor, mask, name, axis)
   return build.scope(name or "boolean_mask", { tensor, mask }, function()
-    tensor, mask =
-      build.tensor(tensor, nil, "tensor"),
-      build.tensor(mask, not build.dtype_of(mask) and dtypes.bool or nil, "mask")
+    tensor, mask = build.tensor(tensor, nil, "tensor"), build.tensor_defaulting_to(mask, dtypes.bool, "mask")
     local mask_dims, dims = mask:_dims() or {}, tensor:_dims()
     local first = (axis or 0) < 0 and axis + #(dims or {}) or axis or 0
     local last = first + #mask_dims

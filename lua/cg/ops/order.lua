@@ -3,7 +3,6 @@ local api = require("cg.core.api")
 local build = require("cg.core.build")
 local constants = require("cg.ops.constants")
 local derivative = require("cg.ops.derivative")
-local errors = require("cg.core.errors")
 local reduce = require("cg.ops.reduce")
 local shapes = require("cg.ops.shapes")
 
@@ -56,19 +55,9 @@ local function sorted(values, axis, direction, gives_positions, name)
   local ascends = api.one_of("direction", direction or "ASCENDING", { "ASCENDING", "DESCENDING" })
     == "ASCENDING"
   return build.scope(name, values, function()
-    local x, order = build.tensor(values), nil
-    if axis and axis ~= -1 then
-      order = x:_dims() or {}
-      local rank = #order
-      if axis < -rank or axis >= rank then
-        errors.raise("ValueError", "%s is not known to have an axis %d; axes count from 0", x, axis)
-      end
-      for k = 1, rank do
-        order[k] = k - 1
-      end
-      order[axis % rank + 1], order[rank] = rank - 1, axis % rank
-      x = shapes.transpose(x, order)
-    end
+    local x = build.tensor(values)
+    local order = shapes._swap_with_last(x, axis)
+    if order then x = shapes.transpose(x, order) end
     -- This reverses the order of every type, with no overflow.
     local function flipped(y)
       return y.dtype.is_floating and -y or (y.dtype.min == 0 and y.dtype.max or -1) - y

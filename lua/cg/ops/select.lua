@@ -15,12 +15,7 @@ local M = {}
 local function choose(op_type, condition, x, y, name)
   if (x == nil) ~= (y == nil) then errors.raise("ValueError", "where takes both x and y, or neither") end
   if x ~= nil then return build.op(op_type, { condition, x, y }, nil, name) end
-  return build.op(
-    "Where",
-    { build.tensor(condition, not build.dtype_of(condition) and dtypes.bool or nil) },
-    nil,
-    name
-  )
+  return build.op("Where", { build.tensor_defaulting_to(condition, dtypes.bool) }, nil, name)
 end
 
 ---The element of x where the condition holds, and that of y elsewhere. Without x and y, the positions at which it

@@ -3,6 +3,7 @@ local api = require("cg.core.api")
 local build = require("cg.core.build")
 local derivative = require("cg.ops.derivative")
 local dtypes = require("cg.core.dtypes")
+local errors = require("cg.core.errors")
 
 local M = {}
 
@@ -156,5 +157,23 @@ derivative.by_input("Tile", function(grad, op)
   end
   return grad
 end)
+
+---The order of axes that swaps `axis` with the last one; nil if it is the last one.
+---@param x cg.Tensor
+---@param axis? integer
+---@return integer[]?
+function M._swap_with_last(x, axis)
+  if not axis or axis == -1 then return nil end
+  local order = x:_dims() or {}
+  if axis < -#order or axis >= #order then
+    errors.raise("ValueError", "%s is not known to have an axis %d; axes count from 0", x, axis)
+  end
+  local rank = #order
+  for k = 1, rank do
+    order[k] = k - 1
+  end
+  order[axis % rank + 1], order[rank] = rank - 1, axis % rank
+  return order[rank] ~= rank - 1 and order or nil
+end
 
 return M

@@ -19,7 +19,7 @@ function GFile:init(name, mode)
   if gfile.IsDirectory(name) then
     errors.raise("FailedPreconditionError", "'%s' is a folder, not a file", name)
   end
-  self._file = gfile._check("open", name, io.open(name, self.mode))
+  self._file = errors.check_io("open", name, io.open(name, self.mode))
 end
 
 ---@return file*
@@ -33,12 +33,12 @@ end
 ---@return string
 function GFile:read(n)
   local is_partial = n and n >= 0 and n < 2 ^ 31 - 256
-  return gfile._check("read", self.name, self:_open():read(is_partial and n or "*a")) or ""
+  return errors.check_io("read", self.name, self:_open():read(is_partial and n or "*a")) or ""
 end
 
 ---The next line, with its line break; "" at the end.
 ---@return string
-function GFile:readline() return gfile._check("read", self.name, self:_open():read("*L")) or "" end
+function GFile:readline() return errors.check_io("read", self.name, self:_open():read("*L")) or "" end
 
 ---The remaining lines, with their line breaks.
 ---@return string[]
@@ -52,21 +52,21 @@ end
 
 ---@param file_content string
 function GFile:write(file_content)
-  gfile._check("write to", self.name, self:_open():write(file_content))
+  errors.check_io("write to", self.name, self:_open():write(file_content))
   self:flush()
 end
 
-function GFile:flush() gfile._check("write to", self.name, self:_open():flush()) end
+function GFile:flush() errors.check_io("write to", self.name, self:_open():flush()) end
 
 ---@param offset integer
 ---@param whence? integer 0 counts from the start (the default), 1 from here, 2 from the end.
 function GFile:seek(offset, whence)
   local origin = ({ "set", "cur", "end" })[api.one_of("whence", whence or 0, { 0, 1, 2 }) + 1]
-  gfile._check("seek in", self.name, self:_open():seek(origin, offset))
+  errors.check_io("seek in", self.name, self:_open():seek(origin, offset))
 end
 
 ---@return integer
-function GFile:tell() return gfile._check("seek in", self.name, self:_open():seek()) end
+function GFile:tell() return errors.check_io("seek in", self.name, self:_open():seek()) end
 
 ---@return integer
 function GFile:size() return gfile.Stat(self.name).length end
@@ -74,7 +74,7 @@ function GFile:size() return gfile.Stat(self.name).length end
 function GFile:close()
   local file = self._file
   self._file = nil
-  if file then gfile._check("close", self.name, file:close()) end
+  if file then errors.check_io("close", self.name, file:close()) end
 end
 
 return api.publish(GFile)

@@ -5,19 +5,6 @@ local native = require("cg.native")
 
 local M = {}
 
----Passes on the result of a function of Lua's `io` or `os`, or raises its failure.
----@generic T
----@param action string
----@param path string
----@param result? T
----@param _message? string
----@param number? integer
----@return T
-function M._check(action, path, result, _message, number)
-  if not result and number then native.raise_errno(number, action, path) end
-  return result
-end
-
 ---@param filename string
 ---@return boolean
 function M.Exists(filename) return native.stat(filename) ~= nil end
@@ -64,7 +51,7 @@ function M.Remove(filename)
   if native.stat(filename, true) == "directory" then
     errors.raise("FailedPreconditionError", "'%s' is a folder; use cg.gfile.DeleteRecursively", filename)
   end
-  M._check("remove", filename, os.remove(filename))
+  errors.check_io("remove", filename, os.remove(filename))
 end
 
 ---Deletes a folder and all that is in it. Links are removed, not followed.
@@ -74,7 +61,7 @@ function M.DeleteRecursively(dirname)
   for _, name in ipairs(native.stat(dirname, true) == "directory" and native.list_directory(dirname) or {}) do
     M.DeleteRecursively(dirname .. "/" .. name)
   end
-  M._check("remove", dirname, os.remove(dirname))
+  errors.check_io("remove", dirname, os.remove(dirname))
 end
 
 ---@param source string
@@ -92,7 +79,7 @@ end
 ---@param overwrite? boolean
 function M.Rename(oldname, newname, overwrite)
   check_move(oldname, newname, overwrite)
-  M._check("rename '" .. oldname .. "' to", newname, os.rename(oldname, newname))
+  errors.check_io("rename '" .. oldname .. "' to", newname, os.rename(oldname, newname))
 end
 
 ---Copies a file.
@@ -103,19 +90,19 @@ function M.Copy(oldpath, newpath, overwrite)
   check_move(oldpath, newpath, overwrite)
   local _, process = native.identity()
   local partial = ("%s.%d.part"):format(newpath, process) -- so that a failure leaves the target as it was
-  local source = M._check("read", oldpath, io.open(oldpath, "rb"))
+  local source = errors.check_io("read", oldpath, io.open(oldpath, "rb"))
   local target ---@type any
   errors.finally(function()
     source:close()
     if io.type(target) == "file" then target:close() end
     os.remove(partial)
   end, function()
-    target = M._check("write to", newpath, io.open(partial, "wb"))
-    for chunk in function() return M._check("read", oldpath, source:read(2 ^ 20)) end do
-      M._check("write to", newpath, target:write(chunk))
+    target = errors.check_io("write to", newpath, io.open(partial, "wb"))
+    for chunk in function() return errors.check_io("read", oldpath, source:read(2 ^ 20)) end do
+      errors.check_io("write to", newpath, target:write(chunk))
     end
-    M._check("write to", newpath, target:close())
-    M._check("write to", newpath, os.rename(partial, newpath))
+    errors.check_io("write to", newpath, target:close())
+    errors.check_io("write to", newpath, os.rename(partial, newpath))
   end)
 end
 

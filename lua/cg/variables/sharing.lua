@@ -132,15 +132,13 @@ local function find_or_make(name, request)
   end)
   variables[name] = variable
   if request.regularizer then
-    graph:_outermost(function()
-      variable._penalty = graph:name_scope(
+    local penalty = graph:_outermost(function()
+      return graph:name_scope(
         variable.op.name .. "/Regularizer/",
         function() return regularizers._penalty(request.regularizer, variable) end
       )
     end)
-    if variable._penalty then
-      graph:add_to_collection(scopes.GraphKeys.REGULARIZATION_LOSSES, variable._penalty)
-    end
+    if penalty then graph:add_to_collection(scopes.GraphKeys.REGULARIZATION_LOSSES, penalty) end
   end
   return variable
 end

@@ -28,7 +28,6 @@ local GraphKeys = scopes.GraphKeys
 ---@field _ref cg.Tensor The output of its VariableV2 node, which the ops that change it take.
 ---@field _read cg.Tensor What other ops take.
 ---@field _is_global boolean
----@field _penalty? cg.Tensor What its regularizer gave.
 ---@overload fun(initial_value: any, ...: any): cg.Variable
 local Variable = class.new("Variable")
 

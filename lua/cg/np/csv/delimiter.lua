@@ -5,8 +5,6 @@ local source = require("cg.np.csv.source")
 
 local M = {}
 
-M.SAMPLE_ROWS = 200
-
 ---@class cg.csv.Trial
 ---@field delimiter string
 ---@field rows cg.csv.Record[] Those of the usual width.
@@ -21,7 +19,7 @@ M.SAMPLE_ROWS = 200
 ---@return cg.csv.Trial? trial Nil if the delimiter makes no table.
 local function try(text, syntax, delimiter)
   local sample =
-    records.split(text, setmetatable({ delimiter = delimiter }, { __index = syntax }), M.SAMPLE_ROWS)
+    records.split(text, setmetatable({ delimiter = delimiter }, { __index = syntax }), records.SAMPLE_ROWS)
   local width, rows = records.usual_width(sample.rows)
   if width == 1 then return nil end
   local digits, in_numbers, in_words, numbers = 0, false, false, 0

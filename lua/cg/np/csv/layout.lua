@@ -5,7 +5,7 @@ local source = require("cg.np.csv.source")
 
 local M = {}
 
-local SAMPLE_ROWS, MOST_HEADINGS = 200, 3
+local SAMPLE_ROWS, MOST_HEADINGS = records.SAMPLE_ROWS, 3
 
 ---@class cg.csv.Question
 ---@field path string
@@ -157,6 +157,17 @@ local function check_single_header(s, header, data)
   source.fail(s.path, s.lines[header], 1, problem, s.lines[above], s.lines[above])
 end
 
+---Whether the caller picks a column by this name.
+---@param s cg.csv.Survey
+---@param cell string
+---@return boolean
+local function is_wanted(s, cell)
+  for _, name in ipairs(s.wanted_names) do
+    if cell == name then return true end
+  end
+  return false
+end
+
 ---Whether a record is numbers with other delimiters than the table's.
 ---@param row cg.csv.Record
 ---@return boolean
@@ -177,10 +188,7 @@ local function check_not_mistyped(s, k)
   for column, cell in ipairs(s.rows[k]) do
     local is_almost_number = cell:find("^[-+]?%.?%d")
       or cell:find("[%d.]") and cell:find("[.,]") and cells.is_number((cell:gsub("[OolI]", "0")))
-    for _, name in ipairs(s.wanted_names) do
-      is_almost_number = is_almost_number and name ~= cell
-    end
-    if s.numeric[column] and is_almost_number then
+    if s.numeric[column] and is_almost_number and not is_wanted(s, cell) then
       local problem = "%s may be a column's name or a mistyped number; correct it, or give { header = true }"
       source.fail(s.path, s.lines[k], column, problem, source.shown(cell))
     end
@@ -238,9 +246,7 @@ local function is_header_anyway(s, k)
   if s.header ~= nil then return s.header end
   local row = s.rows[k]
   for _, cell in ipairs(row) do
-    for _, name in ipairs(s.wanted_names) do
-      if cell == name then return true end
-    end
+    if is_wanted(s, cell) then return true end
   end
   local is_unclear = s.numeric_count == 0 and not s.needs_numbers or is_list_of_years(row)
   if is_unclear and M.fits(row, s.width) and not recurs(s, k) then

@@ -20,6 +20,9 @@ local M = {}
 ---@field last_comment? { line: integer, text: string } The last one above the first row, without its mark.
 ---@field unclosed? { line: integer, column: integer } A quote that ended the reading.
 
+---How many records the delimiter and the layout are judged by.
+M.SAMPLE_ROWS = 200
+
 local SPACE, TAB, NEWLINE, HASH = 32, 9, 10, 35
 
 ---@param text string

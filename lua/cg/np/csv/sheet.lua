@@ -249,7 +249,7 @@ local function read_records(path, options)
   local known = syntax.delimiter or declared
   syntax.delimiter = known
     or delimiter.find(path, contents, syntax, options.decimal == "," or options.thousands == ",")
-  return records.split(contents, syntax, (options.max_rows or math.huge) + delimiter.SAMPLE_ROWS),
+  return records.split(contents, syntax, (options.max_rows or math.huge) + records.SAMPLE_ROWS),
     syntax,
     known ~= nil
 end
