@@ -46,6 +46,12 @@ static bool run_if(cg_call *call) {
                             call->outputs);
 }
 
+static void put_real(FILE *out, double value) {
+  cg_error text;
+  cg_error_set(&text, CG_OK, "%.9g", value); // fprintf would follow the script's locale
+  fputs(text.message, out);
+}
+
 // Appends the first elements of a tensor, in brackets.
 static void describe(FILE *out, const cg_tensor *tensor, int64_t most) {
   int64_t count = cg_tensor_count(tensor), shown = most >= 0 && most < count ? most : count;
@@ -55,7 +61,7 @@ static void describe(FILE *out, const cg_tensor *tensor, int64_t most) {
     if (tensor->dtype == CG_STRING)
       fputs(cg_string_data(cg_tensor_strings(tensor)[k]), out);
     else if (cg_is_floating(tensor->dtype))
-      fprintf(out, "%.9g", cg_tensor_get_double(tensor, k));
+      put_real(out, cg_tensor_get_double(tensor, k));
     else
       fprintf(out, "%" PRId64, cg_tensor_get_int(tensor, k));
   }
