@@ -116,24 +116,16 @@ static void push_argument(lua_State *L, const cg_signature *signature, const cg_
 }
 
 // op_signature(name) -> { inputs = { { name, is_ref, is_list, dtype, type_attr, usual_dtype }, ... },
-//                         outputs = { name, ... }, attrs = { name = kind, ... }, is_stateful }
+//                         attrs = { name = kind, ... } }
 static int op_signature(lua_State *L) {
-  const cg_op *op = cg_lua_check_op(L, 1);
-  const cg_signature *signature = op->signature;
+  const cg_signature *signature = cg_lua_check_op(L, 1)->signature;
   lua_newtable(L);
-  cg_lua_set_boolean(L, "is_stateful", op->flags & CG_OP_STATEFUL);
   lua_newtable(L);
   for (int k = 0; k < signature->input_count; k++) {
     push_argument(L, signature, &signature->inputs[k]);
     lua_rawseti(L, -2, k + 1);
   }
   lua_setfield(L, -2, "inputs");
-  lua_newtable(L);
-  for (int k = 0; k < signature->output_count; k++) {
-    lua_pushstring(L, signature->outputs[k].name);
-    lua_rawseti(L, -2, k + 1);
-  }
-  lua_setfield(L, -2, "outputs");
   lua_newtable(L);
   for (int k = 0; k < signature->attr_count; k++)
     cg_lua_set_string(L, signature->attrs[k].name, cg_attr_kind_name(signature->attrs[k].kind));

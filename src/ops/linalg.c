@@ -6,7 +6,7 @@ enum { SOLVE, SOLVE_TRIANGULAR, DETERMINANT, LOG_DETERMINANT, CHOLESKY, EIGEN, Q
 
 // False for an attribute that the op does not have.
 static bool flag(const cg_call *call, const char *name) {
-  return cg_find_attr(call->node->op->signature, name) != CG_NO_ATTR && cg_int_attr(call, name);
+  return cg_has_attr(call, name) && cg_int_attr(call, name);
 }
 
 static bool with_squares(const cg_call *call, cg_matrices *a) {

@@ -2,11 +2,10 @@ local cg = require("cg")
 
 local FLOAT32 = { "float32" }
 
--- The round's special size goes to the channels, or to the batch if it is 0. Also gives a shape for each channel.
+-- Also gives the shape of a value for each channel.
 local function images(t)
-  local batch = t.round == "empty" and t.size() or nil
-  local channels = t.size(1)
-  return t.f({ batch or t.size(1), t.size(2), t.size(2), channels }), { channels }
+  local shape = t.image_shape(2, 2)
+  return t.f(shape), { shape[4] }
 end
 
 return {

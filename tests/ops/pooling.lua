@@ -3,13 +3,7 @@ local cg = require("cg")
 
 local rows = {}
 
--- The round's special size goes to the channels, or to the batch if it is 0.
-local function images(t)
-  local batch, channels
-  if t.round == "empty" then batch = t.size() end
-  channels = t.size(1)
-  return t.f({ batch or t.size(1), t.size(3), t.size(4), channels })
-end
+local function images(t) return t.f(t.image_shape(3, 4)) end
 
 for _, name in ipairs({ "max_pool", "avg_pool" }) do
   for _, case in ipairs({

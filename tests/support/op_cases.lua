@@ -61,6 +61,13 @@ local function inputs(title, round, dtype)
     return shape
   end
 
+  -- [batch, height, width, channels]. The round's special size goes to the channels, or to the batch if it is 0.
+  function t.image_shape(least_height, least_width)
+    local batch = round == "empty" and t.size() or nil
+    local channels = t.size(1)
+    return { batch or t.size(1), t.size(least_height), t.size(least_width), channels }
+  end
+
   -- A shape that broadcasts to this one.
   function t.narrower(shape)
     local narrower = {}

@@ -19,7 +19,6 @@ local M = {}
 ---@class cg.OpSignature
 ---@field inputs cg.OpInput[]
 ---@field attrs table<string, string> The kind of each.
----@field is_stateful boolean
 
 ---@type table<string, cg.OpSignature>
 local signatures = {}

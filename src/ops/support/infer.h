@@ -15,6 +15,10 @@ static inline const char *cg_in_name(const cg_call *call, int input) {
   return cg_node_input_name(call->node, input);
 }
 
+static inline bool cg_has_attr(const cg_call *call, const char *name) {
+  return cg_find_attr(call->node->op->signature, name) != CG_NO_ATTR;
+}
+
 // Attributes; cg_int_attr also serves bool and type.
 static inline int64_t cg_int_attr(const cg_call *call, const char *name) {
   return cg_node_attr(call->node, name)->integer;

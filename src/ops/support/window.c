@@ -6,10 +6,6 @@ typedef enum { VALID, SAME, EXPLICIT } padding_rule;
 
 static const char *const axis_names[2] = {"height", "width"};
 
-static bool has_attr(const cg_call *call, const char *name) {
-  return cg_find_attr(call->node->op->signature, name) != CG_NO_ATTR;
-}
-
 bool cg_check_data_format(const cg_call *call) {
   const char *format = cg_string_attr(call, "data_format");
   return strcmp(format, "NHWC") == 0 ||
@@ -49,7 +45,7 @@ bool cg_window_attr(const cg_call *call, const char *name, int64_t sizes[2]) {
 
 static bool read_padding(const cg_call *call, padding_rule *rule, int64_t amounts[4]) {
   const char *name = cg_string_attr(call, "padding");
-  bool may_be_explicit = has_attr(call, "explicit_paddings");
+  bool may_be_explicit = cg_has_attr(call, "explicit_paddings");
   *rule = strcmp(name, "SAME") == 0 ? SAME : strcmp(name, "VALID") == 0 ? VALID : EXPLICIT;
   if (*rule != EXPLICIT)
     return !may_be_explicit || cg_tensor_count(cg_list_attr(call, "explicit_paddings")) == 0 ||
@@ -88,7 +84,7 @@ bool cg_place_window(const cg_call *call, const cg_shape *images, const int64_t 
   padding_rule rule;
   if (!cg_check_data_format(call) || !cg_window_attr(call, "strides", strides) ||
       !read_padding(call, &rule, padding) ||
-      (has_attr(call, "dilations") && !cg_window_attr(call, "dilations", dilations)))
+      (cg_has_attr(call, "dilations") && !cg_window_attr(call, "dilations", dilations)))
     return false;
   *window = (cg_window){.batch = images->dims[0], .channels = images->dims[3]};
   for (int k = 0; k < 2; k++) {

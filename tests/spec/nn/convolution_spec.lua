@@ -2,8 +2,7 @@ local build = require("cg.core.build")
 local cg = require("cg")
 local support = require("support")
 
-local function ones(shape) return support.evaluate(cg.ones(shape)) end
-local function zeros(shape) return support.evaluate(cg.zeros(shape)) end
+local ones, zeros = cg.np.ones, cg.np.zeros
 
 local function random(shape, density)
   local kept = cg.cast(cg.less(cg.random_uniform(shape), density or 1), cg.float32)
@@ -27,10 +26,7 @@ local function assert_near(expected, actual, title)
 end
 
 describe("convolution", function()
-  before_each(function()
-    cg.reset_default_graph()
-    cg.set_random_seed(1)
-  end)
+  before_each(function() cg.set_random_seed(1) end)
 
   -- float64 always goes by tiles of patches; float32 reads padded images, or skips the gradient's zeros.
   it("gives the same by each method, at sizes that take several tiles, slices and parts", function()

@@ -3,8 +3,6 @@ local cg = require("cg")
 local support = require("support")
 
 describe("fused_batch_norm", function()
-  before_each(cg.reset_default_graph)
-
   it("normalizes with the biased variance, and returns the unbiased one", function()
     local x = cg.reshape(cg.constant({ 1, 2, 3, 6 }), { 2, 2, 1, 1 })
     local y, mean, variance = cg.nn.fused_batch_norm(x, { 2 }, { 10 }, { epsilon = 0.5 })
@@ -61,8 +59,6 @@ describe("fused_batch_norm", function()
 end)
 
 describe("local_response_normalization", function()
-  before_each(cg.reset_default_graph)
-
   it(
     "takes a radius beyond the channels",
     function()

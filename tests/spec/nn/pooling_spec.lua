@@ -6,8 +6,6 @@ local function line(values) return cg.reshape(cg.constant(values), { 1, 1, -1, 1
 local function flat(x) return support.evaluate(cg.reshape(x, { -1 })) end
 
 describe("pooling", function()
-  before_each(cg.reset_default_graph)
-
   it("gives a maximum's gradient to the first of equals", function()
     local x = cg.reshape(cg.constant({ 1, 7, 7, 7, 7, 7 }), { 1, 2, 3, 1 })
     support.same({ 0, 2, 0, 0, 0, 0 }, flat(cg.gradients(cg.nn.max_pool(x, 2, 1, "VALID"), x)[1]))
@@ -54,7 +52,7 @@ describe("pooling", function()
       build.op("MaxPoolGradGrad", { x, pooled, odd }, attrs),
       build.op("AvgPoolGrad", { { 1, 4, 4, 2 }, odd }, attrs),
     }) do
-      local feeds = { [odd] = support.evaluate(cg.ones({ 1, 1, 2, 2 })) }
+      local feeds = { [odd] = cg.np.ones({ 1, 1, 2, 2 }) }
       support.raises("InvalidArgumentError", function() support.evaluate(y, feeds) end, "[1,1,2,2]")
     end
   end)
