@@ -17,6 +17,7 @@ pkg_check_modules(LUAJIT REQUIRED IMPORTED_TARGET luajit)
 pkg_check_modules(FORMATS REQUIRED IMPORTED_TARGET libprotobuf-c zlib minizip spng libmd)
 pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
 pkg_check_modules(CURL REQUIRED libcurl) # its header only: the library is loaded on demand, as OpenBLAS is
+pkg_check_modules(JPEG REQUIRED libturbojpeg) # likewise
 pkg_check_modules(CMOCKA IMPORTED_TARGET cmocka)
 find_path(RANDOM123_DIR Random123/philox.h REQUIRED)
 find_program(LUAJIT_PROGRAM luajit REQUIRED)
@@ -25,7 +26,7 @@ find_program(PROTOC_C_PROGRAM protoc-c REQUIRED)
 set(generated ${CMAKE_BINARY_DIR}/generated)
 file(MAKE_DIRECTORY ${generated})
 include_directories(src)
-include_directories(SYSTEM ${generated} ${RANDOM123_DIR} ${CURL_INCLUDE_DIRS})
+include_directories(SYSTEM ${generated} ${RANDOM123_DIR} ${CURL_INCLUDE_DIRS} ${JPEG_INCLUDE_DIRS})
 add_compile_definitions(_GNU_SOURCE CG_VERSION="${PROJECT_VERSION}")
 
 # Results must not depend on the compiler's choices: integers wrap, and no multiply and add are fused unasked.
@@ -80,7 +81,7 @@ endif()
 # The core, which knows no Lua
 
 file(GLOB core_sources CONFIGURE_DEPENDS src/base/*.c src/tensor/*.c src/kernels/*.c src/graph/*.c
-     src/formats/*.c src/ops/support/*.c src/session/*.c)
+     src/formats/*.c src/input/*.c src/ops/support/*.c src/session/*.c)
 add_library(cglua_core STATIC ${core_sources} ${op_sources} ${proto_sources} ${simd_objects})
 target_link_libraries(cglua_core PUBLIC PkgConfig::FORMATS Threads::Threads m ${CMAKE_DL_LIBS})
 

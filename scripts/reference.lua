@@ -19,6 +19,9 @@ local PAGES = {
   { "cg.summary", "Logs for TensorBoard" },
   { "cg.projector", "Embeddings for TensorBoard" },
   { "cg.datasets", "MNIST and tables" },
+  { "cg.data", "Input pipelines" },
+  { "cg.io", "Record files, and parsing" },
+  { "cg.image", "Decoding and changing images" },
   { "cg.np", "Arrays, under NumPy's names" },
   { "cg.flags", "The flags of a script" },
   { "cg.app", "The main function of a script" },
@@ -255,9 +258,7 @@ local function write(name, paragraphs)
   )
 end
 
-for name in pairs(getmetatable(cg).__parts) do
-  assert(cg[name])
-end
+getmetatable(cg).__load_all()
 for _, page in ipairs(PAGES) do
   first_names[cg[page[1]:sub(4)] or cg] = page[1]
 end

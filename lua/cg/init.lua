@@ -39,7 +39,10 @@ local cg = api.namespace("cg", {
 ---@type table<string, string|fun(): any>
 local parts = {
   Summary = "cg.summary.message",
+  data = "cg.data",
   datasets = "cg.datasets",
+  image = "cg.image",
+  io = "cg.io",
   layers = "cg.layers",
   linalg = "cg.ops.linalg",
   losses = "cg.losses",
@@ -47,6 +50,7 @@ local parts = {
   nn = "cg.nn",
   np = "cg.np",
   projector = "cg.summary.projector",
+  python_io = "cg.io",
   summary = "cg.summary",
   train = "cg.train",
   confusion_matrix = function()
@@ -66,12 +70,33 @@ local parts = {
   end,
 }
 
+-- Each gives a list of modules whose members stand directly in `cg`. They load when a name is first not found.
+local late_groups = { "cg.io.top", "cg.queues" }
+
+local function load_late_groups()
+  local groups = late_groups
+  late_groups = {}
+  for _, group in ipairs(groups) do
+    for name, member in pairs(api.namespace("cg", require(group))) do
+      if rawget(cg, name) == nil then cg[name] = member end
+    end
+  end
+end
+
 return setmetatable(cg, {
   __index = function(_, name)
     local part = parts[name]
-    if not part then return nil end
+    if not part then
+      load_late_groups()
+      return rawget(cg, name)
+    end
     cg[name] = type(part) == "string" and require(part) or part()
     return cg[name]
   end,
-  __parts = parts,
+  __load_all = function()
+    load_late_groups()
+    for name in pairs(parts) do
+      assert(cg[name])
+    end
+  end,
 })

@@ -66,3 +66,10 @@ const char *cg_code_name(cg_code code) {
   default: return "UnknownError";
   }
 }
+
+cg_code cg_code_named(const char *name) {
+  for (int code = CG_CANCELLED; code <= CG_TYPE_ERROR; code++)
+    if (strcmp(name, "UnknownError") != 0 && strcmp(cg_code_name((cg_code)code), name) == 0)
+      return (cg_code)code;
+  return CG_UNKNOWN;
+}

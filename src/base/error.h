@@ -40,6 +40,8 @@ void cg_error_set_errno(cg_error *error, int number, const char *action, const c
 // The code's name in cg.errors, such as "InvalidArgumentError".
 const char *cg_code_name(cg_code code);
 
+cg_code cg_code_named(const char *name); // CG_UNKNOWN for any other
+
 // These evaluate to false, so that a function can `return cg_fail(...)`.
 #define cg_fail(...) (cg_error_set(__VA_ARGS__), false)
 #define cg_fail_errno(...) (cg_error_set_errno(__VA_ARGS__), false)

@@ -6,6 +6,7 @@
 #include "bind/array.h"
 #include "bind/convert.h"
 #include "bind/graph.h"
+#include "bind/host_call.h"
 #include "bind/module.h"
 
 #include <stdlib.h>
@@ -49,7 +50,7 @@ static int new_session(lua_State *L) {
   return 1;
 }
 
-enum { SESSION = 1, FETCHES, FEEDS, FEED_VALUES, TRACE, TIMEOUT };
+enum { SESSION = 1, FETCHES, FEEDS, FEED_VALUES, TRACE, TIMEOUT, DISPATCHER };
 
 typedef struct {
   cg_endpoint tensor;
@@ -132,6 +133,14 @@ static int push_results(lua_State *L, const cg_run *run) {
   return 2;
 }
 
+static void check_fetchable(lua_State *L, const cg_run *run) {
+  for (const cg_endpoint *fetch = run->fetches; fetch < run->fetches + run->fetch_count; fetch++)
+    if (fetch->index != CG_WHOLE_NODE && cg_is_handle(fetch->node->outputs[fetch->index].dtype))
+      cg_lua_raisef(L, CG_TYPE_ERROR,
+                    "'%s:%d' is a handle, which has no value in Lua; fetch an op that reads from it",
+                    fetch->node->name, fetch->index);
+}
+
 static bool run_session(session_object *object, cg_run *run) {
   int all_threads = cg_thread_count();
   if (object->threads > 0) cg_set_thread_count(object->threads);
@@ -142,23 +151,26 @@ static bool run_session(session_object *object, cg_run *run) {
   return succeeded;
 }
 
-// run(session, fetch keys, feed keys, feed values, trace, timeout in milliseconds or 0)
+// run(session, fetch keys, feed keys, feed values, trace, timeout in milliseconds or 0, dispatcher)
 //   -> a list of results, and if traced a list of { id, start_micros, nanos, live_bytes, shape... }
 //   -> or nil, code, message, the kind of fault, and the names of the nodes at fault; for "feed", its
 //   position
 static int run(lua_State *L) {
-  lua_settop(L, TIMEOUT);
+  lua_settop(L, DISPATCHER);
   cg_lua_collect_if_due(L);
   cg_scratch *scratch = cg_lua_push_scratch(L);
   session_object *object = check_open_session(L);
   int64_t timeout = cg_lua_check_int(L, TIMEOUT, 0, INT32_MAX, "a timeout in milliseconds");
   cg_error error;
-  cg_run run = {.trace = lua_toboolean(L, TRACE),
+  cg_lua_host host = cg_lua_host_at(L, DISPATCHER);
+  cg_run run = {.runtime.host = &host.host,
+                .trace = lua_toboolean(L, TRACE),
                 .check_numerics = object->check_numerics,
                 .arena = &scratch->arena,
                 .error = &error};
-  if (timeout > 0) run.deadline = cg_monotonic_nanos() + timeout * 1000000;
+  if (timeout > 0) run.runtime.deadline = cg_monotonic_nanos() + timeout * 1000000;
   run.fetches = cg_lua_check_endpoints(L, FETCHES, object->graph, false, scratch, &run.fetch_count);
+  check_fetchable(L, &run);
   const cg_endpoint *fed = cg_lua_check_endpoints(L, FEEDS, object->graph, true, scratch, &run.feed_count);
   luaL_checktype(L, FEED_VALUES, LUA_TTABLE);
   run.results = scratch->tensors = CG_SCRATCH_LIST(L, scratch, cg_tensor, run.fetch_count + run.feed_count);

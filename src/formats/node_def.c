@@ -9,7 +9,8 @@ static Tf__AttrValue__ListValue *new_list(cg_builder *builder, Tf__AttrValue *va
 }
 
 static void fill_list(cg_builder *builder, Tf__AttrValue__ListValue *list, cg_attr_kind kind,
-                      const cg_tensor *values) {
+                      const cg_attr *attr) {
+  const cg_tensor *values = attr->values;
   size_t count = (size_t)cg_tensor_count(values);
   if (kind == CG_ATTR_INTS) {
     list->n_i = count;
@@ -17,6 +18,11 @@ static void fill_list(cg_builder *builder, Tf__AttrValue__ListValue *list, cg_at
   } else if (kind == CG_ATTR_FLOATS) {
     list->n_f = count;
     list->f = values->data;
+  } else if (kind == CG_ATTR_SHAPES) {
+    list->shape = CG_BUILD_LIST(builder, Tf__TensorShapeProto *, count);
+    cg_shape shape;
+    for (int64_t at = 0; list->shape && cg_attr_next_shape(attr, &at, &shape);)
+      list->shape[list->n_shape++] = cg_build_shape(builder, &shape);
   } else if (kind == CG_ATTR_TYPES) {
     list->n_type = count;
     list->type = CG_BUILD_LIST(builder, int32_t, count);
@@ -67,7 +73,7 @@ static void fill_attr(cg_builder *builder, Tf__AttrValue *value, cg_attr_kind ki
     break;
   }
   default:
-    if (new_list(builder, value)) fill_list(builder, value->list, kind, attr->values);
+    if (new_list(builder, value)) fill_list(builder, value->list, kind, attr);
   }
 }
 

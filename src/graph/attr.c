@@ -3,9 +3,9 @@
 #include <string.h>
 
 const char *cg_attr_kind_name(cg_attr_kind kind) {
-  static const char *const names[CG_ATTR_KIND_COUNT] = {"int",    "bool",   "type",    "float",
-                                                        "string", "tensor", "shape",   "ints",
-                                                        "types",  "floats", "strings", "function"};
+  static const char *const names[CG_ATTR_KIND_COUNT] = {"int",    "bool",    "type",    "float", "string",
+                                                        "tensor", "shape",   "shapes",  "ints",  "types",
+                                                        "floats", "strings", "function"};
   return names[kind];
 }
 
@@ -14,6 +14,16 @@ cg_shape cg_attr_as_shape(const cg_attr *attr) {
   cg_shape shape = {.rank = (int)attr->values->shape.dims[0]};
   memcpy(shape.dims, attr->values->data, cg_tensor_bytes(attr->values));
   return shape;
+}
+
+bool cg_attr_next_shape(const cg_attr *attr, int64_t *position, cg_shape *shape) {
+  const int64_t *numbers = (const int64_t *)attr->values->data + *position;
+  int64_t left = cg_tensor_count(attr->values) - *position;
+  if (left < 1 || numbers[0] < CG_ANY || numbers[0] > CG_MAX_RANK || numbers[0] >= left) return false;
+  *shape = (cg_shape){.rank = (int)numbers[0]};
+  for (int axis = 0; axis < shape->rank; axis++) shape->dims[axis] = cg_max(numbers[1 + axis], CG_ANY);
+  *position += 1 + cg_max(shape->rank, 0);
+  return true;
 }
 
 static uint32_t bits_of(float real) {

@@ -14,6 +14,7 @@ typedef enum {
   CG_ATTR_STRING,  // a string scalar
   CG_ATTR_TENSOR,  // any tensor
   CG_ATTR_SHAPE,   // int64 sizes, or the scalar -1 for an unknown rank
+  CG_ATTR_SHAPES,  // int64 vector: for each shape its rank (or -1), then its sizes
   CG_ATTR_INTS,    // int64 vector
   CG_ATTR_TYPES,   // int64 vector
   CG_ATTR_FLOATS,  // float32 vector
@@ -36,5 +37,9 @@ typedef struct {
 const char *cg_attr_kind_name(cg_attr_kind kind);
 
 cg_shape cg_attr_as_shape(const cg_attr *attr);
+
+// Reads the shape at `*position` of a list of shapes, which starts as 0, and moves on. False at the end.
+bool cg_attr_next_shape(const cg_attr *attr, int64_t *position, cg_shape *shape);
+
 bool cg_attr_equal(const cg_attr *a, const cg_attr *b);
 uint64_t cg_attr_hash(const cg_attr *attr);

@@ -114,7 +114,7 @@ bool cg_call_fold(cg_call *call, int64_t most_elements) {
   if (node->output_count == 0 || node->op->flags & CG_OP_STATEFUL) return false;
   if (call->outputs[0].data || !node->op->run) return call->outputs[0].data && !call->outputs[0].partial;
   for (int k = 0; k < node->output_count; k++)
-    if (!is_small(&call->outputs[k], most_elements)) return false;
+    if (!is_small(&call->outputs[k], most_elements) || cg_is_handle(call->outputs[k].dtype)) return false;
   bool inputs_known = true;
   for (int k = 0; k < node->input_count; k++) {
     if (!is_small(call->inputs[k], most_elements)) return false;

@@ -33,6 +33,7 @@ static unsigned dtypes_in_class(const char *name) {
     unsigned dtypes;
   } classes[] = {
       {"any", 1U << CG_STRING CG_EACH_plain(DTYPE_BIT, )},
+      {"all", 1U << CG_RESOURCE | 1U << CG_VARIANT | 1U << CG_STRING CG_EACH_plain(DTYPE_BIT, )},
       {"plain", 0 CG_EACH_plain(DTYPE_BIT, )},
       {"numeric", 0 CG_EACH_numeric(DTYPE_BIT, )},
       {"floating", 0 CG_EACH_floating(DTYPE_BIT, )},
@@ -42,8 +43,12 @@ static unsigned dtypes_in_class(const char *name) {
   };
   for (int k = 0; k < CG_COUNT(classes); k++)
     if (strcmp(classes[k].name, name) == 0) return classes[k].dtypes;
+  return 1U << cg_dtype_named(name);
+}
+
+static unsigned dtypes_in_classes(const char *names) {
   unsigned dtypes = 0;
-  for (char word[WORD_SIZE]; next_word(&name, "|", word);) dtypes |= 1U << cg_dtype_named(word);
+  for (char word[WORD_SIZE]; next_word(&names, "|", word);) dtypes |= dtypes_in_class(word);
   return dtypes & 1U << CG_NO_DTYPE ? 0 : dtypes;
 }
 
@@ -91,11 +96,13 @@ static bool parse_default(cg_attr_spec *spec, const char *text, cg_error *error)
 }
 
 static bool parse_attr(cg_attr_spec *spec, char *word, cg_error *error) {
-  const char *default_text = split(word, '='), *kind = split(word, ':');
+  const char *default_text = split(word, '=');
+  char *kind = split(word, ':');
   if (!kind) return cg_fail(error, CG_INTERNAL, "attribute '%s' has no kind", word);
   snprintf(spec->name, sizeof spec->name, "%.*s", CG_NAME_SIZE - 1, word);
+  const char *list_class = strncmp(kind, "types/", 6) == 0 ? split(kind, '/') : "any";
   while (spec->kind < CG_ATTR_KIND_COUNT && strcmp(cg_attr_kind_name(spec->kind), kind) != 0) spec->kind++;
-  spec->allowed_dtypes = dtypes_in_class(spec->kind == CG_ATTR_KIND_COUNT ? kind : "any");
+  spec->allowed_dtypes = dtypes_in_classes(spec->kind == CG_ATTR_KIND_COUNT ? kind : list_class);
   if (spec->kind == CG_ATTR_KIND_COUNT) spec->kind = CG_ATTR_TYPE;
   if (spec->allowed_dtypes == 0) return cg_fail(error, CG_INTERNAL, "'%s' is no kind of attribute", kind);
   return !default_text || parse_default(spec, default_text, error);

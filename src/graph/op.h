@@ -30,8 +30,8 @@ typedef enum {
 // name:&T (a variable). An output is the same, but may leave out the name "output".
 //
 // An attribute is name:KIND or name:KIND=default, with a kind from attr.h; a list's default is like 1,1,1,1.
-// In place of `type`, a class limits the types: any, plain (not string), numeric, floating, integer, index,
-// logical, or a list such as float32|uint8.
+// In place of `type`, a class limits the types: all, any (no handle), plain (nor string), numeric, floating,
+// integer, index, logical, or several such as floating|uint8. A list of types is limited as in types/all.
 //
 // Type and count attributes are worked out from the inputs.
 typedef struct cg_op {

@@ -42,8 +42,20 @@ static bool infer_if(cg_call *call) {
 
 static bool run_if(cg_call *call) {
   bool taken = cg_tensor_get_int(call->inputs[0], 0);
-  return call->run_function(call, branch(call, taken), &call->state->bodies[taken], call->inputs + 1,
-                            call->outputs);
+  const cg_function *function = branch(call, taken);
+  cg_buffer *wanted = cg_buffer_new((size_t)function->result_count);
+  if (!wanted) return cg_fail_memory(call->error);
+  for (int k = 0; k < function->result_count; k++)
+    ((bool *)wanted->data)[k] = k < function->required_count || call->used[k];
+  cg_invocation invocation = {.function = function,
+                              .instance = &call->state->functions[taken],
+                              .arguments = call->inputs + 1,
+                              .given = call->dying + 1,
+                              .wanted = (bool *)wanted->data,
+                              .results = call->outputs};
+  bool succeeded = call->runtime->invoke(call->runtime, &invocation);
+  cg_buffer_release(wanted);
+  return succeeded;
 }
 
 static void put_real(FILE *out, double value) {
@@ -84,7 +96,7 @@ static cg_op ops[] = {
     {"Assert", "condition:bool data:T", "", "T:types summarize:int=3", infer_assert, run_assert,
      CG_OP_STATEFUL},
     {"If", "cond:Tcond input:Tin", "Tout",
-     "Tcond:logical Tin:types Tout:types then_branch:function else_branch:function", infer_if, run_if,
+     "Tcond:logical Tin:types/all Tout:types/all then_branch:function else_branch:function", infer_if, run_if,
      CG_OP_STATEFUL | CG_OP_ALLOCATES | CG_OP_TAKES_UNINITIALIZED},
 };
 CG_OP_FAMILY(control, ops);

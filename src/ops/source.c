@@ -35,18 +35,18 @@ static bool run_identity_n(cg_call *call) {
 
 #define FORWARDING(name)                                             \
   {                                                                  \
-    name, "input:T", "T", "T:any", cg_infer_like_input, cg_run_view, \
+    name, "input:T", "T", "T:all", cg_infer_like_input, cg_run_view, \
         CG_OP_FORWARDS | CG_OP_ALLOCATES | CG_OP_MOVES               \
   }
 
 static cg_op ops[] = {
     {"Const", "", "dtype", "dtype:any value:tensor", infer_const},
-    {"Placeholder", "", "dtype", "dtype:any shape:shape=", infer_placeholder, NULL, CG_OP_PLACEHOLDER},
+    {"Placeholder", "", "dtype", "dtype:all shape:shape=", infer_placeholder, NULL, CG_OP_PLACEHOLDER},
     {"PlaceholderWithDefault", "input:dtype", "dtype", "dtype:any shape:shape",
      infer_placeholder_with_default, run_identity_n, CG_OP_ALLOCATES | CG_OP_STATEFUL},
     {"NoOp", "", "", "", cg_infer_nothing},
     FORWARDING("Identity"),
     FORWARDING("StopGradient"),
-    {"IdentityN", "input:T", "T", "T:types", infer_identity_n, run_identity_n, CG_OP_ALLOCATES},
+    {"IdentityN", "input:T", "T", "T:types/all", infer_identity_n, run_identity_n, CG_OP_ALLOCATES},
 };
 CG_OP_FAMILY(source, ops);

@@ -1,9 +1,6 @@
 // Runs a plan's steps.
 #include "session/plan.h"
 
-#include "base/clock.h"
-#include "base/interrupt.h"
-#include "session/function.h"
 #include "session/numerics.h"
 
 static bool check_initialized(const cg_plan *plan, cg_run *run, cg_states *states) {
@@ -39,11 +36,11 @@ static bool run_step(const cg_plan *plan, const cg_step *step, cg_run *run) {
   cg_call call = {.node = step->node,
                   .inputs = step->inputs,
                   .outputs = outputs,
-                  .dying = run->optimized ? step->dying : NULL,
+                  .dying = step->dying,
+                  .reuses = run->optimized,
                   .used = step->used,
                   .state = step->state,
-                  .run_function = cg_run_function,
-                  .context = run,
+                  .runtime = &run->runtime,
                   .error = run->error};
   if (!step->dynamic) return cg_call_run(&call);
   return cg_call_infer(&call) && (!step->node->op->run || cg_call_run(&call)) &&
@@ -80,22 +77,19 @@ static void release_dead_values(const cg_plan *plan, const cg_step *step) {
     if (!plan->slots[slot].used) cg_tensor_release(&plan->values[slot]);
 }
 
-static bool is_in_time(const cg_run *run) {
-  if (!run->deadline || cg_monotonic_nanos() <= run->deadline) return true;
-  return cg_fail(run->error, CG_DEADLINE_EXCEEDED, "the run took longer than its timeout");
-}
-
 static bool run_steps(const cg_plan *plan, cg_run *run) {
   if (run->trace) run->entries = CG_NEW(run->arena, cg_trace_entry, plan->step_count);
   if (run->trace && !run->entries) return cg_fail_memory(run->error);
   bool watched = run->trace || run->check_numerics;
   for (const cg_step *step = plan->steps; step < plan->steps + plan->step_count; step++) {
-    if (!is_in_time(run) || !cg_check_interrupt(run->error)) return false;
+    if (!cg_may_go_on(&run->runtime, run->error)) return false;
     if (!(watched ? run_watched_step(plan, step, run) : run_step(plan, step, run)))
       return run->culprit_count == 0 && cg_run_blame(run, step->node, 1); // unless its function has one
+    run->culprits = NULL; // the kernel may have handled a failure of its function
+    run->culprit_count = 0;
     release_dead_values(plan, step);
   }
-  return is_in_time(run);
+  return !run->runtime.deadline || cg_may_go_on(&run->runtime, run->error);
 }
 
 static void release_slot(const cg_plan *plan, int slot) {
@@ -106,6 +100,8 @@ bool cg_plan_execute(cg_plan *plan, cg_run *run, cg_states *states) {
   if (!check_initialized(plan, run, states)) return false;
   for (int k = 0; k < plan->feed_count; k++)
     if (plan->slots[k].used) plan->values[k] = cg_tensor_share(run->feed_values[k]);
+  for (int k = 0; run->feeds_given && k < plan->feed_count; k++)
+    if (run->feeds_given[k]) cg_tensor_release(run->feed_values[k]);
   plan->running = true;
   bool succeeded = run_steps(plan, run);
   plan->running = false;

@@ -19,15 +19,16 @@ typedef enum {
 } cg_fault;
 
 typedef struct {
+  cg_runtime runtime; // first, so that cg_run_of finds the run; the session sets `invoke`
   int fetch_count, feed_count;
   const cg_endpoint *fetches;
   const cg_endpoint *feeds;      // no tensor twice; plans are shared between runs that list them in one order
   cg_tensor *const *feed_values; // of the tensors' own types
+  const bool *feeds_given;       // for each, whether the run may take the value away; NULL for none
   bool trace;
   bool check_numerics;    // fail at the first op that turns finite inputs into NaN or infinity
   bool may_share_results; // the caller will not write to them
   bool optimized;         // set by the session
-  int64_t deadline;       // on the monotonic clock, or 0
 
   // On success the caller owns these values, one for each fetch, and nothing else shares their memory.
   // A fetched node has no data.
@@ -42,6 +43,8 @@ typedef struct {
   const cg_node **culprits;
   int culprit_count;
 } cg_run;
+
+static inline cg_run *cg_run_of(cg_runtime *runtime) { return (cg_run *)runtime; }
 
 // Adds a culprit; `most` bounds how many this failure will have. Evaluates to false, as cg_fail does.
 static inline bool cg_run_blame(cg_run *run, const cg_node *node, int most) {

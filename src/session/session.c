@@ -1,6 +1,7 @@
 #include "session/session.h"
 
 #include "base/cpu.h"
+#include "session/function.h"
 #include "session/plan.h"
 
 #include <stdlib.h>
@@ -69,6 +70,7 @@ static bool unshare_results(cg_run *run) {
 
 bool cg_session_run(cg_session *session, cg_run *run) {
   cg_float_mode mode = cg_flush_denormals();
+  run->runtime.invoke = cg_invoke;
   run->optimized = session->optimize;
   cg_plan *plan = take_plan(session, run);
   if (plan) {

@@ -27,7 +27,7 @@ void cg_states_free(cg_states *states) {
     cg_node_state *state = states->by_node_id[id];
     if (!state) continue;
     cg_tensor_release(&state->value);
-    for (int k = 0; state->free_body && k < CG_COUNT(state->bodies); k++) state->free_body(state->bodies[k]);
+    for (int k = 0; k < CG_COUNT(state->functions); k++) cg_tensor_release(&state->functions[k]);
     free(state);
   }
   free(states->by_node_id);

@@ -96,6 +96,7 @@ cg_buffer *cg_buffer_new(size_t bytes) {
 
 void cg_buffer_release(cg_buffer *buffer) {
   if (!buffer || --buffer->references > 0) return;
+  if (buffer->object_class) buffer->object_class->destroy(buffer->data);
   cg_string **strings = (cg_string **)buffer->data;
   for (int64_t k = 0; k < buffer->string_count; k++) cg_string_release(strings[k]);
   stats.live_bytes -= buffer->capacity;

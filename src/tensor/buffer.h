@@ -7,11 +7,18 @@
 
 #include "base/common.h"
 
+// A kind of object that a buffer may hold in place of elements; see handle.h.
+typedef struct {
+  const char *name;              // for messages, such as "a queue"
+  void (*destroy)(void *object); // releases what it owns
+} cg_object_class;
+
 typedef struct cg_buffer {
   struct cg_buffer *next_cached;
   size_t capacity;
   int64_t references;
-  int64_t string_count; // how many cg_string pointers at the start of `data` the buffer owns
+  int64_t string_count;                // how many cg_string pointers at the start of `data` the buffer owns
+  const cg_object_class *object_class; // NULL for elements
   int size_class;
   _Alignas(64) char data[];
 } cg_buffer;

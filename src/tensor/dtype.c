@@ -8,7 +8,8 @@ static const struct {
 } dtypes[CG_DTYPE_COUNT] = {
     [CG_FLOAT32] = {"float32", 4}, [CG_FLOAT64] = {"float64", 8}, [CG_INT32] = {"int32", 4},
     [CG_UINT8] = {"uint8", 1},     [CG_INT16] = {"int16", 2},     [CG_STRING] = {"string", sizeof(void *)},
-    [CG_INT64] = {"int64", 8},     [CG_BOOL] = {"bool", 1},
+    [CG_INT64] = {"int64", 8},     [CG_BOOL] = {"bool", 1},       [CG_RESOURCE] = {"resource", 1},
+    [CG_VARIANT] = {"variant", 1},
 };
 
 const char *cg_dtype_name(int dtype) {

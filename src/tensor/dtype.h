@@ -12,7 +12,9 @@ typedef enum {
   CG_INT16 = 5,
   CG_STRING = 7, // an element is a cg_string pointer
   CG_INT64 = 9,
-  CG_BOOL = 10, // one byte, 0 or 1
+  CG_BOOL = 10,     // one byte, 0 or 1
+  CG_RESOURCE = 20, // a handle to an object that ops change, such as a queue
+  CG_VARIANT = 21,  // a handle to a value that is no tensor, such as a list
   CG_DTYPE_COUNT
 } cg_dtype;
 
@@ -40,3 +42,4 @@ static inline bool cg_is_index(cg_dtype dtype) { return dtype == CG_INT32 || dty
 static inline bool cg_is_integer(cg_dtype dtype) {
   return cg_is_index(dtype) || dtype == CG_INT16 || dtype == CG_UINT8;
 }
+static inline bool cg_is_handle(cg_dtype dtype) { return dtype == CG_RESOURCE || dtype == CG_VARIANT; }

@@ -3,6 +3,9 @@
 #include <string.h>
 
 bool cg_tensor_allocate(cg_tensor *tensor, cg_error *error) {
+  if (cg_is_handle(tensor->dtype))
+    return cg_fail(error, CG_TYPE_ERROR, "a %s is a handle that only ops can make",
+                   cg_dtype_name(tensor->dtype));
   size_t bytes = cg_tensor_bytes(tensor);
   tensor->buffer = cg_shape_is_within_limit(&tensor->shape) ? cg_buffer_new(bytes) : NULL;
   tensor->data = tensor->buffer ? tensor->buffer->data : NULL;

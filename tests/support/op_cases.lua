@@ -14,9 +14,7 @@ local M = {}
 -- the sizes from the graph until the run.
 M.ROUNDS = { "small", "empty", "tail", "unknown" }
 
-for name in pairs(getmetatable(cg).__parts) do
-  assert(cg[name])
-end -- each part enters its derivatives
+getmetatable(cg).__load_all() -- each part enters its derivatives
 
 M.rows = {}
 for _, name in ipairs(cg.gfile.ListDirectory("tests/ops")) do

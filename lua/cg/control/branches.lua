@@ -101,11 +101,11 @@ local function differentiate(op, forward, grads, positions)
       ys[#ys + 1], grad_ys[#ys + 1] = forward.results[k], grads[k]
     end
   end
-  for k, outer in ipairs(forward.parameters) do
-    output_of[forward:capture(outer)] = op.inputs[k + 1]
+  for k, parameter in ipairs(forward.parameters) do
+    output_of[parameter] = op.inputs[k + 1]
   end
   for k, position in ipairs(positions) do
-    xs[k] = forward:capture(forward.parameters[position - 1])
+    xs[k] = forward.parameters[position - 1]
   end
   local body = Body(build.graph_of(op.outputs), { body = forward, outside = output_of })
   return { body = body, results = body:as_default(function() return gradients.gradients(ys, xs, grad_ys) end) }

@@ -49,6 +49,15 @@ local encoders = {
   floats = array_of(dtypes.float32),
   ints = int64_array,
   shape = function(shape, name) return int64_array(tensor_shape.to_dims(shape) or -1, name) end,
+  shapes = function(list, name)
+    local numbers = {}
+    for _, shape in ipairs(list) do
+      local dims = tensor_shape.to_dims(shape)
+      table.insert(numbers, dims and #dims or -1)
+      table.move(dims or {}, 1, dims and #dims or 0, #numbers + 1, numbers)
+    end
+    return int64_array(numbers, name)
+  end,
   types = function(list, name)
     local numbers = {}
     for k, dtype in ipairs(list) do
@@ -71,6 +80,21 @@ function M.encode(op_type, attrs)
   return encoded
 end
 
+---@param numbers integer[] For each shape its rank (or -1), then its sizes.
+---@return cg.TensorShape[]
+local function decode_shapes(numbers)
+  local shapes, at = {}, 1
+  while numbers[at] do
+    local rank = numbers[at]
+    table.insert(
+      shapes,
+      tensor_shape.TensorShape(rank < 0 and None or { unpack(numbers, at + 1, at + rank) })
+    )
+    at = at + 1 + math.max(rank, 0)
+  end
+  return shapes
+end
+
 ---The inverse of `encode`, for one attribute.
 ---@param kind string
 ---@param value any
@@ -80,6 +104,7 @@ function M.decode(kind, value)
   if kind == "tensor" or not class.is(value, "Array") then return value end
   local plain = native.array_to_table(value)
   if kind == "shape" then return tensor_shape.TensorShape(plain == -1 and None or plain) end
+  if kind == "shapes" then return decode_shapes(plain) end
   for k, number in ipairs(kind == "types" and plain or {}) do
     plain[k] = dtypes._by_number[number]
   end

@@ -13,7 +13,7 @@ local DEEPEST = 64
 ---@field depth integer
 ---@field captured cg.Tensor[] The parent's tensors that it takes.
 ---@field outer_controls cg.Operation[] What its op must wait for.
----@field parameters cg.Tensor[] Once it is a function: the parent's tensors that stand for its parameters.
+---@field parameters cg.Tensor[] Once it is a function.
 ---@field results cg.Tensor[] Once it is a function.
 ---@field forward? cg.ForwardBody
 ---@field _stand_ins table<cg.Tensor, cg.Tensor>
@@ -158,19 +158,31 @@ function Body:needed_by(tensors)
   return needed
 end
 
----The native function, for an attribute.
+---A parameter that stands for nothing outside, such as a loop's variable or a dataset's element.
+---@param dtype cg.DType
+---@param dims? integer[]
 ---@param name string
----@param parameters cg.Tensor[] Tensors of the parent's.
+---@return cg.Tensor
+function Body:new_argument(dtype, dims, name)
+  local attributes = { dtype = dtype, shape = dims or None }
+  local op = assert(self:_append("Placeholder", self._names:resolve(name), {}, {}, attributes))
+  self._by_name[op.name] = op
+  return op.outputs[1]
+end
+
+---The native function, for an attribute. The node's last inputs go to its last parameters.
+---@param name string
+---@param parameters cg.Tensor[] Its arguments, or tensors of the parent's, for their stand-ins.
 ---@param results cg.Tensor[]
----@param required integer The results after this many are computed only if a run uses them.
+---@param required? integer The results after this many are computed only if a run uses them.
 ---@return userdata
 function Body:to_function(name, parameters, results, required)
-  local parameter_keys = self:_keys_of((self:_adopt(parameters, {})))
-  self.parameters, self.results = parameters, results
+  self.parameters, self.results = self:_adopt(parameters, {}), results
   local root = self._root
   root._functions_made = (root._functions_made or 0) + 1
   local unique_name = ("body_%d_%s"):format(root._functions_made, (name:gsub("[^%w_]", "_")))
-  return native.new_function(self._handle, unique_name, parameter_keys, self:_keys_of(results), required)
+  local parameter_keys, result_keys = self:_keys_of(self.parameters), self:_keys_of(results)
+  return native.new_function(self._handle, unique_name, parameter_keys, result_keys, required or #results)
 end
 
 return Body

@@ -47,6 +47,8 @@ M.int16 = define("int16", 5, 2, -2 ^ 15, 2 ^ 15 - 1)
 M.string = define("string", 7, 8)
 M.int64 = define("int64", 9, 8, -2 ^ 63, 2 ^ 63 - 1024) -- the largest that a Lua number can hold
 M.bool = define("bool", 10, 1)
+M.resource = define("resource", 20, 8) -- handles, which only ops make and take
+M.variant = define("variant", 21, 8)
 M.double = M.float64
 
 local by_name = { float = M.float32, double = M.float64 }

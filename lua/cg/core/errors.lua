@@ -148,6 +148,10 @@ end
 ---@return debuginfo[]
 function M.frames_of(err) return rawequal(err, noted_error) and noted_frames or {} end
 
+---Raises again what `xpcall(body, note_frames)` caught, with the frames that it had.
+---@param err any
+function M.pass_on(err) error(err, 0) end
+
 ---@param cleanup function
 ---@param succeeded boolean
 ---@param ... any

@@ -26,6 +26,7 @@ local M = {}
 ---@field _functions_made? integer
 ---@field _layer_counts? table<string, integer>
 ---@field _variable_store? cg.VariableStore
+---@field _callbacks table<string, cg.Callback>
 ---@field _names cg.Names
 ---@field _operations cg.Operation[] By id + 1.
 ---@field _by_name table<string, cg.Operation>
@@ -45,7 +46,7 @@ local defaults = {}
 function Graph:init()
   self._handle, self._names = native.new_graph(), Names()
   self._operations, self._by_name, self._collections = {}, {}, {}
-  self._controls, self._device = {}, ""
+  self._controls, self._device, self._callbacks = {}, "", {}
   self.seed, self._seeds_given = settings.seed, 0
   self.finalized, self._root, self._nodes_made = false, self, 0
 end
@@ -67,7 +68,7 @@ function Graph:_check_owns(element)
   if element.graph._root == self._root then
     errors.raise(
       "ValueError",
-      "%s (defined at %s) was made inside a branch of cond, and has no value outside it; return it from the branch",
+      "%s (defined at %s) was made inside a branch, a loop or a dataset's function, and has no value outside it; return it from there",
       tostring(element),
       (element.op or element).defined_at
     )
@@ -354,7 +355,7 @@ function Graph:_serialize(add_shapes)
   for _, op in ipairs(self._operations) do
     if op._changes_variables then
       log.warn(
-        "%s (defined at %s) changes a variable inside a branch: TensorBoard shows this graph, but TensorFlow will not run that node",
+        "%s (defined at %s) changes a variable inside a branch or loop: TensorBoard shows this graph, but TensorFlow will not run that node",
         op:_label(),
         op.defined_at
       )

@@ -1,6 +1,7 @@
 -- Sessions: they hold the variables' values, and run a graph.
 local api = require("cg.core.api")
 local build = require("cg.core.build")
+local callbacks = require("cg.core.callbacks")
 local class = require("cg.core.class")
 local configs = require("cg.core.config")
 local devices = require("cg.core.devices")
@@ -21,6 +22,9 @@ local M = {}
 ---@field _handle? userdata Nil once closed.
 ---@field _runs integer
 ---@field _config cg.ConfigProto A checked copy.
+---@field _callbacks table<string, cg.Callback>
+---@field _callback_failure? { raised: any, message: string }
+---@field _dispatcher function
 ---@field _placed integer How many of the graph's nodes have been found to ask for a device that exists.
 ---@overload fun(target?: string, graph?: cg.Graph, config?: cg.ConfigProto): cg.Session
 local Session = class.new("Session")
@@ -36,6 +40,7 @@ function Session:init(target, graph, config)
     settings.optimize and not settings.check_numerics, self._config.intra_op_parallelism_threads
   self._handle = native.new_session(self.graph._handle, optimize, threads, settings.check_numerics)
   self._runs, self._placed = 0, 0
+  self._callbacks, self._dispatcher = {}, callbacks.dispatcher(self)
 end
 
 ---The devices that nodes may ask for.
@@ -126,14 +131,22 @@ function Session:run(fetches, feed_dict, options, run_metadata)
     or self._config.operation_timeout_in_ms
   if self._placed < #graph._operations then self:_place_new_nodes() end
   self._runs = self._runs + 1
-  local results, trace, message, fault, culprits =
-    native.run(self._handle, graph:_keys_of(elements), graph:_keys_of(fed), values, traced, timeout)
+  local results, trace, message, fault, culprits = native.run(
+    self._handle,
+    graph:_keys_of(elements),
+    graph:_keys_of(fed),
+    values,
+    traced,
+    timeout,
+    self._dispatcher
+  )
   if results then
     if traced and run_metadata then run_metadata:_record(graph, trace) end
     return nest.pack(fetches, results)
   end
   local code = trace
   if fault == "feed" then error(run_errors.of_feed(fed[culprits], values[culprits], code, message), 0) end
+  callbacks.raise_if_the_cause(self, message)
   for k, name in ipairs(culprits) do
     culprits[k] = graph._by_name[name]
   end

@@ -10,6 +10,8 @@ return require("cg.core.api").namespace("cg.train", {
     AdadeltaOptimizer = require("cg.train.adadelta"),
     ExponentialMovingAverage = require("cg.train.moving_average"),
   },
+  require("cg.io.example"),
+  require("cg.queues.training"),
   require("cg.train.global_step"),
   require("cg.train.schedules"),
   (require("cg.summary.reader")),

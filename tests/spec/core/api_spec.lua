@@ -95,7 +95,7 @@ describe("the module", function()
     function()
       support.output(support.run([[
       setmetatable(_G, { __newindex = function(_, name) error("global " .. name) end })
-      for name in pairs(getmetatable(cg).__parts) do assert(cg[name]) end
+      getmetatable(cg).__load_all()
       assert(not package.loaded.ffi)
     ]]))
     end

@@ -1,0 +1,2 @@
+-- cg.data
+return require("cg.core.api").namespace("cg.data", {})

@@ -1,0 +1,2 @@
+-- cg.image
+return require("cg.core.api").namespace("cg.image", {})

@@ -1,0 +1,2 @@
+-- cg.io
+return require("cg.core.api").namespace("cg.io", {})

@@ -1,0 +1,17 @@
+// Lets kernels call Lua in the middle of a run.
+#pragma once
+
+#include "base/cpu.h"
+#include "bind/bind.h"
+#include "graph/runtime.h"
+
+// The Lua function at `dispatcher` on the stack takes a token and the arguments, as Arrays or scalars. It
+// returns true and the results, or false, a code and a message.
+typedef struct {
+  cg_host host;
+  lua_State *L;
+  int dispatcher;
+  cg_float_mode float_mode; // the script's
+} cg_lua_host;
+
+cg_lua_host cg_lua_host_at(lua_State *L, int dispatcher);
