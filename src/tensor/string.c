@@ -1,5 +1,7 @@
 #include "tensor/string.h"
 
+#include <inttypes.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -8,16 +10,31 @@ cg_string *cg_string_new(const void *data, size_t size) {
   if (!string) return NULL;
   string->references = 1;
   string->size = size;
+  string->file = NULL;
+  string->offset = 0;
   if (data) memcpy(string->data, data, size);
   string->data[size] = '\0';
   return string;
 }
 
 void cg_string_release(cg_string *string) {
-  if (string && --string->references == 0) free(string);
+  while (string && --string->references == 0) {
+    cg_string *file = string->file;
+    free(string);
+    string = file;
+  }
 }
 
 bool cg_string_equal(const cg_string *a, const cg_string *b) {
   return cg_string_size(a) == cg_string_size(b) &&
          memcmp(cg_string_data(a), cg_string_data(b), cg_string_size(a)) == 0;
+}
+
+const char *cg_string_place(const cg_string *string, size_t at, char text[CG_PLACE_TEXT_SIZE]) {
+  if (string && string->file)
+    snprintf(text, CG_PLACE_TEXT_SIZE, "offset %" PRId64 " of '%s'", string->offset + (int64_t)at,
+             string->file->data);
+  else
+    snprintf(text, CG_PLACE_TEXT_SIZE, "byte %zu", at);
+  return text;
 }
