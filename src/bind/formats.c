@@ -6,9 +6,7 @@
 #include "formats/record.h"
 #include "formats/summary.h"
 
-#include <errno.h>
-#include <fcntl.h>
-#include <unistd.h>
+#include <string.h>
 
 // append_record(path, bytes) -> true, or nil, code, message
 static int append_record(lua_State *L) {
@@ -21,27 +19,24 @@ static int append_record(lua_State *L) {
   return 1;
 }
 
-// read_record(path, offset) -> the payload and the next offset; nothing at the end; nil and a message if the
-// file ends inside the record
+// read_record(path, offset) -> the payload and the next offset; nothing at the end. It keeps no file open, so
+// it can follow one that grows.
 static int read_record(lua_State *L) {
-  const char *path = cg_lua_check_text(L, 1, "a path");
+  const char *name = cg_lua_check_text(L, 1, "a path");
   int64_t offset = cg_lua_check_int(L, 2, 0, INT64_MAX, "an offset");
   cg_scratch *scratch = cg_lua_push_scratch(L);
+  cg_string *path = cg_string_new(name, strlen(name));
+  if (!path) cg_lua_raisef(L, CG_RESOURCE_EXHAUSTED, "out of memory");
   cg_error error;
-  cg_record_status status = CG_RECORD_FAILED;
-  int descriptor = open(path, O_RDONLY | O_CLOEXEC);
-  if (descriptor < 0) {
-    cg_error_set_errno(&error, errno, "read", path);
-  } else {
-    status = cg_record_read(descriptor, path, &offset, &scratch->string, &error);
-    close(descriptor);
-  }
-  if (status == CG_RECORD_END) return 0;
-  if (status == CG_RECORD_CUT) {
-    lua_pushnil(L);
-    lua_pushstring(L, error.message);
-    return 2;
-  }
+  cg_input_stream stream;
+  cg_read_status status = CG_READ_FAILED;
+  if (cg_input_stream_open(&stream, path, CG_UNCOMPRESSED, &error) &&
+      cg_input_stream_seek(&stream, offset, &error))
+    status = cg_record_read(&stream, &scratch->string, &error);
+  offset = stream.offset;
+  cg_input_stream_close(&stream);
+  cg_string_release(path);
+  if (status == CG_READ_END) return 0;
   cg_lua_return_string(L, scratch, &error);
   lua_pushnumber(L, (double)offset);
   return 2;

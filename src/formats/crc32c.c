@@ -17,24 +17,20 @@ static uint32_t by_table(uint32_t state, const uint8_t *bytes, size_t size) {
 
 #ifdef __x86_64__
 __attribute__((target("sse4.2"))) static uint32_t by_instruction(uint32_t state, const uint8_t *bytes,
-                                                                 size_t words) {
-  for (size_t k = 0; k < words; k++) {
+                                                                 size_t size) {
+  for (size_t k = 0; k < size / 8; k++) {
     uint64_t word;
     memcpy(&word, bytes + 8 * k, sizeof word);
     state = (uint32_t)__builtin_ia32_crc32di(state, word);
   }
+  for (size_t at = size - size % 8; at < size; at++) state = __builtin_ia32_crc32qi(state, bytes[at]);
   return state;
 }
 #endif
 
 uint32_t cg_crc32c(uint32_t crc, const void *data, size_t size) {
-  uint32_t state = ~crc;
-  size_t done = 0;
 #ifdef __x86_64__
-  if (cg_isa_current() != CG_ISA_GENERIC) {
-    state = by_instruction(state, data, size / 8);
-    done = size - size % 8;
-  }
+  if (cg_isa_current() != CG_ISA_GENERIC) return ~by_instruction(~crc, data, size);
 #endif
-  return ~by_table(state, (const uint8_t *)data + done, size - done);
+  return ~by_table(~crc, data, size);
 }

@@ -4,18 +4,16 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <sys/stat.h>
-#include <sys/uio.h>
+#include <string.h>
 #include <unistd.h>
 
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "TensorFlow's files are little-endian");
 
-typedef struct __attribute__((packed)) {
-  uint64_t length;
-  uint32_t length_crc;
-} header;
+uint32_t cg_record_checksum(const void *data, size_t size) { return cg_crc_mask(cg_crc32c(0, data, size)); }
 
-static uint32_t checksum(const void *data, size_t size) { return cg_crc_mask(cg_crc32c(0, data, size)); }
+cg_record_header cg_record_header_for(uint64_t length) {
+  return (cg_record_header){length, cg_record_checksum(&length, sizeof length)};
+}
 
 // Returns 0 or an errno value, and counts what it wrote.
 static int write_parts(int descriptor, struct iovec *parts, int count, off_t *written) {
@@ -32,77 +30,68 @@ static int write_parts(int descriptor, struct iovec *parts, int count, off_t *wr
   return 0;
 }
 
+int cg_write_whole(int descriptor, struct iovec *parts, int count) {
+  off_t written = 0;
+  int failure = write_parts(descriptor, parts, count, &written);
+  off_t end = failure && written > 0 ? lseek(descriptor, 0, SEEK_CUR) : -1;
+  return end >= 0 && ftruncate(descriptor, end - written) != 0 ? errno : failure;
+}
+
 bool cg_record_append(const char *path, const void *payload, size_t size, cg_error *error) {
   int descriptor = open(path, O_WRONLY | O_APPEND | O_CLOEXEC);
   if (descriptor < 0) return cg_fail_errno(error, errno, "write to", path);
-  uint64_t length = size;
-  header head = {length, checksum(&length, sizeof length)};
-  uint32_t payload_crc = checksum(payload, size);
+  cg_record_header head = cg_record_header_for(size);
+  uint32_t payload_crc = cg_record_checksum(payload, size);
   struct iovec parts[] = {{&head, sizeof head}, {(void *)payload, size}, {&payload_crc, sizeof payload_crc}};
-  off_t written = 0;
-  int failure = write_parts(descriptor, parts, CG_COUNT(parts), &written);
-  if (failure && written > 0 && ftruncate(descriptor, lseek(descriptor, 0, SEEK_CUR) - written) != 0)
-    failure = errno;
+  int failure = cg_write_whole(descriptor, parts, CG_COUNT(parts));
   if (close(descriptor) != 0 && !failure && errno != EINTR) failure = errno;
   return !failure || cg_fail_errno(error, failure, "write to", path);
 }
 
-static bool read_exactly(int descriptor, void *to, size_t size, int64_t offset) {
-  for (size_t done = 0; done < size;) {
-    ssize_t count = pread(descriptor, (char *)to + done, size - done, offset + (off_t)done);
-    if (count == 0) errno = EIO; // the file shrank
-    if (count <= 0 && errno != EINTR) return false;
-    done += (size_t)cg_max(count, 0);
-  }
-  return true;
+static const char *where_offsets_count(const cg_input_stream *stream) {
+  return stream->compression == CG_UNCOMPRESSED ? "" : " of the unpacked data";
 }
 
-static cg_record_status cut_short(const char *path, int64_t offset, cg_error *error) {
-  cg_error_set(error, CG_DATA_LOSS, "'%s' is truncated: it ends inside the record at byte %lld", path,
-               (long long)offset);
-  return CG_RECORD_CUT;
+static cg_read_status cut_short(const cg_input_stream *stream, cg_error *error) {
+  cg_error_set(error, CG_DATA_LOSS, "'%s' is truncated: it ends inside the record at byte %lld%s",
+               stream->path->data, (long long)stream->offset, where_offsets_count(stream));
+  return CG_READ_CUT;
 }
 
-static cg_record_status corrupt(const char *path, int64_t offset, const char *part, cg_error *error) {
-  cg_error_set(error, CG_DATA_LOSS, "'%s' is corrupt: the %s of the record at byte %lld has a bad CRC", path,
-               part, (long long)offset);
-  return CG_RECORD_FAILED;
+static cg_read_status corrupt(const cg_input_stream *stream, const char *part, cg_error *error) {
+  cg_error_set(error, CG_DATA_LOSS, "'%s' is corrupt: the %s of the record at byte %lld%s has a bad CRC",
+               stream->path->data, part, (long long)stream->offset, where_offsets_count(stream));
+  return CG_READ_FAILED;
 }
 
-static cg_record_status unreadable(const char *path, int number, cg_error *error) {
-  cg_error_set_errno(error, number, "read", path);
-  return CG_RECORD_FAILED;
+static cg_read_status bad_length(const cg_input_stream *stream, cg_error *error) {
+  if (stream->offset > 0) return corrupt(stream, "length", error);
+  if (cg_input_stream_check_unpacked(stream, error))
+    cg_error_set(error, CG_DATA_LOSS,
+                 "'%s' is no TFRecord file, or is corrupt: the length of the record at byte 0 has a bad CRC",
+                 stream->path->data);
+  return CG_READ_FAILED;
 }
 
-cg_record_status cg_record_read(int descriptor, const char *path, int64_t *offset, cg_string **payload,
-                                cg_error *error) {
-  struct stat status;
-  header head;
+cg_read_status cg_record_read(cg_input_stream *stream, cg_string **payload, cg_error *error) {
+  cg_record_header head;
   uint32_t payload_crc;
-  if (fstat(descriptor, &status) != 0) return unreadable(path, errno, error);
-  if (S_ISDIR(status.st_mode)) return unreadable(path, EISDIR, error);
-  int64_t left = status.st_size - *offset, start = *offset + (int64_t)sizeof head;
-  if (left <= 0) return CG_RECORD_END;
-  if (left < (int64_t)sizeof head) return cut_short(path, *offset, error);
-  if (!read_exactly(descriptor, &head, sizeof head, *offset)) return unreadable(path, errno, error);
-  uint64_t length = head.length;
-  if (head.length_crc != checksum(&length, sizeof length)) return corrupt(path, *offset, "length", error);
-  left -= (int64_t)(sizeof head + sizeof payload_crc);
-  if (left < 0 || length > (uint64_t)left) return cut_short(path, *offset, error);
+  if (!cg_input_stream_peek(stream, sizeof head, error)) return CG_READ_FAILED;
+  if (stream->available == 0) return CG_READ_END;
+  if (stream->available < sizeof head) return cut_short(stream, error);
+  memcpy(&head, stream->next, sizeof head);
+  if (head.length_crc != cg_record_header_for(head.length).length_crc) return bad_length(stream, error);
 
-  cg_string *bytes = cg_string_new(NULL, length);
-  if (!bytes) return unreadable(path, ENOMEM, error);
-  cg_record_status result = CG_RECORD_READ;
-  if (!read_exactly(descriptor, bytes->data, length, start) ||
-      !read_exactly(descriptor, &payload_crc, sizeof payload_crc, start + (int64_t)length))
-    result = unreadable(path, errno, error);
-  else if (payload_crc != checksum(bytes->data, length))
-    result = corrupt(path, *offset, "payload", error);
-  if (result != CG_RECORD_READ) {
-    cg_string_release(bytes);
-    return result;
-  }
-  *payload = bytes;
-  *offset = start + (int64_t)(length + sizeof payload_crc);
-  return result;
+  size_t size = sizeof head + head.length + sizeof payload_crc;
+  if (size < head.length || !cg_input_stream_may_hold(stream, size)) return cut_short(stream, error);
+  if (!cg_input_stream_peek(stream, size, error)) return CG_READ_FAILED;
+  if (stream->available < size) return cut_short(stream, error);
+  const char *bytes = stream->next + sizeof head;
+  memcpy(&payload_crc, bytes + head.length, sizeof payload_crc);
+  if (payload_crc != cg_record_checksum(bytes, head.length)) return corrupt(stream, "payload", error);
+
+  *payload = cg_input_stream_string(stream, bytes, head.length, error);
+  if (!*payload) return CG_READ_FAILED;
+  cg_input_stream_consume(stream, size);
+  return CG_READ_OK;
 }

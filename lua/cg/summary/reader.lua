@@ -1,6 +1,5 @@
 -- Reads event files.
 local Summary = require("cg.summary.message")
-local errors = require("cg.core.errors")
 local native = require("cg.native")
 
 local M = {}
@@ -14,7 +13,7 @@ function M.summary_iterator(path)
   local offset = 0
   return function()
     local record, next_offset = native.read_record(path, offset)
-    if not record then return next_offset and errors.raise("DataLossError", "%s", next_offset) or nil end
+    if not record then return nil end
     offset = next_offset
     local event = native.decode("Event", record)
     event.summary = event.summary and Summary.FromString(event.summary)
