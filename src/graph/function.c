@@ -68,6 +68,7 @@ static bool link_function(cg_node *node, const cg_function *function, cg_arena *
 }
 
 bool cg_link_functions(cg_node *node, cg_arena *arena, cg_error *error) {
+  if (node->op->flags & CG_OP_DEFERS_FUNCTIONS) return true;
   for (int k = 0; k < node->op->signature->attr_count; k++)
     if (node->attrs[k].function && !link_function(node, node->attrs[k].function, arena, error)) return false;
   return true;

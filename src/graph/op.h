@@ -22,6 +22,8 @@ typedef enum {
   CG_OP_TAKES_UNINITIALIZED = 1 << 7,
   // Output 0 is input 0 whenever it has that input's type and shape, as for a sum over no axes.
   CG_OP_MAY_FORWARD = 1 << 8,
+  // Its functions are called later, as a dataset's are, so its inputs are not their parameters.
+  CG_OP_DEFERS_FUNCTIONS = 1 << 9,
 } cg_op_flag;
 
 // `inputs`, `outputs` and `attrs` are lists of words, under TensorFlow's names:
