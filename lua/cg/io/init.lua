@@ -1,4 +1,6 @@
 -- cg.io: files and records, and the ops that decode them.
 return require("cg.core.api").namespace("cg.io", {
-  -- one module a line
+  (require("cg.io.bytes")),
+  (require("cg.io.parsing")),
+  (require("cg.io.whole_files")),
 })

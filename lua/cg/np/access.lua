@@ -14,6 +14,16 @@ local M = {}
 function M.totable(a) return native.array_to_table(kernels.operand(a)) end
 M.tolist = M.totable
 
+---The elements as they lie in memory, row by row, which `cg.decode_raw` reads.
+---@param a cg.ArrayLike
+---@return string
+function M.tobytes(a)
+  a = kernels.operand(a)
+  if a.dtype == dtypes.string then errors.raise("TypeError", "tobytes() needs numbers, not strings") end
+  return native.array_bytes(a)
+end
+M.tostring = M.tobytes
+
 ---A copy that shares nothing.
 ---@param a cg.ArrayLike
 ---@return cg.Array
