@@ -2,5 +2,6 @@
 return require("cg.core.api").namespace("cg.io", {
   (require("cg.io.bytes")),
   (require("cg.io.parsing")),
+  (require("cg.io.record_files")),
   (require("cg.io.whole_files")),
 })
