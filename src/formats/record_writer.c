@@ -7,14 +7,13 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/queue.h>
 #include <unistd.h>
 #include <zlib.h>
 
 enum { BUFFER_SIZE = 1 << 17 };
 
 struct cg_record_writer {
-  LIST_ENTRY(cg_record_writer) link;
+  cg_record_writer *next_open;
   int descriptor;
   int failure; // the errno value of the first one
   bool packs;
@@ -24,11 +23,11 @@ struct cg_record_writer {
   char path[];
 };
 
-static LIST_HEAD(, cg_record_writer) open_writers;
+static cg_record_writer *open_writers;
 static bool lost_records;
 
 static void close_all_at_exit(void) {
-  while (!LIST_EMPTY(&open_writers)) cg_record_writer_abandon(LIST_FIRST(&open_writers));
+  while (open_writers) cg_record_writer_abandon(open_writers);
   if (!lost_records) return;
   fflush(NULL);
   _exit(EXIT_FAILURE);
@@ -63,7 +62,8 @@ cg_record_writer *cg_record_writer_open(const char *path, const cg_packing *pack
     free_writer(writer);
     return NULL;
   }
-  LIST_INSERT_HEAD(&open_writers, writer, link);
+  writer->next_open = open_writers;
+  open_writers = writer;
   return writer;
 }
 
@@ -121,7 +121,9 @@ bool cg_record_writer_close(cg_record_writer *writer, cg_error *error) {
   empty_buffer(writer);
   if (close(writer->descriptor) != 0 && !writer->failure && errno != EINTR) writer->failure = errno;
   bool succeeded = check(writer, error);
-  LIST_REMOVE(writer, link);
+  cg_record_writer **link = &open_writers;
+  while (*link != writer) link = &(*link)->next_open;
+  *link = writer->next_open;
   free_writer(writer);
   return succeeded;
 }

@@ -1,1 +1,5 @@
-return {}
+-- The modules about queues whose members stand directly in `cg`.
+return {
+  require("cg.queues.queue"),
+  (require("cg.queues.readers")),
+}
