@@ -70,7 +70,7 @@ static void encode_image(void *context, int64_t image, int worker) {
   int64_t size = e->height * e->width * e->channels;
   if (e->batch->dtype != CG_UINT8) scale_to_bytes(e, image * size, size);
   e->pngs[image].data = cg_png_encode(e->pixels + image * size, (uint32_t)e->height, (uint32_t)e->width,
-                                      (int)e->channels, &e->pngs[image].len);
+                                      (int)e->channels, CG_PNG_QUICKLY, &e->pngs[image].len);
 }
 
 static void add_image(const cg_call *call, cg_builder *builder, Tf__Summary *summary, const encoding *e,

@@ -34,12 +34,16 @@ local function to_array(list, value)
   error(errors.new(code, list.__name .. ": " .. message), 0)
 end
 
+---@param values any An Array.
+---@return any[]
+local function flat_list(values) return values:reshape({ -1 }):totable() end
+
 ---@param key any
 ---@return any
 function List:__index(key)
   if key ~= "value" then return getmetatable(self)[key] end
   local values = rawget(self, "_array")
-  self.value, self._array = values and values:reshape({ -1 }):totable() or {}, nil
+  self.value, self._array = values and flat_list(values) or {}, nil
   return self.value
 end
 
@@ -83,6 +87,7 @@ local BytesList = list_class("BytesList", dtypes.string)
 function BytesList:init(value) self._array = value ~= nil and to_array(self, value) or nil end
 
 local KINDS = { "bytes_list", "float_list", "int64_list" }
+---@type table<string, any>
 local LIST_CLASSES = { bytes_list = BytesList, float_list = FloatList, int64_list = Int64List }
 local KIND_OF_TYPE = { string = "bytes_list", float32 = "float_list", int64 = "int64_list" }
 
@@ -216,13 +221,14 @@ function Example:SerializeToString() return native.encode_example(contents(self)
 ---Replaces the features by those of a serialized Example.
 ---@param serialized string
 function Example:ParseFromString(serialized)
-  local map = {}
+  local features = Features()
+  local map = features.feature
   for key, values in pairs(native.decode_example(serialized)) do
     local kind = values and KIND_OF_TYPE[values.dtype.name]
-    map[key] = setmetatable({}, Feature)
+    map[key] = Feature()
     if kind then map[key][kind] = setmetatable({ _array = values }, LIST_CLASSES[kind]) end
   end
-  self.features = setmetatable({ feature = map }, Features)
+  self.features = features
 end
 
 ---@param value string|number
@@ -240,7 +246,7 @@ function Example:__tostring()
   for k, key in ipairs(keys) do
     local list, values = "", lists[k]
     if values then
-      local shown = values:reshape({ -1 }):totable()
+      local shown = flat_list(values)
       for at, value in ipairs(shown) do
         shown[at] = show(value)
       end
