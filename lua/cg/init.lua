@@ -59,6 +59,7 @@ local parts = {
   initializers = function() return aliases.initializers(cg) end,
   math = function() return aliases.math(cg) end,
   random = function() return aliases.random(cg) end,
+  random_crop = function() return cg.image.random_crop end,
   app = function() return api.namespace("cg.app", { require("cg.system.app"), { flags = cg.flags } }) end,
   flags = function() return api.namespace("cg.flags", { (require("cg.system.flags")) }) end,
   gfile = function()
