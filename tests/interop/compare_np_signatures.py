@@ -8,7 +8,7 @@ import numpy as np
 
 NAMESPACES = {"random": np.random, "linalg": np.linalg}
 HELPERS = ("bytes", "format", "kernels", "npy")
-METHODS_ONLY = ("item", "rows", "slice", "totable")
+METHODS_ONLY = ("item", "rows", "slice", "tobytes", "totable")
 WITHOUT_FIXED_NAMES = ("arange", "atleast_1d", "atleast_2d")
 ADDED = {"loadtxt": ["header", "decimal", "thousands", "filling_values"]} | {
     name: ["dtype"] for name in ("uniform", "normal", "random", "standard_normal")

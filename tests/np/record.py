@@ -46,6 +46,8 @@ def literal(value, keeps_float64=True):
         return literal(value.item())
     if isinstance(value, list | tuple):
         return table(literal(part, keeps_float64) for part in value)
+    if isinstance(value, bytes):
+        return '"' + "".join(f"\\{byte}" for byte in value) + '"'
     if isinstance(value, float) and not math.isfinite(value):
         return "0/0" if math.isnan(value) else "1/0" if value > 0 else "-1/0"
     return "cg.None" if value is None else json.dumps(value)

@@ -22,7 +22,6 @@ function M.tobytes(a)
   if a.dtype == dtypes.string then errors.raise("TypeError", "tobytes() needs numbers, not strings") end
   return native.array_bytes(a)
 end
-M.tostring = M.tobytes
 
 ---A copy that shares nothing.
 ---@param a cg.ArrayLike

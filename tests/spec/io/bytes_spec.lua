@@ -11,7 +11,7 @@ describe("ops on bytes and files:", function()
       local values = cg.array({ { 0, 1 }, { 100, 7 } }):astype(dtype)
       support.same(
         values,
-        support.evaluate(cg.decode_raw({ values[1]:tobytes(), values[2]:tostring() }, dtype))
+        support.evaluate(cg.decode_raw({ values[1]:tobytes(), values[2]:tobytes() }, dtype))
       )
     end
     support.same(

@@ -1,0 +1,60 @@
+local cg = require("cg")
+local support = require("support")
+
+-- A file of two records, whose second holds a PNG with a wrong checksum. Returns the offset of that chunk too.
+local function records_with_damaged_image()
+  local path, png =
+    support.folder() .. "/photos.tfrecords", support.evaluate(cg.image.encode_png({ { { 1 } } }))
+  local damaged = png:sub(1, 30) .. "!" .. png:sub(32)
+  cg.with(cg.io.TFRecordWriter(path), function(writer)
+    for _, bytes in ipairs({ png, damaged }) do
+      local feature = { image = { bytes_list = { value = { bytes } } } }
+      writer:write(cg.train.Example({ features = { feature = feature } }):SerializeToString())
+    end
+  end)
+  return path, support.read(path):find(damaged, 1, true) - 1 + 8
+end
+
+local function image_of(record)
+  return cg.image.decode_png(
+    cg.parse_single_example(record, { image = cg.FixedLenFeature({}, cg.string) }).image
+  )
+end
+
+local function read_with(reader, path)
+  local queue = cg.FIFOQueue(1, cg.string)
+  local sess = cg.Session()
+  sess:run(queue:enqueue(path))
+  return sess, select(2, reader:read(queue))
+end
+
+local function refused(sess, fetch, place, offset, path)
+  support.raises(
+    "InvalidArgumentError",
+    function() sess:run(fetch) end,
+    ("%s at offset %d of '%s'"):format(place, offset, path)
+  )
+end
+
+describe("damage is traced to its file and offset", function()
+  it("through a WholeFileReader", function()
+    local path = support.write(support.folder() .. "/a.jpg", "\255\216\255\224\0")
+    local sess, contents = read_with(cg.WholeFileReader(), path)
+    refused(sess, cg.image.decode_jpeg(contents), "cut short", 5, path)
+  end)
+
+  it("through a TFRecordReader and an Example", function()
+    local path, offset = records_with_damaged_image()
+    local sess, record = read_with(cg.TFRecordReader(), path)
+    local image = image_of(record)
+    support.same({ { { 1 } } }, sess:run(image))
+    refused(sess, image, "chunk", offset, path)
+  end)
+
+  it("for a record that is no Example", function()
+    local path = support.folder() .. "/text.tfrecords"
+    cg.with(cg.io.TFRecordWriter(path), function(writer) writer:write("plain text") end)
+    local sess, record = read_with(cg.TFRecordReader(), path)
+    refused(sess, image_of(record), "the record", 12, path)
+  end)
+end)
