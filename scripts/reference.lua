@@ -214,7 +214,8 @@ local function add_namespace(out, path, namespace)
     local member, member_path = namespace[key], path .. "." .. key
     local identity = type(member) == "function" and not key:find("read_data_sets") and comment_of(member)
       or member
-    local is_namespace = type(member) == "table" and not getmetatable(member)
+    local is_namespace = type(member) == "table"
+      and (not getmetatable(member) or getmetatable(member).__load_all)
     if not (is_namespace or type(member) == "function" or class.is_class(member)) then
       table.insert(constants, "`" .. key .. "`")
     elseif first_names[identity] then

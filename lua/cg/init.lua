@@ -2,6 +2,7 @@
 local None = require("cg.core.none")
 local aliases = require("cg.aliases")
 local api = require("cg.core.api")
+local lazy = require("cg.core.lazy")
 local native = require("cg.native")
 
 require("cg.np.methods")
@@ -19,7 +20,6 @@ local cg = api.namespace("cg", {
   },
   require("cg.autodiff.custom_gradient"),
   require("cg.autodiff.gradients"),
-  require("cg.control.cond"),
   require("cg.core.config"),
   require("cg.core.dtypes"),
   require("cg.core.graph"),
@@ -47,7 +47,7 @@ local parts = {
   linalg = "cg.ops.linalg",
   losses = "cg.losses",
   metrics = "cg.metrics",
-  nn = "cg.nn",
+  nn = function() return lazy.extend(require("cg.nn"), "cg.nn", { "cg.recurrent" }) end,
   np = "cg.np",
   projector = "cg.summary.projector",
   python_io = "cg.io",
@@ -71,33 +71,4 @@ local parts = {
   end,
 }
 
--- Each gives a list of modules whose members stand directly in `cg`. They load when a name is first not found.
-local late_groups = { "cg.io.top", "cg.queues" }
-
-local function load_late_groups()
-  local groups = late_groups
-  late_groups = {}
-  for _, group in ipairs(groups) do
-    for name, member in pairs(api.namespace("cg", require(group))) do
-      if rawget(cg, name) == nil then cg[name] = member end
-    end
-  end
-end
-
-return setmetatable(cg, {
-  __index = function(_, name)
-    local part = parts[name]
-    if not part then
-      load_late_groups()
-      return rawget(cg, name)
-    end
-    cg[name] = type(part) == "string" and require(part) or part()
-    return cg[name]
-  end,
-  __load_all = function()
-    load_late_groups()
-    for name in pairs(parts) do
-      assert(cg[name])
-    end
-  end,
-})
+return lazy.extend(cg, "cg", { "cg.control", "cg.io.top", "cg.queues" }, parts)

@@ -5,6 +5,7 @@
 #include "formats/replace.h"
 
 #include <iconv.h>
+#include <md5.h>
 #include <string.h>
 
 // array_bytes(array) -> its elements as they lie in memory
@@ -102,7 +103,17 @@ static int write_archive(lua_State *L) {
   return 0;
 }
 
+// md5(bytes) -> their digest, in hexadecimal
+static int md5(lua_State *L) {
+  size_t size;
+  const char *bytes = luaL_checklstring(L, 1, &size);
+  char digest[MD5_DIGEST_STRING_LENGTH];
+  lua_pushstring(L, MD5Data((const uint8_t *)bytes, size, digest));
+  return 1;
+}
+
 const luaL_Reg cg_byte_functions[] = {
+    {"md5", md5},
     {"array_bytes", array_bytes},
     {"array_from_bytes", array_from_bytes},
     {"convert_text", convert_text},

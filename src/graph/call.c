@@ -22,7 +22,7 @@ static bool reuse_dead_input(cg_call *call) {
   for (int k = 0; k < 2 && k < call->node->input_count; k++) {
     const cg_tensor *input = call->inputs[k];
     if (!cg_call_owns(call, k) || input->dtype != out->dtype || input->dtype == CG_STRING ||
-        cg_tensor_count(input) != cg_tensor_count(out))
+        cg_is_handle(input->dtype) || cg_tensor_count(input) != cg_tensor_count(out))
       continue;
     out->buffer = cg_buffer_retain(input->buffer);
     out->data = input->data;
@@ -35,7 +35,8 @@ static bool allocate_outputs(cg_call *call) {
   const cg_node *node = call->node;
   bool first_is_placed = node->variable || (node->op->flags & CG_OP_IN_PLACE && reuse_dead_input(call));
   for (int k = first_is_placed; k < node->output_count; k++)
-    if (!cg_tensor_allocate(&call->outputs[k], call->error)) return false;
+    if (!cg_is_handle(call->outputs[k].dtype) && !cg_tensor_allocate(&call->outputs[k], call->error))
+      return false;
   return true;
 }
 

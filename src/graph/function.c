@@ -12,13 +12,53 @@ static bool check_parameters(const cg_function *draft, cg_error *error) {
   return true;
 }
 
-static void find_changed_variables(cg_function *function) {
-  for (int id = 0; id < function->graph->node_count; id++) {
+static const cg_node *predecessor(const cg_node *node, int k) {
+  return k < node->input_count ? node->inputs[k].node : node->controls[k - node->input_count];
+}
+
+static bool find_effects(cg_function *function) {
+  bool *after_effect = CG_NEW(&function->arena, bool, function->node_count);
+  if (!after_effect) return false;
+  for (int k = 0; k < function->parameter_count; k++)
+    function->parameter_of[function->parameters[k].node->id] = k + 1;
+  for (int id = 0; id < function->node_count; id++) {
     const cg_node *node = function->graph->nodes[id];
-    for (int input = 0; node->by_ref && input < node->input_count; input++)
-      for (int k = 0; node->by_ref[input] && k < function->parameter_count; k++)
-        function->changes[k] |= function->parameters[k].node == node->inputs[input].node->variable;
+    after_effect[id] = (node->op->flags & (CG_OP_STATEFUL | CG_OP_VARIABLE)) == CG_OP_STATEFUL;
+    for (int k = 0; k < node->input_count + node->control_count; k++)
+      after_effect[id] |= after_effect[predecessor(node, k)->id];
+    for (int k = 0; k < node->input_count; k++) {
+      int parameter =
+          cg_node_writes(node, k) ? function->parameter_of[node->inputs[k].node->variable->id] : 0;
+      if (parameter) function->changes[parameter - 1] = true;
+    }
   }
+  for (int k = 0; k < function->result_count; k++)
+    function->has_effect[k] = after_effect[function->results[k].node->id];
+  return true;
+}
+
+static void meet(const cg_node *node, bool *met, const cg_node **found, int *count) {
+  if (!met[node->id]) found[(*count)++] = node;
+  met[node->id] = true;
+}
+
+bool cg_function_inputs_of(const cg_function *function, const bool *results, bool *parameters, bool is_loop,
+                           cg_arena *scratch) {
+  bool *met = CG_NEW(scratch, bool, function->node_count);
+  const cg_node **found = CG_NEW(scratch, const cg_node *, function->node_count);
+  if (!met || !found) return false;
+  int count = 0;
+  for (int k = 0; k < function->result_count; k++)
+    if (results[k]) meet(function->results[k].node, met, found, &count);
+  for (int next = 0; next < count; next++) {
+    const cg_node *node = found[next];
+    for (int k = 0; k < node->input_count + node->control_count; k++)
+      meet(predecessor(node, k), met, found, &count);
+    int parameter = function->parameter_of[node->id] - 1;
+    if (parameter >= 0) parameters[parameter] = true;
+    if (parameter >= 0 && is_loop) meet(function->results[parameter].node, met, found, &count);
+  }
+  return true;
 }
 
 cg_function *cg_function_new(const cg_function *draft, cg_error *error) {
@@ -32,11 +72,14 @@ cg_function *cg_function_new(const cg_function *draft, cg_error *error) {
       cg_arena_copy(&f->arena, draft->parameters, (size_t)f->parameter_count * sizeof(cg_endpoint));
   f->results = cg_arena_copy(&f->arena, draft->results, (size_t)f->result_count * sizeof(cg_endpoint));
   f->changes = CG_NEW(&f->arena, bool, f->parameter_count);
-  if (!f->name || !f->parameters || !f->results || !f->changes) {
+  f->has_effect = CG_NEW(&f->arena, bool, f->result_count);
+  f->node_count = f->graph->node_count;
+  f->parameter_of = CG_NEW(&f->arena, int, f->node_count);
+  if (!f->name || !f->parameters || !f->results || !f->changes || !f->has_effect || !f->parameter_of ||
+      !find_effects(f)) {
     cg_function_release(f);
     return (void)cg_fail_memory(error), NULL;
   }
-  find_changed_variables(f);
   return f;
 }
 

@@ -8,7 +8,8 @@ typedef struct cg_call cg_call;
 typedef enum {
   // Has state or an effect: never folded, merged or dropped. Ops with a `&` input are so by themselves.
   CG_OP_STATEFUL = 1 << 0,
-  // The kernel gives its outputs their memory: a view of an input, or a size that depends on the data.
+  // The kernel gives its outputs their memory: a view of an input, or a size that depends on the data. For a
+  // handle it always does.
   CG_OP_ALLOCATES = 1 << 1,
   // Output 0 may be the very memory of input 0 or 1, when that is dead and has its type and size.
   CG_OP_IN_PLACE = 1 << 2,

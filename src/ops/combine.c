@@ -2,7 +2,7 @@
 #include "base/parallel.h"
 #include "kernels/copy.h"
 #include "kernels/elementwise.h"
-#include "ops/support/infer.h"
+#include "ops/support/lists.h"
 
 static bool infer_add_n(cg_call *call) {
   for (int k = 0; k < call->node->input_count; k++)
@@ -15,6 +15,7 @@ static bool infer_add_n(cg_call *call) {
 
 static bool run_add_n(cg_call *call) {
   cg_tensor *sum = &call->outputs[0];
+  if (sum->dtype == CG_VARIANT) return cg_add_lists(call);
   if (call->node->input_count == 1) cg_tensor_overwrite(sum, 0, call->inputs[0]);
   for (int k = 1; k < call->node->input_count; k++)
     cg_binary(CG_Add, k == 1 ? call->inputs[0] : sum, call->inputs[k], sum);
@@ -92,7 +93,7 @@ static bool run_select(cg_call *call) {
 }
 
 static cg_op ops[] = {
-    {"AddN", "inputs:N*T", "sum:T", "N:int T:numeric", infer_add_n, run_add_n, CG_OP_IN_PLACE},
+    {"AddN", "inputs:N*T", "sum:T", "N:int T:numeric|variant", infer_add_n, run_add_n, CG_OP_IN_PLACE},
     {"Select", "condition:bool t:T e:T", "T", "T:any", infer_select, run_select, CG_OP_MOVES},
     {"SelectV2", "condition:bool t:T e:T", "T", "T:any", infer_broadcast_select, run_select, CG_OP_MOVES},
 };

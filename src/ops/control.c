@@ -1,4 +1,4 @@
-// Control flow.
+// Conditionals and assertions.
 #include "graph/function.h"
 #include "ops/support/infer.h"
 
@@ -6,10 +6,6 @@
 
 static const cg_function *branch(const cg_call *call, bool taken) {
   return cg_node_attr(call->node, taken ? "then_branch" : "else_branch")->function;
-}
-
-static const cg_tensor *result_of(const cg_function *function, int result) {
-  return &function->results[result].node->outputs[function->results[result].index];
 }
 
 // What holds for a tensor that has one of two shapes.
@@ -29,7 +25,7 @@ static bool infer_if(cg_call *call) {
       no->result_count != outputs)
     return cg_invalid(call, "both branches must take %d tensors and give %d", inputs, outputs);
   for (int k = 0; k < outputs; k++) {
-    const cg_tensor *a = result_of(yes, k), *b = result_of(no, k);
+    const cg_tensor *a = cg_function_result(yes, k), *b = cg_function_result(no, k);
     if (a->dtype != call->outputs[k].dtype || b->dtype != a->dtype)
       return cg_fail(call->error, CG_TYPE_ERROR,
                      "the branches must give the same types, but result %d is %s in one and %s in the other",

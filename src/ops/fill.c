@@ -1,6 +1,6 @@
 // Ops that make a tensor from a pattern.
 #include "kernels/copy.h"
-#include "ops/support/infer.h"
+#include "ops/support/lists.h"
 
 #include <math.h>
 #include <string.h>
@@ -15,6 +15,8 @@ static bool run_fill(cg_call *call) {
 }
 
 static bool run_zeros_like(cg_call *call) {
+  if (call->inputs[0]->dtype == CG_VARIANT)
+    return cg_list_zeros_like(&call->outputs[0], call->inputs[0], call->error);
   cg_fill_zeros(&call->outputs[0]);
   return true;
 }
@@ -112,7 +114,7 @@ static bool run_one_hot(cg_call *call) {
 static cg_op ops[] = {
     {"Fill", "dims:index_type value:T", "T", "T:any index_type:index=int32", infer_fill, run_fill,
      CG_OP_MOVES},
-    {"ZerosLike", "x:T", "y:T", "T:any", cg_infer_like_input, run_zeros_like, CG_OP_IN_PLACE},
+    {"ZerosLike", "x:T", "y:T", "T:any|variant", cg_infer_like_input, run_zeros_like, CG_OP_IN_PLACE},
     {"OnesLike", "x:T", "y:T", "T:plain", cg_infer_like_input, run_ones_like, CG_OP_IN_PLACE},
     {"Range", "start:Tidx limit:Tidx delta:Tidx", "Tidx", "Tidx:numeric=int32", infer_range, run_range},
     {"OneHot", "indices:TI depth:int32 on_value:T off_value:T", "T",

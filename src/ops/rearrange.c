@@ -2,6 +2,8 @@
 #include "kernels/copy.h"
 #include "ops/support/infer.h"
 
+#include <string.h>
+
 static bool infer_broadcast_to(cg_call *call) {
   cg_shape *out = cg_out(call, 0);
   const cg_shape *from = cg_in(call, 0);
@@ -117,7 +119,53 @@ static bool run_reverse(cg_call *call) {
   return true;
 }
 
+static bool sequence_axes(cg_call *call, int *time, int *batch) {
+  int rank = cg_in(call, 0)->rank;
+  if (!cg_resolve_axis(call, cg_int_attr(call, "seq_dim"), rank, time) ||
+      !cg_resolve_axis(call, cg_int_attr(call, "batch_dim"), rank, batch))
+    return false;
+  return *time != *batch || cg_invalid(call, "the axes of the sequences and of the batch must differ");
+}
+
+static bool infer_reverse_sequence(cg_call *call) {
+  cg_shape lengths, *out = cg_out(call, 0);
+  int time, batch;
+  *out = *cg_in(call, 0);
+  if (!cg_with_rank(call, 1, 1, &lengths)) return false;
+  if (out->rank == CG_ANY) return true;
+  return sequence_axes(call, &time, &batch) &&
+         (cg_dim_merge(&out->dims[batch], lengths.dims[0]) ||
+          cg_invalid(call, "there are %" PRId64 " lengths for a batch of %" PRId64, lengths.dims[0],
+                     out->dims[batch]));
+}
+
+static bool run_reverse_sequence(cg_call *call) {
+  const cg_shape *shape = cg_in(call, 0);
+  const cg_tensor *lengths = call->inputs[1];
+  int time, batch;
+  if (!sequence_axes(call, &time, &batch)) return false;
+  for (int64_t k = 0; k < shape->dims[batch]; k++)
+    if (cg_tensor_get_int(lengths, k) < 0 || cg_tensor_get_int(lengths, k) > shape->dims[time])
+      return cg_invalid(call,
+                        "the length of sequence %" PRId64 " is %" PRId64 ", which is not in [0, %" PRId64 "]",
+                        k, cg_tensor_get_int(lengths, k), shape->dims[time]);
+  int64_t strides[CG_MAX_RANK];
+  cg_shape_strides(shape, strides);
+  int64_t run = cg_min(strides[time], strides[batch]);
+  size_t size = cg_dtype_size(call->inputs[0]->dtype);
+  for (int64_t at = 0; at < cg_shape_count(shape); at += run) {
+    int64_t step = at / strides[time] % shape->dims[time];
+    int64_t length = cg_tensor_get_int(lengths, at / strides[batch] % shape->dims[batch]);
+    int64_t from = step < length ? at + (length - 1 - 2 * step) * strides[time] : at;
+    memcpy((char *)call->outputs[0].data + (size_t)at * size,
+           (char *)call->inputs[0]->data + (size_t)from * size, (size_t)run * size);
+  }
+  return true;
+}
+
 static cg_op ops[] = {
+    {"ReverseSequence", "input:T seq_lengths:Tlen", "T", "seq_dim:int batch_dim:int=0 T:any Tlen:index=int64",
+     infer_reverse_sequence, run_reverse_sequence, CG_OP_MOVES},
     {"ReverseV2", "tensor:T axis:Tidx", "T", "Tidx:index=int32 T:any", infer_reverse, run_reverse,
      CG_OP_MOVES},
     {"BroadcastTo", "input:T shape:Tidx", "T", "T:any Tidx:index=int32", infer_broadcast_to, run_broadcast_to,

@@ -12,6 +12,9 @@ describe("the conformance cases", function()
     "layers",
     "metrics",
     "modelling",
+    "control",
+    "loops",
+    "recurrent",
   }) do
     for _, optimize in ipairs({ 1, 0 }) do
       it(("of %s give TensorFlow's results with CGLUA_OPTIMIZE=%d"):format(name, optimize), function()

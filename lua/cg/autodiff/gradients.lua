@@ -5,8 +5,10 @@ local class = require("cg.core.class")
 local constants = require("cg.ops.constants")
 local control = require("cg.ops.control")
 local derivative = require("cg.ops.derivative")
+local dtypes = require("cg.core.dtypes")
 local errors = require("cg.core.errors")
 local indexed_slices = require("cg.ops.indexed_slices")
+local lists = require("cg.ops.lists")
 local tensor_shape = require("cg.core.tensor_shape")
 local text = require("cg.core.text")
 
@@ -52,7 +54,9 @@ local function ops_between(ys, xs, stops)
   local ancestors, seen = {}, {}
   local function visit(tensor)
     local op = tensor.op
-    if seen[op] or stops[tensor] or op._order <= oldest or not tensor.dtype.is_floating then return end
+    if seen[op] or stops[tensor] or op._order <= oldest or not derivative.flows_through(tensor) then
+      return
+    end
     seen[op] = true
     table.insert(ancestors, op)
   end
@@ -70,7 +74,7 @@ local function ops_between(ys, xs, stops)
   for _, op in ipairs(ancestors) do
     local depends = false
     for _, input in ipairs(op.inputs) do
-      depends = depends or (wanted[input] and input.dtype.is_floating)
+      depends = depends or (wanted[input] and derivative.flows_through(input))
     end
     if depends and not blocks_gradients(op) then
       table.insert(between, op)
@@ -81,6 +85,42 @@ local function ops_between(ys, xs, stops)
   end
   table.sort(between, function(a, b) return a._order > b._order end)
   return between, wanted
+end
+
+---The set of tensors on the way to the ys that depend on the xs in a way that a gradient can follow.
+---@param ys cg.Tensor[]
+---@param xs cg.Tensor[]
+---@return table<cg.Tensor, boolean>
+function M._dependents(ys, xs) return (select(2, ops_between(ys, xs, {}))) end
+
+---The set of tensors of a graph that a gradient of the ys can reach.
+---@param ys cg.Tensor[]
+---@param graph cg.Graph
+---@return table<cg.Tensor, boolean>
+function M._sources(ys, graph)
+  local reached, pending = {}, table.move(ys, 1, #ys, 1, {})
+  for _, tensor in ipairs(pending) do -- grows while it is walked
+    local op = tensor.op
+    if
+      not reached[op]
+      and op.graph == graph
+      and derivative.flows_through(tensor)
+      and not blocks_gradients(op)
+    then
+      reached[op] = true
+      table.move(op.inputs, 1, #op.inputs, #pending + 1, pending)
+    end
+    reached[tensor] = true
+  end
+  return reached
+end
+
+---The sum of some gradients of a tensor, which is sparse if they all are.
+---@param tensor cg.Tensor
+---@param parts any[]
+---@return any
+function M._sum(tensor, parts)
+  return (tensor.dtype == dtypes.variant and lists.sum or indexed_slices._sum)(parts)
 end
 
 ---The contributions to each tensor's gradient that have arrived so far.
@@ -100,7 +140,7 @@ end
 local function total(contributions, tensor)
   local parts = contributions[tensor]
   if not parts then return false end
-  if #parts > 1 then contributions[tensor] = { indexed_slices._sum(parts) } end
+  if #parts > 1 then contributions[tensor] = { M._sum(tensor, parts) } end
   return contributions[tensor][1]
 end
 
@@ -150,7 +190,7 @@ local function differentiate(op, grads, wanted, gated)
     errors.raise("LookupError", "No gradient defined for %s (defined at %s)", op:_label(), op.defined_at)
   end
   for k, input in ipairs(op.inputs) do
-    wanted_inputs[k] = wanted[input] and input.dtype.is_floating or false
+    wanted_inputs[k] = wanted[input] and derivative.flows_through(input) or false
   end
   for k = 1, derivative.takes_sparse[op.type] and 0 or #grads do
     grads[k] = grads[k] and grads[k]:_as_tensor()
@@ -174,7 +214,7 @@ local function backpropagate(ys, xs, grad_ys, stops, gated)
   local graph, contributions = build.graph_of(ys), {}
   local between, wanted = ops_between(ys, xs, stops)
   for k, y in ipairs(ys) do
-    if wanted[y] and y.dtype.is_floating then
+    if wanted[y] and derivative.flows_through(y) then
       contribute(contributions, y, starting_gradient(y, grad_ys[k], k))
     end
   end

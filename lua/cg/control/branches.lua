@@ -10,6 +10,7 @@ local constants = require("cg.ops.constants")
 local derivative = require("cg.ops.derivative")
 local dtypes = require("cg.core.dtypes")
 local gradients = require("cg.autodiff.gradients")
+local lists = require("cg.ops.lists")
 local unary = require("cg.ops.unary")
 
 local M = {}
@@ -17,6 +18,13 @@ local M = {}
 ---@class cg.Branch
 ---@field body cg.Body
 ---@field results cg.Tensor[] Of the body, one for each output of the op.
+
+---@param dtype cg.DType
+---@return cg.Tensor
+local function dummy(dtype)
+  if dtype == dtypes.variant then return lists.empty(dtypes.float32) end
+  return build.tensor(dtype == dtypes.string and "" or 0, dtype, "unused")
+end
 
 ---@param branch cg.Branch
 ---@param other cg.Branch Gives a dummy for each value that it lacks.
@@ -28,35 +36,14 @@ local function add_intermediates(branch, other, count)
   end
   for _, op in ipairs(branch.body:needed_by({ unpack(branch.results, 1, count) })) do
     for _, output in ipairs(op.type == "Const" and {} or op.outputs) do
-      if not is_result[output] and not Body.is_stand_in(output) then
+      if not (is_result[output] or Body.is_stand_in(output) or output.dtype == dtypes.resource) then
         local dtype = output.dtype
-        dummies[dtype] = dummies[dtype]
-          or other.body:as_default(
-            function() return build.tensor(dtype == dtypes.string and "" or 0, dtype, "unused") end
-          )
+        dummies[dtype] = dummies[dtype] or other.body:as_default(function() return dummy(dtype) end)
         table.insert(branch.results, output)
         table.insert(other.results, dummies[dtype])
       end
     end
   end
-end
-
----@param branches cg.Branch[]
----@return cg.Tensor[] inputs What either takes from outside.
----@return cg.Operation[] controls
----@return boolean changes_variables
-local function needs_of(branches)
-  local inputs, controls, seen, changes_variables = {}, {}, {}, false
-  for _, branch in ipairs(branches) do
-    for _, op in ipairs(branch.body:needed_by(branch.results)) do
-      changes_variables = changes_variables or op:_takes_variable()
-    end
-    for _, tensor in ipairs(branch.body.captured) do
-      inputs[#inputs + 1], seen[tensor] = not seen[tensor] and tensor or nil, true
-    end
-    table.move(branch.body.outer_controls, 1, #branch.body.outer_controls, #controls + 1, controls)
-  end
-  return inputs, controls, changes_variables
 end
 
 ---Adds the If node.
@@ -71,7 +58,8 @@ function M.make(pred, branches, scope)
   end
   add_intermediates(branches[1], branches[2], count)
   add_intermediates(branches[2], branches[1], count)
-  local inputs, controls, changes_variables = needs_of(branches)
+  local bodies = { branches[1].body, branches[2].body }
+  local inputs = Body.captured_by(bodies)
   local attributes = { Tout = {} } ---@type table<string, any>
   for k, result in ipairs(branches[1].results) do
     attributes.Tout[k] = result.dtype
@@ -79,12 +67,7 @@ function M.make(pred, branches, scope)
   for k, key in ipairs({ "then_branch", "else_branch" }) do
     attributes[key] = branches[k].body:to_function(scope .. key, inputs, branches[k].results, count)
   end
-  local op = branches[1].body.parent:control_dependencies(
-    controls,
-    function() return build.node("If", { pred, inputs }, attributes, scope) end
-  )
-  op._bodies, op._changes_variables = { branches[1].body, branches[2].body }, changes_variables
-  return op
+  return Body.add_holder(bodies, "If", { pred, inputs }, attributes, scope)
 end
 
 ---The gradients of a branch for the op's inputs, in a new body.
@@ -135,7 +118,9 @@ derivative.joint("If", function(op, grads, wanted)
   end
   for k, position in ipairs(positions) do
     if found[1][k] or found[2][k] then
-      sparse[position] = not class.is(found[1][k], "Tensor") and not class.is(found[2][k], "Tensor")
+      sparse[position] = not class.is(found[1][k], "Tensor")
+        and not class.is(found[2][k], "Tensor")
+        and op.inputs[position].dtype ~= dtypes.variant
       for side, branch in ipairs(branches) do
         local parts = branch.body:as_default(
           function() return as_results(found[side][k], op.inputs[position], sparse[position]) end

@@ -20,6 +20,7 @@ local M = {}
 ---@field optional boolean
 ---@field takes_map boolean
 ---@field keeps_none boolean
+---@field is_body? boolean
 ---@field convert? fun(value: any): any
 ---@field kinds? string[] The alternatives of its type, if all can be checked.
 
@@ -42,7 +43,9 @@ local kinds = {
   ["cg.None"] = { phrase = "cg.None", test = function(value) return value == None end },
   list = {
     phrase = "a list",
-    test = function(value) return type(value) == "table" and not getmetatable(value) end,
+    test = function(value)
+      return type(value) == "table" and (getmetatable(value) or { __is_list = true }).__is_list == true
+    end,
   },
 }
 kinds["cg.Callable"] = { phrase = "a function", test = function(value) return class.is_callable(value) end }
@@ -99,7 +102,9 @@ local function read_signature(label, annotation)
     })
     positions[name] = #parameters
   end
-  return { label = label, parameters = parameters, positions = positions, has_body = positions.body ~= nil }
+  local has_body = positions.body == #parameters
+  if has_body then parameters[#parameters].is_body = true end
+  return { label = label, parameters = parameters, positions = positions, has_body = has_body }
 end
 
 ---Whether a value has the form of options: a plain table whose keys are all identifiers.
@@ -153,9 +158,7 @@ local function checked(label, parameter, value)
   if value == None and parameter.optional and not parameter.keeps_none then return nil end
   if value == nil then
     if parameter.optional then return nil end
-    if parameter.name == "body" then
-      errors.raise("TypeError", "%s needs a function as its last argument", label)
-    end
+    if parameter.is_body then errors.raise("TypeError", "%s needs a function as its last argument", label) end
     errors.raise("TypeError", "%s needs '%s', but got nil", label, parameter.name)
   end
   if parameter.convert then return parameter.convert(value) end

@@ -1,7 +1,8 @@
--- The graph that a control flow op holds, such as a branch of `cond`. It shares names, collections and seeds with
+-- The graph that a control flow op holds, such as a branch of `cond` or the body of a loop. It shares names, collections and seeds with
 -- the graph around it. A tensor from outside gets a stand-in here, which becomes a parameter of the function.
 local Graph = require("cg.core.graph").Graph
 local None = require("cg.core.none")
+local build = require("cg.core.build")
 local class = require("cg.core.class")
 local errors = require("cg.core.errors")
 local native = require("cg.native")
@@ -15,16 +16,17 @@ local DEEPEST = 64
 ---@field outer_controls cg.Operation[] What its op must wait for.
 ---@field parameters cg.Tensor[] Once it is a function.
 ---@field results cg.Tensor[] Once it is a function.
+---@field history table<cg.Tensor, integer> Of a loop's body: the position of the variable that lists a tensor's values.
 ---@field forward? cg.ForwardBody
 ---@field _stand_ins table<cg.Tensor, cg.Tensor>
 ---@overload fun(parent: cg.Graph, forward?: cg.ForwardBody): cg.Body
 local Body = class.new("Body", Graph)
 
----For a body that computes a gradient: the body that it differentiates, and where outside that the value of each
----of its tensors can be found.
+---For a body that computes a gradient: the body that it differentiates, and how to get the values of that one's tensors. One that is found in neither way is computed again.
 ---@class cg.ForwardBody
 ---@field body cg.Body
 ---@field outside table<cg.Tensor, cg.Tensor>
+---@field recall? fun(tensor: cg.Tensor): cg.Tensor? Gives a tensor of the new body. It is asked first.
 
 ---@param parent cg.Graph
 ---@param forward? cg.ForwardBody
@@ -81,15 +83,20 @@ end
 ---@param tensor cg.Tensor Of the forward body.
 ---@return cg.Tensor
 function Body:_recall(tensor)
-  local op = tensor.op
-  if op.type == "Const" then
-    local copy = assert(self:_append("Const", self._names:unique(op.name), {}, {}, op:_attrs()))
-    self._by_name[copy.name] = copy
-    return copy.outputs[1]
+  local forward, op = assert(self.forward), tensor.op
+  local found = forward.recall and forward.recall(tensor)
+  if not found and forward.outside[tensor] and op.type ~= "Const" then
+    found = self:capture(forward.outside[tensor])
   end
-  local stand_in = self:capture(self.forward.outside[tensor])
-  if stand_in.op.type == "Placeholder" then self:_describe(stand_in, tensor) end
-  return stand_in
+  if not found then
+    local copy = assert(
+      self:_append(op.type, self._names:unique(op.name), (self:_adopt(op.inputs, {})), {}, op:_attrs())
+    )
+    self._by_name[copy.name], copy._bodies = copy, op._bodies
+    return copy.outputs[tensor.value_index + 1]
+  end
+  if found.op.type ~= "VariableV2" and not found.op._is_read then self:_describe(found, tensor) end
+  return found
 end
 
 ---The tensor of this body that has the value of one that is visible from it.
@@ -156,6 +163,43 @@ function Body:needed_by(tensors)
     needed[#needed + 1] = is_needed[op] and op or nil
   end
   return needed
+end
+
+---What the bodies take from outside, each tensor once.
+---@param bodies cg.Body[]
+---@return cg.Tensor[]
+function Body.captured_by(bodies)
+  local tensors, seen = {}, {}
+  for _, body in ipairs(bodies) do
+    for _, tensor in ipairs(body.captured) do
+      tensors[#tensors + 1], seen[tensor] = not seen[tensor] and tensor or nil, true
+    end
+  end
+  return tensors
+end
+
+---Adds the node that holds these bodies, which have become functions, to their parent.
+---@param bodies cg.Body[]
+---@param op_type string
+---@param inputs any[]
+---@param attributes table<string, any>
+---@param name string
+---@return cg.Operation
+function Body.add_holder(bodies, op_type, inputs, attributes, name)
+  local controls, changed = {}, {}
+  for _, body in ipairs(bodies) do
+    table.move(body.outer_controls, 1, #body.outer_controls, #controls + 1, controls)
+    for _, op in ipairs(body:needed_by(body.results)) do
+      op:_note_changed_variables(changed)
+    end
+  end
+  local parent = bodies[1].parent
+  local op = parent:control_dependencies(
+    controls,
+    function() return build.node(op_type, inputs, attributes, name) end
+  )
+  op._bodies, op._changes_variables = bodies, next(changed) and changed
+  return op
 end
 
 ---A parameter that stands for nothing outside, such as a loop's variable or a dataset's element.

@@ -167,6 +167,13 @@ function M.tensor_defaulting_to(value, dtype, name)
   return M.tensor(value, not M.dtype_of(value) and dtype or nil, name)
 end
 
+---The end of a message about a Tensor of the wrong type.
+---@param tensor cg.Tensor
+---@return string
+function M.type_advice(tensor)
+  return tensor._from_whole_numbers and WHOLE_NUMBER_ADVICE or "; convert it with cg.cast"
+end
+
 ---The value as a Tensor that must be of the type `dtype`.
 ---@param value cg.TensorLike
 ---@param dtype? cg.DType
@@ -175,14 +182,13 @@ end
 function M.typed_tensor(value, dtype, name)
   local tensor = M.tensor(value, dtype, name)
   if dtype and tensor.dtype ~= dtype then
-    local advice = tensor._from_whole_numbers and WHOLE_NUMBER_ADVICE or "; convert it with cg.cast"
     errors.raise(
       "TypeError",
       "%s is needed for '%s', but %s was given%s",
       dtype.name,
       name or "value",
       tostring(tensor),
-      advice
+      M.type_advice(tensor)
     )
   end
   return tensor
@@ -290,7 +296,7 @@ function M.op(op_type, inputs, attributes, name) return M.node(op_type, inputs, 
 function M.copy(op, inputs, name)
   local graph = M.graph_of(inputs)
   local copy = add(graph, op.type, graph._names:resolve(name), inputs, op:_attrs())
-  copy._bodies = op._bodies
+  copy._bodies, copy._derivative = op._bodies, op._derivative
   return copy
 end
 

@@ -361,6 +361,11 @@ function Graph:_serialize(add_shapes)
       )
     end
   end
+  self:_each_node(1, function(op)
+    if not op._not_portable then return end
+    local message = "TensorBoard shows this graph, but TensorFlow will not run %s (defined at %s): %s"
+    log.warn(message, op:_label(), op.defined_at, op._not_portable)
+  end)
   return native.serialize_graph(self._handle, add_shapes)
 end
 

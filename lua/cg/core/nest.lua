@@ -1,5 +1,6 @@
 -- Nestings of lists and maps, whose leaves are anything else.
 local build = require("cg.core.build")
+local class = require("cg.core.class")
 local errors = require("cg.core.errors")
 local text = require("cg.core.text")
 
@@ -45,6 +46,8 @@ local function keys_of(branch)
   return keys
 end
 
+M.keys = keys_of
+
 ---@param value cg.Nest
 ---@param fn fun(leaf: any): any
 ---@param depth integer
@@ -85,6 +88,27 @@ function M.pack(structure, leaves)
     count = count + 1
     return leaves[count]
   end, 0)
+end
+
+---A nesting of Tensors and TensorArrays. A nested list of plain values is one tensor.
+---@param value cg.Nest
+---@param name string For the constants.
+---@param dtype? cg.DType For plain numbers.
+---@return cg.Nest
+function M.tensors(value, name, dtype)
+  local function convert(part)
+    if class.is(part, "TensorArray") then return part end
+    local is_number = type(M.flatten(part)[1]) == "number"
+    return build.tensor(
+      part,
+      is_number and dtype and (dtype.is_floating or dtype.is_integer) and dtype or nil,
+      name
+    )
+  end
+  for _, leaf in ipairs(M.flatten(value)) do
+    if getmetatable(leaf) and type(leaf) ~= "string" then return M.map(value, convert) end
+  end
+  return convert(value)
 end
 
 ---The nesting without its leaves, such as "{*, {c = *, h = *}}".

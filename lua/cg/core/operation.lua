@@ -20,7 +20,8 @@ local text = require("cg.core.text")
 ---@field _id integer Its position in the graph, from 0.
 ---@field _order integer Rises with each node of the graph and of its bodies.
 ---@field _bodies? cg.Body[] Those of a control flow op.
----@field _changes_variables? boolean One of its bodies does.
+---@field _changes_variables? table<cg.Variable, boolean> Those that its bodies change.
+---@field _not_portable? string Why TensorFlow cannot run it.
 ---@field _derivative? cg.Derivative Used instead of the one for its type.
 ---@field _key integer See src/bind/graph.h.
 ---@field _gradient_of? cg.Operation The forward op that it helps to differentiate.
@@ -67,7 +68,22 @@ end
 ---@return boolean
 function Operation:_takes_variable()
   local first = attrs.signature(self.type).inputs[1]
-  return self._changes_variables or (first ~= nil and first.is_ref)
+  return self._changes_variables ~= nil or (first ~= nil and first.is_ref)
+end
+
+---Adds the variables that it changes to a set.
+---@param changed table<cg.Variable, boolean>
+function Operation:_note_changed_variables(changed)
+  for variable in pairs(self._changes_variables or {}) do
+    changed[variable] = true
+  end
+  for k, input in ipairs(attrs.signature(self.type).inputs) do
+    local source = input.is_ref and self.inputs[k].op
+    while source and not source._variable do
+      source = source.inputs[1].op
+    end
+    if source then changed[source._variable] = true end
+  end
 end
 
 ---How messages name it.

@@ -103,6 +103,30 @@ function M.compatible(a, b)
   return #a == #b
 end
 
+---Whether every tensor with the shape `specific` has the shape `general`.
+---@param general? integer[]
+---@param specific? integer[]
+---@return boolean
+function M.covers(general, specific)
+  for axis, size in ipairs(general or {}) do
+    if size ~= -1 and size ~= (specific or {})[axis] then return false end
+  end
+  return not general or (specific ~= nil and #specific == #general)
+end
+
+---All that two compatible shapes say.
+---@param a? integer[]
+---@param b? integer[]
+---@return integer[]?
+function M.merged(a, b)
+  if not a or not b then return a or b end
+  local dims = {}
+  for axis, size in ipairs(a) do
+    dims[axis] = math.max(size, b[axis])
+  end
+  return dims
+end
+
 ---Whether both are fully known and equal.
 ---@param a? integer[]
 ---@param b? integer[]

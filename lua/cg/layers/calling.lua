@@ -1,25 +1,11 @@
 -- The two ways to use a layer: calling an object, and the function that makes one and calls it.
 local None = require("cg.core.none")
 local api = require("cg.core.api")
-local build = require("cg.core.build")
 local errors = require("cg.core.errors")
-local nest = require("cg.core.nest")
 local text = require("cg.core.text")
 local variable_scopes = require("cg.variables.scope")
 
 local M = {}
-
----The inputs as Tensors. A nested list of plain values is one input.
----@param inputs cg.Nest
----@return cg.Nest
-function M.inputs(inputs)
-  for _, leaf in ipairs(nest.flatten(inputs)) do
-    if getmetatable(leaf) and type(leaf) ~= "string" then
-      return nest.map(inputs, function(part) return build.tensor(part, nil, "inputs") end)
-    end
-  end
-  return build.tensor(inputs, nil, "inputs")
-end
 
 ---The positions of the parameters of a user's `call`, after `self` and the inputs. Nil if it takes them as they come.
 ---@param call function

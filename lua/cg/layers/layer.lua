@@ -269,7 +269,7 @@ function Layer:apply(inputs, ...)
   if inputs == nil then errors.raise("TypeError", "the layer %s needs 'inputs', but got nil", self.name) end
   self._given_scope = scope or self._given_scope
   local function run()
-    return self:_build_and_call(calling.inputs(inputs), unpack(arguments, 1, arguments.count))
+    return self:_build_and_call(nest.tensors(inputs, "inputs"), unpack(arguments, 1, arguments.count))
   end
   local graph = build.graph_of(nest.flatten(inputs))
   return self:_leave_call(

@@ -2,5 +2,6 @@
 return require("cg.core.api").namespace("cg.losses", {
   require("cg.losses.classification"),
   require("cg.losses.regression"),
+  require("cg.losses.sequence"),
   (require("cg.losses.weighted")),
 })

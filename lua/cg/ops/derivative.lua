@@ -1,6 +1,7 @@
 -- The table of derivatives. Each file of ops enters its own, beside the functions that make the ops;
 -- cg.autodiff.gradients applies the chain rule.
 local build = require("cg.core.build")
+local dtypes = require("cg.core.dtypes")
 local tensor_shape = require("cg.core.tensor_shape")
 
 local M = {}
@@ -19,6 +20,11 @@ M.reasons = {}
 ---The ops whose derivative takes an IndexedSlices as it is. The others get it dense.
 ---@type table<string, boolean>
 M.takes_sparse = { Placeholder = true, VariableV2 = true } -- in a body, these stand in for tensors outside it
+
+---Whether a tensor's type can have a gradient: floats, and lists.
+---@param tensor cg.Tensor
+---@return boolean
+function M.flows_through(tensor) return tensor.dtype.is_floating or tensor.dtype == dtypes.variant end
 
 ---@param op_type string
 ---@param derivative cg.Derivative

@@ -117,6 +117,27 @@ function M.reverse(tensor, axis, name) return build.op("ReverseV2", { tensor, ax
 M.reverse_v2 = M.reverse
 derivative.by_input("ReverseV2", function(grad, op) return M.reverse(grad, op.inputs[2]) end)
 
+---Reverses the first `seq_lengths[k]` steps of each sequence k, and leaves the padding after them in its place.
+---@param input cg.TensorLike
+---@param seq_lengths cg.TensorLike
+---@param seq_axis? integer It must be given.
+---@param batch_axis? integer 0 if left out.
+---@param name? string
+---@param seq_dim? integer The older name of `seq_axis`.
+---@param batch_dim? integer The older name of `batch_axis`.
+---@return cg.Tensor
+function M.reverse_sequence(input, seq_lengths, seq_axis, batch_axis, name, seq_dim, batch_dim)
+  local axes = {
+    seq_dim = api.either("seq_axis", seq_axis, "seq_dim", seq_dim),
+    batch_dim = api.either("batch_axis", batch_axis, "batch_dim", batch_dim),
+  }
+  return build.op("ReverseSequence", { input, seq_lengths }, axes, name)
+end
+derivative.by_input(
+  "ReverseSequence",
+  function(grad, op) return build.op("ReverseSequence", { grad, op.inputs[2] }, op:_attrs()) end
+)
+
 ---The permutation that undoes `x`.
 ---@param x cg.TensorLike
 ---@param name? string

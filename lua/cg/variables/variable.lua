@@ -42,7 +42,7 @@ function Variable:_make_nodes(scope, initial_value, dtype, validate_shape)
   if build.is_tensor(initial_value) and initial_value.graph ~= self.graph then
     errors.raise(
       "ValueError",
-      "the initial value %s comes from another graph, or from inside a branch of cond. There, give a function that makes it",
+      "the initial value %s comes from another graph, or from inside a branch or loop. There, give a function that makes it",
       initial_value
     )
   end

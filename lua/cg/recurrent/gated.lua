@@ -1,0 +1,77 @@
+-- What the built-in cells share: affine maps of the inputs and the state, side by side.
+local build = require("cg.core.build")
+local errors = require("cg.core.errors")
+local join = require("cg.ops.join")
+local linear = require("cg.nn.linear")
+local matmul = require("cg.ops.matmul")
+local pieces = require("cg.layers.pieces")
+local tensor_shape = require("cg.core.tensor_shape")
+local text = require("cg.core.text")
+local unary = require("cg.ops.unary")
+
+local M = {}
+
+---@class cg.Affine
+---@field kernel cg.Variable [inputs + state, outputs]
+---@field bias cg.Variable
+
+---@param cell any
+---@param num_units integer
+---@param activation? cg.Callable|string
+function M.configure(cell, num_units, activation)
+  cell.num_units = pieces.count("num_units", num_units)
+  cell.activation = activation == nil and unary.tanh
+    or pieces.activation(activation)
+    or function(x) return x end
+  cell.state_size, cell.output_size = num_units, num_units
+end
+
+---@param cell any
+---@param input_shape any
+---@param prefix string Of the variables' names.
+---@param outputs integer
+---@param kernel_initializer? any
+---@param bias_initializer? any
+---@return cg.Affine
+function M.affine(cell, input_shape, prefix, outputs, kernel_initializer, bias_initializer)
+  input_shape = pieces.as_shape(input_shape)
+  pieces.input_dims(cell, input_shape, "batch, features", 2, 2)
+  cell._input_size = pieces.known_size(cell, input_shape, 2)
+  return {
+    kernel = cell:add_weight(
+      prefix .. "kernel",
+      { cell._input_size + cell.output_size, outputs },
+      { initializer = kernel_initializer }
+    ),
+    bias = cell:add_weight(prefix .. "bias", { outputs }, { initializer = bias_initializer or "zeros" }),
+  }
+end
+
+---@param cell any
+---@param part any Of a state.
+---@param size integer
+function M.check_state(cell, part, size)
+  if not (build.is_tensor(part) and tensor_shape.compatible(part:_dims(), { -1, size })) then
+    errors.raise(
+      "ValueError",
+      "the cell %s needs a state like that of its zero_state, with the shape [batch, %d] where it got %s",
+      cell.name,
+      size,
+      text.describe(part)
+    )
+  end
+end
+
+---@param cell any
+---@param map cg.Affine
+---@param inputs cg.Tensor
+---@param state cg.Tensor
+---@return cg.Tensor
+function M.apply(cell, map, inputs, state)
+  pieces.input_dims(cell, inputs.shape, "batch, features", 2, 2)
+  pieces.check_fit(cell, inputs, 2, cell._input_size)
+  M.check_state(cell, state, cell.output_size)
+  return linear.bias_add(matmul.matmul(join.concat({ inputs, state }, 1), map.kernel), map.bias)
+end
+
+return M

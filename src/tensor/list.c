@@ -1,0 +1,73 @@
+#include "tensor/list.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+static void destroy_list(void *object) {
+  cg_list *list = object;
+  for (int64_t k = 0; k < list->count; k++) cg_tensor_release(&list->items[k]);
+  free(list->items);
+}
+
+static const cg_object_class list_class = {"a list", destroy_list};
+
+bool cg_list_resize(cg_list *list, int64_t count, cg_error *error) {
+  enum { MOST_ITEMS = 1 << 27 };
+  if (count > list->capacity) {
+    int64_t capacity = cg_max(count, 2 * list->capacity);
+    cg_tensor *items = count <= MOST_ITEMS ? realloc(list->items, (size_t)capacity * sizeof *items) : NULL;
+    if (!items)
+      return cg_fail(error, CG_RESOURCE_EXHAUSTED, "out of memory for a list of %" PRId64 " tensors", count);
+    list->items = items;
+    list->capacity = capacity;
+  }
+  while (list->count > count) cg_tensor_release(&list->items[--list->count]);
+  while (list->count < count) list->items[list->count++] = (cg_tensor){0};
+  return true;
+}
+
+cg_list *cg_list_new(cg_tensor *handle, cg_dtype dtype, cg_shape item_shape, int64_t count, cg_error *error) {
+  cg_list *list = cg_handle_new(handle, CG_VARIANT, &list_class, sizeof *list, error);
+  if (!list) return NULL;
+  *list = (cg_list){.dtype = dtype, .item_shape = item_shape};
+  if (cg_list_resize(list, count, error)) return list;
+  cg_tensor_release(handle);
+  return NULL;
+}
+
+cg_list *cg_list_copy(cg_tensor *handle, const cg_list *source, cg_error *error) {
+  cg_list *list = cg_list_new(handle, source->dtype, source->item_shape, source->count, error);
+  for (int64_t k = 0; list && k < list->count; k++) list->items[k] = cg_tensor_share(&source->items[k]);
+  return list;
+}
+
+cg_list *cg_list_of(const cg_tensor *handle, cg_dtype dtype, cg_error *error) {
+  cg_list *list = cg_handle_object(handle, &list_class, error);
+  if (!list || dtype == CG_NO_DTYPE || list->dtype == dtype) return list;
+  cg_error_set(error, CG_INVALID_ARGUMENT, "the list holds %s, not %s", cg_dtype_name(list->dtype),
+               cg_dtype_name(dtype));
+  return NULL;
+}
+
+bool cg_list_set(cg_list *list, int64_t index, const cg_tensor *item, cg_error *error) {
+  if (!cg_shape_compatible(&item->shape, &list->item_shape))
+    return cg_fail(error, CG_INVALID_ARGUMENT,
+                   "the elements have shape %s, but the one for index %" PRId64 " has %s",
+                   CG_SHAPE_TEXT(&list->item_shape), index, CG_SHAPE_TEXT(&item->shape));
+  cg_tensor_release(&list->items[index]);
+  list->items[index] = cg_tensor_share(item);
+  return true;
+}
+
+bool cg_list_zeros_like(cg_tensor *handle, const cg_tensor *source, cg_error *error) {
+  const cg_list *original = cg_list_of(source, CG_NO_DTYPE, error);
+  cg_list *list =
+      original ? cg_list_new(handle, original->dtype, original->item_shape, original->count, error) : NULL;
+  for (int64_t k = 0; list && k < list->count; k++) {
+    const cg_tensor *item = &original->items[k];
+    list->items[k] = (cg_tensor){.dtype = item->dtype, .shape = item->shape};
+    if (item->dtype == CG_VARIANT && !cg_list_zeros_like(&list->items[k], item, error)) return false;
+  }
+  return list != NULL;
+}
