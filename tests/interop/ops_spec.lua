@@ -1,23 +1,11 @@
-local cg = require("cg")
 local op_cases = require("support.op_cases")
 local support = require("support")
 
 local function export(row, round, dtype, folder)
   local case = op_cases.build(row, round, dtype)
   local values = op_cases.session(case, true):run(case.fetches, case.feeds)
-  case.graph:as_default(function()
-    for x, value in pairs(case.feeds) do
-      cg.constant(value, { name = "fed/" .. x.op.name })
-    end
-    for k, fetch in ipairs(case.fetches) do
-      cg.identity(fetch, "fetch/" .. k)
-      cg.constant(values[k], fetch.dtype, { name = "ours/" .. k })
-    end
-  end)
-  support.write(
-    ("%s/%s %s %s"):format(folder, row[1]:gsub("/", "|"), round, dtype.name),
-    case.graph:_serialize(true)
-  )
+  local path = ("%s/%s %s %s"):format(folder, row[1]:gsub("/", "|"), round, dtype.name)
+  support.export_for_comparison(path, case.fetches, case.feeds, values)
 end
 
 local function tensorflow_has(row, dtype)

@@ -11,6 +11,31 @@ describe("TensorFlow", function()
     )
   end)
 
+  it("runs an exported dynamic_rnn and a step of its training, and gets our values", function()
+    support.needs(pending, "oracle")
+    cg.set_random_seed(3)
+    local cells, x = cg.nn.rnn_cell, cg.placeholder(cg.float32, { cg.None, cg.None, 5 }, "x")
+    local lengths = cg.placeholder(cg.int32, { cg.None }, "lengths")
+    local function stack()
+      return cells.MultiRNNCell({ cells.DropoutWrapper(cells.LSTMCell(8), 0.9), cells.GRUCell(4) })
+    end
+    local outputs, states =
+      cg.nn.bidirectional_dynamic_rnn(stack(), stack(), x, lengths, { dtype = cg.float32 })
+    local train = cg.train.AdamOptimizer(0.1):minimize(cg.reduce_sum(outputs[1] * outputs[2]))
+    local fetches = { outputs[1], outputs[2], states[2][1].c }
+    for _, variable in ipairs(cg.trainable_variables()) do
+      table.insert(fetches, cg.control_dependencies({ train }, function() return variable:read_value() end))
+    end
+    local feeds, sess =
+      { [x] = cg.np.random.normal(0, 1, { 3, 7, 5 }), [lengths] = cg.array({ 6, 0, 2 }, cg.int32) },
+      cg.Session()
+    sess:run(cg.group(cg.global_variables_initializer(), { name = "initialize" }))
+    local folder = support.folder()
+    support.export_for_comparison(folder .. "/rnn", fetches, feeds, sess:run(fetches, feeds))
+    support.contains(support.read(folder .. "/rnn"), "\18\5While")
+    assert.are.equal("1 graphs agree\n", support.oracle("compare_ops.py", folder))
+  end)
+
   it("makes the same histograms, bucket for bucket, and the same images", function()
     support.needs(pending, "oracle")
     cg.set_random_seed(5)

@@ -51,7 +51,7 @@ return {
     "map_fn",
     function(t)
       local w = t.f({ 3 })
-      return cg.map_fn(function(row) return cg.tanh(row * w) end, t.f({ t.size(), 3 }) + cg.zeros({ 3 }))
+      return cg.map_fn(function(row) return cg.tanh(row * w) end, cg.reshape(t.f({ t.size(), 3 }), { -1, 3 }))
     end,
     twice = true,
   },

@@ -192,6 +192,21 @@ function M.oracle(script, ...)
   return M.output(M.shell(table.concat(words, " ")))
 end
 
+-- Writes the graph of the fetches with their feeds and our values, as tests/interop/compare_ops.py reads it.
+function M.export_for_comparison(path, fetches, feeds, values)
+  local cg, graph = require("cg"), fetches[1].graph
+  graph:as_default(function()
+    for x, value in pairs(feeds) do
+      cg.constant(value, { name = "fed/" .. x.op.name })
+    end
+    for k, fetch in ipairs(fetches) do
+      cg.identity(fetch, "fetch/" .. k)
+      cg.constant(values[k], fetch.dtype, { name = "ours/" .. k })
+    end
+  end)
+  M.write(path, graph:_serialize(true))
+end
+
 -- The full run of examples/mnist.lua, made once for each build of the program and shared between suites.
 function M.full_mnist_run()
   local folder = M.cglua:gsub("[^/]*$", "mnist-run", 1)

@@ -62,11 +62,9 @@ function M.map_fn(fn, elems, dtype, parallel_iterations, back_prop, swap_memory,
     return nil, dtype and typed(result, dtype) or result
   end
   local options = loops._options(parallel_iterations, back_prop)
-  return build.scope(name or "map", nest.flatten(elems), function(scope)
-    local _, results = sweep(
-      { rows = nest.tensors(elems, "elems"), step = step, source = "fn", options = options },
-      scope .. "while/"
-    )
+  return build.scope(name or "map", nest.flatten(elems), function()
+    local _, results =
+      sweep({ rows = nest.tensors(elems, "elems"), step = step, source = "fn", options = options })
     return with_shapes_if(results, infer_shape)
   end)
 end
@@ -76,10 +74,10 @@ end
 ---@param elems cg.Nest
 ---@param initializer? cg.Nest
 ---@param how { reverse?: boolean, stacks?: boolean, options: cg.LoopOptions }
----@param scope string
 ---@return cg.Nest
-local function accumulate(fn, elems, initializer, how, scope)
-  local rows, state = nest.tensors(elems, "elems"), nil
+local function accumulate(fn, elems, initializer, how)
+  local rows = nest.tensors(elems, "elems")
+  local state
   if initializer == nil then
     state = nest.map(rows, function(tensor) return tensor:slice(how.reverse and -1 or 0) end)
     rows = nest.map(rows, function(tensor) return tensor:slice(how.reverse and ":-1" or "1:") end)
@@ -99,7 +97,7 @@ local function accumulate(fn, elems, initializer, how, scope)
     reverse = how.reverse,
     options = how.options,
     output_shape = function(k) return derivative.shape(firsts[k]) end,
-  }, scope .. "while/")
+  })
   if not how.stacks or initializer ~= nil then return how.stacks and all or last end
   local parts = nest.flatten(all)
   for k, first in ipairs(firsts) do
@@ -137,7 +135,7 @@ function M.scan(
   return build.scope(
     name or "scan",
     nest.flatten(elems),
-    function(scope) return with_shapes_if(accumulate(fn, elems, initializer, how, scope), infer_shape) end
+    function() return with_shapes_if(accumulate(fn, elems, initializer, how), infer_shape) end
   )
 end
 
@@ -155,7 +153,7 @@ function M.foldl(fn, elems, initializer, parallel_iterations, back_prop, swap_me
   return build.scope(
     name or "foldl",
     nest.flatten(elems),
-    function(scope) return accumulate(fn, elems, initializer, how, scope) end
+    function() return accumulate(fn, elems, initializer, how) end
   )
 end
 
@@ -173,7 +171,7 @@ function M.foldr(fn, elems, initializer, parallel_iterations, back_prop, swap_me
   return build.scope(
     name or "foldr",
     nest.flatten(elems),
-    function(scope) return accumulate(fn, elems, initializer, how, scope) end
+    function() return accumulate(fn, elems, initializer, how) end
   )
 end
 

@@ -85,7 +85,8 @@ local function backward_loop(op)
       errors.raise("ValueError", message, op:_label(), tensor.op.name)
     end
     if not body.history[tensor] then return nil end
-    local list, value = loop:add(op.outputs[body.history[tensor]], {}), nil
+    local list = loop:add(op.outputs[body.history[tensor]], {})
+    local value
     list.next, value = loop.body:as_default(
       function() return lists.pop(list.value, tensor.dtype, tensor:_dims()) end
     )

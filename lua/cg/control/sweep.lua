@@ -54,7 +54,7 @@ end
 ---@param scope string
 ---@return cg.Nest state The last one.
 ---@return cg.Nest outputs
-return function(sweep, scope)
+local function add_loop(sweep, scope)
   local tensors, row_lists = nest.flatten(sweep.rows), {}
   local known_length, length = common_length(tensors)
   for k, tensor in ipairs(tensors) do
@@ -63,12 +63,12 @@ return function(sweep, scope)
   local loop, output = Loop(build.graph_of(nil)), nil
   local state = sweep.state ~= nil and Carried(loop, sweep.state, "the state's part") or nil
   loop.body:as_default(function()
-    local index, rows, next_state =
-      sweep.reverse and length - 1 - loop.counter.value or loop.counter.value, {}, nil
+    local index, rows = sweep.reverse and length - 1 - loop.counter.value or loop.counter.value, {}
     for k, tensor in ipairs(tensors) do
       local dims = tensor:_dims()
       rows[k] = lists.get(row_lists[k], index, tensor.dtype, dims and { unpack(dims, 2) })
     end
+    local next_state
     next_state, output = sweep.step(nest.pack(sweep.rows, rows), state and state:in_body(), index)
     if state then state:set_next(next_state, sweep.source) end
     output = output ~= nil
@@ -97,4 +97,11 @@ return function(sweep, scope)
     collected[k] = sweep.reverse and shapes.reverse(stacked, { 0 }) or stacked
   end
   return state and state:final(), output and nest.pack(output, collected)
+end
+
+---@param sweep cg.Sweep
+---@return cg.Nest state The last one.
+---@return cg.Nest outputs
+return function(sweep)
+  return build.scope("while", nest.flatten(sweep.rows), function(scope) return add_loop(sweep, scope) end)
 end

@@ -100,6 +100,13 @@ function TensorArray:_list()
   return self.flow
 end
 
+function TensorArray:_as_element()
+  errors.raise(
+    "TypeError",
+    "a TensorArray is no Tensor; use its stack() or read(index), or to depend on it, its `flow`"
+  )
+end
+
 ---@return cg.Tensor
 function TensorArray:_list_to_read()
   if self._successor and not self._successor._is_used then
@@ -121,7 +128,7 @@ function TensorArray:_with(flow)
     graph = flow.graph,
     _shared = self._shared,
   }
-  return setmetatable(fields, TensorArray)
+  return setmetatable(fields, getmetatable(self))
 end
 
 ---Calls `change(value)`, which returns the new list, after noting the shape of the elements.
@@ -133,7 +140,8 @@ end
 function TensorArray:_changed(name, value, element_dims, change)
   return build.scope(name, { self.flow, value }, function()
     value = build.typed_tensor(value, self.dtype, "value")
-    local shared, dims = self._shared, value:_dims() and element_dims(value:_dims())
+    local shared, dims = self._shared, value:_dims()
+    dims = dims and element_dims(dims)
     if not tensor_shape.compatible(shared.dims, dims) then
       local message =
         "the elements of this TensorArray have the shape %s, not %s; for several shapes, give { infer_shape = false }"

@@ -104,21 +104,15 @@ function M.dynamic_rnn(
     end
     local steps = lengths and build.op("Minimum", { shapes.shape(first)[1], reduce.reduce_max(lengths) })
     local function output_shape(k) return states._batched(batch_size, output_sizes[k]) end
-    local last, outputs = build.scope(
-      "while",
-      first,
-      function(name)
-        return sweep({
-          rows = rows,
-          state = state,
-          step = step,
-          source = "the cell",
-          steps = steps,
-          output_shape = output_shape,
-          options = options,
-        }, name)
-      end
-    )
+    local last, outputs = sweep({
+      rows = rows,
+      state = state,
+      step = step,
+      source = "the cell",
+      steps = steps,
+      output_shape = output_shape,
+      options = options,
+    })
     return time_major and outputs or nest.map(outputs, swap_batch_and_time), last
   end)
 end

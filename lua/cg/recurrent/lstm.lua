@@ -86,9 +86,7 @@ end
 ---@param input_shape any
 function LSTMCell:build(input_shape)
   local settings, units = self._settings, self.num_units
-  local function weight(name, shape)
-    return self:add_weight(name, shape, { initializer = settings.initializer })
-  end
+  local function weight(name, shape) return self:add_weight(name, shape, nil, settings.initializer) end
   self._map = gated.affine(self, input_shape, "", 4 * units, settings.initializer)
   if settings.use_peepholes then
     self._peepholes = {

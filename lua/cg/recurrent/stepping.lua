@@ -44,7 +44,7 @@ function M.first_state(cell, initial_state, batch_size, dtype)
   if not dtype then
     errors.raise("ValueError", "without an initial_state, give the type of the state: { dtype = cg.float32 }")
   end
-  return cell:zero_state(batch_size, dtype)
+  return cell:zero_state(batch_size, assert(dtype))
 end
 
 ---@param sequence_length? cg.TensorLike

@@ -90,6 +90,7 @@ function DropoutWrapper:init(
       "variational_recurrent needs `dtype`, and with input_keep_prob also `input_size`"
     )
   end
+  ---@cast dtype cg.DType
   self._noise = { input = self._keep.input and self:_draw("input", input_size, dtype) }
   self._noise.state = self:_draw("state", self.state_size, dtype)
   self._noise.output = self:_draw("output", self.output_size, dtype)
