@@ -149,7 +149,7 @@ end
 ---    local batch, sess = cg.train.batch(row, 4), cg.Session()
 ---    cg.train.start_queue_runners(sess)
 ---    print(sess:run(batch)) --> [1. 2. 3. 1.]
----@param tensors cg.Nest A list or map. The result has the same form, but a list of one gives a Tensor.
+---@param tensors any A list or map. The result has the same form, but a list of one gives a Tensor.
 ---@param batch_size cg.TensorLike
 ---@param num_threads? integer How many threads take turns; it changes neither the order nor the speed.
 ---@param capacity? integer 32 if left out. It may be below `batch_size`.
@@ -217,7 +217,7 @@ function M.batch_join(
 end
 
 ---Like `batch`, with the examples drawn at random from a queue.
----@param tensors cg.Nest A list or map. The result has the same form, but a list of one gives a Tensor.
+---@param tensors any A list or map. The result has the same form, but a list of one gives a Tensor.
 ---@param batch_size cg.TensorLike
 ---@param capacity integer How many examples each batch is drawn from.
 ---@param min_after_dequeue integer The fewest that stay in the queue before the input ends.

@@ -92,11 +92,12 @@ end
 ---@param stop_grace_period_secs? number Has no effect, since threads stop at once.
 ---@param ignore_live_threads? boolean
 function Coordinator:join(threads, stop_grace_period_secs, ignore_live_threads) -- luacheck: ignore 212/stop_grace_period_secs
-  if self._error == nil and not ignore_live_threads then
-    for _, list in ipairs({ self._threads, threads }) do
-      for _, thread in ipairs(list) do
-        thread:join()
+  for _, list in ipairs({ self._threads, threads }) do
+    for _, thread in ipairs(list) do
+      if not class.is(thread, "QueueThread") then
+        errors.raise("TypeError", "join takes the list of threads that start_queue_runners returns")
       end
+      if self._error == nil and not ignore_live_threads then thread:join() end
     end
   end
   self._threads, self.joined = {}, true

@@ -169,7 +169,7 @@ describe("batching", function()
 
   it("keeps a map, and drops the last examples unless told otherwise", function()
     local x = numbers(5)
-    local batch = cg.train.batch({ x = x, name = "a" }, 2, { num_threads = 3 })
+    local batch = cg.train.batch({ tensors = { x = x, name = "a" }, batch_size = 2, num_threads = 3 })
     assert.are.same({ 2 }, batch.x.shape:as_list())
     assert.are.same(
       { { x = { 0, 1 }, name = { "a", "a" } }, { x = { 2, 3 }, name = { "a", "a" } } },
