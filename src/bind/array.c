@@ -10,16 +10,18 @@
 
 static const char array_type[] = "cg.Array";
 
+static size_t native_bytes(void) { return cg_buffer_statistics().live_bytes + cg_string_live_bytes(); }
+
 void cg_lua_collect_if_due(lua_State *L) {
   // A collection costs in proportion to the Lua heap, so the allowance grows with that.
   enum { ALLOWANCE_BYTES = 16 << 20 };
   static size_t fewest_live_bytes;
-  size_t live = cg_buffer_statistics().live_bytes;
+  size_t live = native_bytes();
   if (live < fewest_live_bytes) fewest_live_bytes = live;
   size_t grown = live - fewest_live_bytes;
   if (grown < ALLOWANCE_BYTES || grown - ALLOWANCE_BYTES < (size_t)lua_gc(L, LUA_GCCOUNT, 0) * 1024) return;
   lua_gc(L, LUA_GCCOLLECT, 0);
-  fewest_live_bytes = cg_buffer_statistics().live_bytes;
+  fewest_live_bytes = native_bytes();
 }
 
 cg_tensor *cg_lua_new_array(lua_State *L) {

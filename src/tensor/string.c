@@ -5,9 +5,14 @@
 #include <stdlib.h>
 #include <string.h>
 
+static size_t live_bytes;
+
+size_t cg_string_live_bytes(void) { return live_bytes; }
+
 cg_string *cg_string_new(const void *data, size_t size) {
   cg_string *string = malloc(sizeof *string + size + 1);
   if (!string) return NULL;
+  live_bytes += sizeof *string + size;
   string->references = 1;
   string->size = size;
   string->file = NULL;
@@ -20,6 +25,7 @@ cg_string *cg_string_new(const void *data, size_t size) {
 void cg_string_release(cg_string *string) {
   while (string && --string->references == 0) {
     cg_string *file = string->file;
+    live_bytes -= sizeof *string + string->size;
     free(string);
     string = file;
   }

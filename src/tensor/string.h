@@ -15,6 +15,7 @@ typedef struct cg_string {
 // A copy of `data`, or bytes to be filled in if `data` is NULL. Returns NULL when out of memory.
 cg_string *cg_string_new(const void *data, size_t size);
 void cg_string_release(cg_string *string);
+size_t cg_string_live_bytes(void); // of all strings
 
 static inline cg_string *cg_string_retain(cg_string *string) {
   if (string) string->references++;
