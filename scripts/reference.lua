@@ -178,7 +178,7 @@ local function add_class(out, path, subject, is_made)
       and key ~= "init"
       and comment_of(subject[key])
     if found and (found.text[1] or not base) then
-      add(out, ("### %s:%s"):format(name, key))
+      add(out, "### " .. (found.name == name .. "." .. key and found.name or name .. ":" .. key))
       add_function(out, key, found, found.name:find("^M%.") and 2 or 1)
     end
   end
