@@ -1,10 +1,8 @@
 // From strings to numbers.
+#include "formats/decimal.h"
 #include "ops/support/infer.h"
 
-#include <errno.h>
-#include <locale.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 // " (at offset 57 of 'a.bin')", or nothing for a string without an origin.
@@ -57,33 +55,17 @@ static bool run_decode_raw(cg_call *call) {
   return true;
 }
 
-// Spaces may surround the number.
-static bool parse_number(const cg_string *string, locale_t plain, cg_tensor *out, int64_t at) {
-  const char *text = cg_string_data(string);
-  char *end;
-  errno = 0;
-  if (out->dtype == CG_FLOAT32) {
-    ((float *)out->data)[at] = strtof_l(text, &end, plain);
-  } else if (out->dtype == CG_FLOAT64) {
-    ((double *)out->data)[at] = strtod_l(text, &end, plain);
-  } else {
-    int64_t value = strtoll_l(text, &end, 10, plain);
-    cg_tensor_set_int(out, at, value);
-    if (errno == ERANGE || cg_tensor_get_int(out, at) != value) return false;
-  }
-  return end > text && end + strspn(end, " \t\n\v\f\r") == text + cg_string_size(string);
-}
-
 static bool run_string_to_number(cg_call *call) {
-  cg_string *const *strings = cg_tensor_strings(call->inputs[0]);
-  cg_tensor *out = &call->outputs[0];
-  locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
-  if (!plain) return cg_fail_memory(call->error);
-  int64_t at = 0, count = cg_tensor_count(out);
-  while (at < count && parse_number(strings[at], plain, out, at)) at++;
-  freelocale(plain);
-  return at == count || cg_invalid(call, "the string \"%.60s\"%s is no %s", cg_string_data(strings[at]),
-                                   ORIGIN(strings[at]), cg_dtype_name(out->dtype));
+  const cg_tensor *out = &call->outputs[0];
+  size_t width = cg_dtype_size(out->dtype);
+  for (int64_t k = 0, count = cg_tensor_count(out); k < count; k++) {
+    const cg_string *text = cg_tensor_strings(call->inputs[0])[k];
+    if (!cg_parse_number(cg_string_data(text), cg_string_size(text), out->dtype,
+                         (char *)out->data + (size_t)k * width))
+      return cg_invalid(call, "the string \"%.60s\"%s is no %s", cg_string_data(text), ORIGIN(text),
+                        cg_dtype_name(out->dtype));
+  }
+  return true;
 }
 
 static cg_op ops[] = {

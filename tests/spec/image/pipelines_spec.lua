@@ -51,6 +51,21 @@ describe("damage is traced to its file and offset", function()
     refused(sess, image, "chunk", offset, path)
   end)
 
+  it("through read_file in a dataset's map", function()
+    local path = support.write(support.folder() .. "/a.png", "<html>")
+    local images = cg.data.Dataset
+      .from_tensor_slices({ path })
+      :map(function(name) return cg.image.decode_png(cg.read_file(name)) end)
+    refused(cg.Session(), images:make_one_shot_iterator():get_next(), "no PNG or JPEG image", 0, path)
+  end)
+
+  it("through a shuffled batch of a TFRecordDataset", function()
+    local path, offset = records_with_damaged_image()
+    local batch = cg.data.TFRecordDataset(path):shuffle(2):batch(2):make_one_shot_iterator():get_next()
+    local files = cg.parse_example(batch, { image = cg.FixedLenFeature({}, cg.string) }).image
+    refused(cg.Session(), cg.map_fn(cg.image.decode_png, files, cg.uint8), "chunk", offset, path)
+  end)
+
   it("for a record that is no Example", function()
     local path = support.folder() .. "/text.tfrecords"
     cg.with(cg.io.TFRecordWriter(path), function(writer) writer:write("plain text") end)
