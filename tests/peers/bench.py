@@ -13,7 +13,7 @@ import time
 HERE = pathlib.Path(__file__).resolve().parent
 PEERS = {"TensorFlow": ("tf", "peer_tf.py"), "PyTorch": ("pt", "peer_torch.py"), "JAX": ("pt", "peer_jax.py")}
 WHOLE_PROCESS = ("mnist", "start")
-WORKLOADS = (*WHOLE_PROCESS, "xor", "mlp", "cnn")
+WORKLOADS = (*WHOLE_PROCESS, "xor", "mlp", "cnn", "lstm")
 
 
 def commands(options, workload, log_dir):

@@ -63,4 +63,13 @@ function workloads.cnn()
   time_training(model, 784, cg.train.AdamOptimizer(1e-4), batches(10, 50))
 end
 
+function workloads.lstm()
+  local function model(x)
+    local rows = cg.unstack(cg.reshape(x, { -1, 28, 28 }), { axis = 1 })
+    local outputs = cg.nn.static_rnn(cg.nn.rnn_cell.BasicLSTMCell(128), rows, { dtype = cg.float32 })
+    return dense(outputs[#outputs], 10)
+  end
+  time_training(model, 784, cg.train.AdamOptimizer(), batches(20, 128))
+end
+
 workloads[arg[1]]()
