@@ -20,6 +20,11 @@ static void destroy_dataset(void *object) {
   cg_dataset *dataset = object;
   cg_element_release(dataset->inputs, dataset->input_count);
   cg_element_list_free(&dataset->cache);
+  while (dataset->counts) {
+    cg_pass_count *count = dataset->counts;
+    dataset->counts = count->next;
+    free(count);
+  }
   cg_graph_release((cg_graph *)dataset->node->graph);
 }
 
@@ -69,7 +74,7 @@ cg_dataset *cg_dataset_of(const cg_tensor *handle, cg_error *error) {
   return cg_handle_object(handle, &dataset_class, error);
 }
 
-cg_cursor *cg_cursor_open(const cg_tensor *handle, cg_error *error) {
+cg_cursor *cg_cursor_open(const cg_tensor *handle, const cg_cursor *parent, int input, cg_error *error) {
   cg_dataset *dataset = cg_dataset_of(handle, error);
   if (!dataset) return NULL;
   size_t links = (size_t)dataset->input_count * sizeof(cg_cursor *);
@@ -77,6 +82,7 @@ cg_cursor *cg_cursor_open(const cg_tensor *handle, cg_error *error) {
   if (!cursor) return (void)cg_fail_memory(error), NULL;
   cursor->handle = cg_tensor_share(handle);
   cursor->dataset = dataset;
+  cursor->place = parent ? cg_hash_mix(parent->place, (uint64_t)input + 1) : 0;
   cursor->inputs = (cg_cursor **)(cursor + 1);
   cursor->state = cursor->inputs + dataset->input_count;
   return cursor;
@@ -112,7 +118,7 @@ cg_pull_status cg_cursor_next(cg_cursor *cursor, cg_tensor *element, const cg_pu
 
 cg_pull_status cg_cursor_pull(cg_cursor *cursor, int input, cg_tensor *element, const cg_pull *pull) {
   cg_cursor **source = &cursor->inputs[input];
-  if (!*source) *source = cg_cursor_open(&cursor->dataset->inputs[input], pull->error);
+  if (!*source) *source = cg_cursor_open(&cursor->dataset->inputs[input], cursor, input, pull->error);
   return *source ? cg_cursor_next(*source, element, pull) : CG_PULL_FAILED;
 }
 

@@ -36,6 +36,13 @@ typedef struct {
   void (*close)(cg_cursor *cursor, const cg_pull *pull); // optional: frees what `state` owns
 } cg_dataset_kind;
 
+// How many passes have begun at one place where a dataset is used.
+typedef struct cg_pass_count {
+  struct cg_pass_count *next;
+  uint64_t place;
+  int64_t passes;
+} cg_pass_count;
+
 typedef struct {
   const cg_dataset_kind *kind;
   const cg_node *node; // the dataset keeps its graph alive
@@ -43,7 +50,7 @@ typedef struct {
   int depth;           // the longest chain of datasets that ends in this one
 
   // What one pass leaves for the next.
-  int64_t passes;        // a shuffle's, so far
+  cg_pass_count *counts; // a shuffle's
   cg_element_list cache; // valid once `is_cached`
   bool is_cached;
 
@@ -54,6 +61,7 @@ typedef struct {
 struct cg_cursor {
   cg_tensor handle; // owns the dataset
   cg_dataset *dataset;
+  uint64_t place; // a hash of the path from the pipeline's end, which tells apart the uses of one dataset
   bool ended;
   int64_t position;     // its meaning is the kind's
   cg_element_list held; // pulled from an input and not yet passed on, so that a failure loses nothing
@@ -72,7 +80,8 @@ static inline int64_t cg_dataset_int(const cg_dataset *dataset, int input) {
   return cg_tensor_get_int(&dataset->inputs[input], 0);
 }
 
-cg_cursor *cg_cursor_open(const cg_tensor *handle, cg_error *error);
+// `parent` is the cursor that will pull from it as its input number `input`, or NULL.
+cg_cursor *cg_cursor_open(const cg_tensor *handle, const cg_cursor *parent, int input, cg_error *error);
 
 // Frees a cursor, if there is one, and sets it to NULL. Outside a run `pull` is NULL, and no function is
 // called.

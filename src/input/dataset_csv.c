@@ -37,7 +37,7 @@ static bool complete_row(csv_state *state, const cg_csv_format *format, cg_strin
   size_t size = 0;
   FILE *joined = open_memstream(&text, &size);
   if (!joined) return cg_fail_memory(error);
-  fwrite((*row)->data, 1, (*row)->size, joined);
+  fwrite(cg_string_data(*row), 1, cg_string_size(*row), joined);
   cg_read_status status = CG_READ_OK;
   for (bool is_open = true; is_open && ftell(joined) < LONGEST_QUOTED_BYTES;) {
     cg_string *line = NULL;

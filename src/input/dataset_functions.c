@@ -76,7 +76,7 @@ static cg_pull_status next_flattened(cg_cursor *cursor, cg_tensor *element, cons
     cg_tensor handle;
     status = next_mapped(cursor, &handle, pull);
     if (status != CG_PULL_OK) return status;
-    *inner = cg_cursor_open(&handle, pull->error);
+    *inner = cg_cursor_open(&handle, cursor, -1, pull->error);
     cg_tensor_release(&handle);
     if (!*inner) return CG_PULL_FAILED;
   }

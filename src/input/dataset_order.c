@@ -4,6 +4,8 @@
 #include "base/entropy.h"
 #include "kernels/draws.h"
 
+#include <stdlib.h>
+
 // A negative count takes all.
 static cg_pull_status next_taken(cg_cursor *cursor, cg_tensor *element, const cg_pull *pull) {
   if (cursor->position == cg_dataset_int(cursor->dataset, 1)) return CG_PULL_END;
@@ -54,15 +56,23 @@ static cg_pull_status next_repeated(cg_cursor *cursor, cg_tensor *element, const
   return CG_PULL_END;
 }
 
-// As in TensorFlow, pass n is seeded with words 2n and 2n + 1 of the stream of the dataset's seeds.
-static cg_stream stream_of_pass(cg_dataset *dataset) {
-  cg_stream stream = {(uint64_t)cg_dataset_int(dataset, 2), (uint64_t)cg_dataset_int(dataset, 3)};
-  if (!cg_node_attr(dataset->node, "reshuffle_each_iteration")->integer) return stream;
+// As in TensorFlow, pass n is seeded with words 2n and 2n + 1 of the stream of the dataset's seeds, and each
+// use of the dataset in a pipeline counts its own passes. So two branches of one shuffle can be zipped again.
+static bool seed_pass(const cg_cursor *cursor, cg_stream *stream, cg_error *error) {
+  cg_dataset *dataset = cursor->dataset;
+  *stream = (cg_stream){(uint64_t)cg_dataset_int(dataset, 2), (uint64_t)cg_dataset_int(dataset, 3)};
+  if (!cg_node_attr(dataset->node, "reshuffle_each_iteration")->integer) return true;
+  cg_pass_count **count = &dataset->counts;
+  while (*count && (*count)->place != cursor->place) count = &(*count)->next;
+  if (!*count) *count = calloc(1, sizeof **count);
+  if (!*count) return cg_fail_memory(error);
+  (*count)->place = cursor->place;
   uint32_t words[4];
-  int64_t first = 2 * dataset->passes++;
-  stream.block = (uint64_t)first / 4;
-  cg_philox_block(stream, words);
-  return (cg_stream){words[first % 4], words[first % 4 + 1]};
+  int64_t first = 2 * (*count)->passes++;
+  stream->block = (uint64_t)first / 4;
+  cg_philox_block(*stream, words);
+  *stream = (cg_stream){words[first % 4], words[first % 4 + 1]};
+  return true;
 }
 
 // Two zeros ask for seeds of the dataset's own. They take the place of its inputs, to serve all its passes.
@@ -79,8 +89,8 @@ static bool choose_seeds(cg_dataset *dataset, cg_error *error) {
 static cg_pull_status next_shuffled(cg_cursor *cursor, cg_tensor *element, const cg_pull *pull) {
   cg_draws *draws = cursor->state;
   if (cursor->position == 0) {
-    if (!choose_seeds(cursor->dataset, pull->error)) return CG_PULL_FAILED;
-    draws->stream = stream_of_pass(cursor->dataset);
+    if (!choose_seeds(cursor->dataset, pull->error) || !seed_pass(cursor, &draws->stream, pull->error))
+      return CG_PULL_FAILED;
     cursor->position = 1;
   }
   if (cg_cursor_fill(cursor, cg_dataset_int(cursor->dataset, 1), pull) == CG_PULL_FAILED)

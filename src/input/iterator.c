@@ -80,7 +80,7 @@ static bool check_idle(const cg_iterator *iterator, cg_error *error) {
 
 bool cg_iterator_start(cg_iterator *iterator, const cg_tensor *dataset, cg_runtime *runtime,
                        cg_error *error) {
-  cg_cursor *cursor = check_idle(iterator, error) ? cg_cursor_open(dataset, error) : NULL;
+  cg_cursor *cursor = check_idle(iterator, error) ? cg_cursor_open(dataset, NULL, 0, error) : NULL;
   if (!cursor) return false;
   iterator->is_busy = true;
   cg_cursor_close(&iterator->cursor, &(cg_pull){runtime, &iterator->functions, error});

@@ -161,6 +161,12 @@ describe("shuffle", function()
     same(all(Dataset.range(50)), changed[2])
   end)
 
+  it("has one order in all its uses within a pipeline", function()
+    local shuffled = Dataset.range(20):shuffle(20)
+    local columns = all(Dataset.zip({ shuffled, shuffled:map(cg.identity) }):repeat_(2):batch(40))[1]
+    same(columns[1], columns[2])
+  end)
+
   it("is repeatable under --seed", function()
     local function order(seed)
       local source = "for x in cg.data.Dataset.range(30):shuffle(30):each() do print(x) end"
