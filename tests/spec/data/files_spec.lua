@@ -125,7 +125,7 @@ describe("a file ten times larger than the memory allowed streams through #slow"
       local part, sess, sum = cg.reduce_sum(batch[1]), cg.Session(), 0
       local _, err = pcall(function() while true do sum = sum + sess:run(part) end end)
       print(sum, err.code)]]):format(dataset))
-    local hoarded = capped(("for _ in %s:cache():each() do end"):format(dataset))
+    local hoarded = capped(("jit.off() %s:batch(2 ^ 30):each()()"):format(dataset))
     os.remove(path)
     assert.are.equal(7 * ROWS * pieces .. "\tOutOfRangeError\n", support.output(streamed))
     assert.are.equal(1, hoarded.status, hoarded.err) -- so the cap is real
