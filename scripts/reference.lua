@@ -35,6 +35,7 @@ local PAGES = {
 -- Classes whose objects users get, but do not make.
 local RESULT_CLASSES = {
   cg = { getmetatable(cg.get_variable_scope()), { __name = "DType" }, { __name = "Error" } },
+  ["cg.train"] = { (require("cg.queues.thread")) },
   ["cg.layers"] = { (require("cg.layers.network")) },
   ["cg.datasets"] = {
     { __name = "CsvTable" },

@@ -31,6 +31,18 @@ describe("TensorBoard", function()
       support.contains(support.oracle("check_board.py", folder, load_fast), "all five tabs")
     end)
 
+    it("gets branches, loops and pipelines with their bodies through its " .. loader .. " loader", function()
+      support.needs(pending, "oracle")
+      local folder, v = support.folder(), cg.Variable(0)
+      local rows =
+        cg.data.Dataset.from_tensor_slices(cg.ones({ 4, 2 })):map(cg.tanh):make_one_shot_iterator():get_next()
+      cg.map_fn(function(x)
+        return cg.cond(cg.less(x, 0), function() return x * v end, function() return x + v end)
+      end, rows)
+      cg.summary.FileWriter(folder .. "/run", cg.get_default_graph()):close()
+      support.contains(support.oracle("check_functions.py", folder, load_fast), "If MapDataset", "While")
+    end)
+
     it("shows text, audio and embeddings through its " .. loader .. " loader", function()
       support.needs(pending, "oracle")
       local folder = support.folder()

@@ -13,6 +13,7 @@ describe("the conformance cases", function()
     "metrics",
     "modelling",
     "control",
+    "input",
     "loops",
     "recurrent",
     "datasets",
