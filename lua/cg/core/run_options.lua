@@ -23,9 +23,13 @@ end
 
 M.RunOptions = api.publish(RunOptions)
 
+---@alias cg.StepStats { dev_stats: table[] }
+
 ---What a traced run recorded: `step_stats.dev_stats[1].node_stats` has TensorFlow's fields for each node.
 ---@class cg.RunMetadata
----@field step_stats { dev_stats: table[] }
+---@field step_stats cg.StepStats
+---@field _graph? cg.Graph The graph that ran.
+---@field _trace? table[] See `run` in src/bind/session.c.
 ---@overload fun(): cg.RunMetadata
 local RunMetadata = class.new("RunMetadata")
 
@@ -57,8 +61,10 @@ local function describe_node(op, entry)
     inputs[k] = input.value_index == 0 and input.op.name or input.name
   end
   for k, output in ipairs(op.outputs) do
-    outputs[k] = describe_output(output, entry[k])
-    bytes = bytes + outputs[k].tensor_description.allocation_description.requested_bytes
+    if entry[k] then -- a branch or loop leaves out the results that nothing needs
+      table.insert(outputs, describe_output(output, entry[k]))
+      bytes = bytes + outputs[#outputs].tensor_description.allocation_description.requested_bytes
+    end
   end
   local micros = math.max(1, math.ceil(entry.nanos / 1000)) -- TensorBoard ignores a node that took 0
   return {
@@ -75,14 +81,24 @@ local function describe_node(op, entry)
   }
 end
 
+---Keeps the trace as it is, so that the run pays for no more; `step_stats` is made when it is first read.
 ---@param graph cg.Graph
 ---@param trace table[]
 function RunMetadata:_record(graph, trace)
+  self._graph, self._trace, self.step_stats = graph, trace, nil
+end
+
+---@param key any
+---@return any
+function RunMetadata:__index(key)
+  if key ~= "step_stats" or not self._trace then return RunMetadata[key] end
   local node_stats = {}
-  for k, entry in ipairs(trace) do
-    node_stats[k] = describe_node(graph._operations[entry.id + 1], entry)
+  for k, entry in ipairs(self._trace) do
+    node_stats[k] = describe_node(self._graph._operations[entry.id + 1], entry)
   end
   self.step_stats = { dev_stats = { { device = devices.list()[1].name, node_stats = node_stats } } }
+  self._trace = nil
+  return self.step_stats
 end
 
 M.RunMetadata = api.publish(RunMetadata)
