@@ -11,6 +11,7 @@ local derivative = require("cg.ops.derivative")
 local dtypes = require("cg.core.dtypes")
 local gradients = require("cg.autodiff.gradients")
 local lists = require("cg.ops.lists")
+local snapshots = require("cg.control.snapshots")
 local unary = require("cg.ops.unary")
 
 local M = {}
@@ -34,7 +35,9 @@ local function add_intermediates(branch, other, count)
   for _, result in ipairs(branch.results) do
     is_result[result] = true
   end
-  for _, op in ipairs(branch.body:needed_by({ unpack(branch.results, 1, count) })) do
+  local kept = { unpack(branch.results, 1, count) }
+  local taken = snapshots.take(branch.body, kept)
+  for _, op in ipairs(branch.body:needed_by(table.move(taken, 1, #taken, count + 1, kept))) do
     for _, output in ipairs(op.type == "Const" and {} or op.outputs) do
       if not (is_result[output] or Body.is_stand_in(output) or output.dtype == dtypes.resource) then
         local dtype = output.dtype

@@ -10,6 +10,7 @@ local class = require("cg.core.class")
 local derivative = require("cg.ops.derivative")
 local dtypes = require("cg.core.dtypes")
 local lists = require("cg.ops.lists")
+local snapshots = require("cg.control.snapshots")
 
 ---@class cg.LoopVariable
 ---@field initial cg.Tensor Outside the loop.
@@ -83,15 +84,19 @@ function Loop:counts_to(count)
 end
 
 ---Adds a list for each value that the gradient may need.
+---@param goes_on cg.Tensor
 ---@return table<cg.Tensor, cg.LoopVariable>
-function Loop:_keep_history()
+function Loop:_keep_history(goes_on)
   local results, is_constant, has_gradient, history = {}, {}, false, {}
   for k, variable in ipairs(self.variables) do
     results[2 * k - 1], results[2 * k] = variable.value, variable.next
     is_constant[variable.value] = variable.next == variable.value
     has_gradient = has_gradient or derivative.flows_through(variable.value)
   end
-  for _, op in ipairs(has_gradient and self.body:needed_by(results) or {}) do
+  if not has_gradient then return history end
+  local taken = snapshots.take(self.body, results, self.condition:needed_by({ goes_on }))
+  table.move(taken, 1, #taken, #results + 1, results)
+  for _, op in ipairs(self.body:needed_by(results)) do
     for _, output in ipairs(op.type == "Const" and {} or op.outputs) do
       if not (Body.is_stand_in(output) or is_constant[output] or output.dtype == dtypes.resource) then
         history[output] = self:collect(output)
@@ -128,7 +133,7 @@ function Loop:finish(goes_on, scope, options)
   end
   self:_add_captured()
   local history = options.back_prop ~= false
-      and self.parent:name_scope("history", function() return self:_keep_history() end)
+      and self.parent:name_scope("history", function() return self:_keep_history(goes_on) end)
     or {}
   local inputs, shapes, values, nexts, tested, positions = {}, {}, {}, {}, {}, {}
   for k, variable in ipairs(self.variables) do

@@ -7,7 +7,6 @@ local class = require("cg.core.class")
 local constants = require("cg.ops.constants")
 local derivative = require("cg.ops.derivative")
 local dtypes = require("cg.core.dtypes")
-local errors = require("cg.core.errors")
 local gradients = require("cg.autodiff.gradients")
 local lists = require("cg.ops.lists")
 local unary = require("cg.ops.unary")
@@ -79,11 +78,6 @@ local function backward_loop(op)
     outside[parameter] = body.results[k] == parameter and op.inputs[k] or nil
   end
   local function recall(tensor)
-    if op._changes_variables and op._changes_variables[tensor.op._variable] then
-      local message = "the gradient of %s needs the variable '%s', which that loop also changes. In the loop, use "
-        .. "variable:read_value(), whose values are kept"
-      errors.raise("ValueError", message, op:_label(), tensor.op.name)
-    end
     if not body.history[tensor] then return nil end
     local list = loop:add(op.outputs[body.history[tensor]], {})
     local value

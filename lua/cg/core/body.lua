@@ -17,6 +17,7 @@ local DEEPEST = 64
 ---@field parameters cg.Tensor[] Once it is a function.
 ---@field results cg.Tensor[] Once it is a function.
 ---@field history table<cg.Tensor, integer> Of a loop's body: the position of the variable that lists a tensor's values.
+---@field snapshots table<cg.Tensor, cg.Tensor|false> By a changed variable: the value that its ops read; false if that is not one value.
 ---@field forward? cg.ForwardBody
 ---@field _stand_ins table<cg.Tensor, cg.Tensor>
 ---@overload fun(parent: cg.Graph, forward?: cg.ForwardBody): cg.Body
@@ -38,7 +39,7 @@ function Body:init(parent, forward)
   self._handle, self._root, self._operations, self._controls = native.new_graph(), parent._root, {}, {}
   self._names, self._by_name, self._collections = parent._names, parent._by_name, parent._collections
   self._device, self._differentiating = parent._device, parent._differentiating
-  self.captured, self.outer_controls, self._stand_ins = {}, {}, {}
+  self.captured, self.outer_controls, self._stand_ins, self.snapshots = {}, {}, {}, {}
 end
 
 ---@param element cg.Tensor|cg.Operation
@@ -84,6 +85,13 @@ end
 ---@return cg.Tensor
 function Body:_recall(tensor)
   local forward, op = assert(self.forward), tensor.op
+  local snapshot = forward.body.snapshots[tensor]
+  if snapshot then return self:capture(snapshot) end
+  if snapshot == false then
+    local message = "the gradient needs the variable '%s', which its branch or loop changes and then reads again. "
+      .. "There, use variable:read_value(), whose values are kept"
+    errors.raise("ValueError", message, op.name)
+  end
   local found = forward.recall and forward.recall(tensor)
   if not found and forward.outside[tensor] and op.type ~= "Const" then
     found = self:capture(forward.outside[tensor])
