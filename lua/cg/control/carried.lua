@@ -119,6 +119,9 @@ function Carried:set_next(returned, source, shape_advice)
     self:_check(k, tensor, shape_advice)
     self.variables[k].next = tensor
   end
+  for _, leaf in ipairs(nest.flatten(returned)) do
+    if class.is(leaf, "TensorArray") then leaf:_warn_of_dropped_write() end
+  end
 end
 
 return Carried

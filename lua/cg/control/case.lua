@@ -78,7 +78,7 @@ end
 ---      { cg.greater(x, 0), function() return "positive" end },
 ---    }, function() return "zero" end)
 ---    print(cg.Session():run(sign, { [x] = 3 })) --> positive
----@param pred_fn_pairs cg.Nest A list of `{ condition, function }`; with `exclusive` also a map.
+---@param pred_fn_pairs any A list of `{ condition, function }`; with `exclusive` also a map.
 ---@param default? cg.Callable Without it, a run in which no condition holds fails.
 ---@param exclusive? boolean Makes a run fail in which several hold.
 ---@param strict? boolean Keeps a list of one as a list.
@@ -109,19 +109,35 @@ function M.case(pred_fn_pairs, default, exclusive, strict, name)
   end)
 end
 
+---@param given table
+---@return cg.Callable[]
+local function in_order_of_numbers(given)
+  local makers, count = {}, 0
+  for key, entry in pairs(given) do
+    local number = given[0] == nil and type(key) == "number" and key - 1 or key
+    if build.is_list(entry) and not class.is_callable(entry) then
+      number, entry = entry[1], entry[2]
+    end
+    if type(number) == "number" then makers[number + 1] = entry end
+    count = count + 1
+  end
+  for k = 1, math.max(count, 1) do
+    if not class.is_callable(makers[k]) then
+      local format = "the branches are numbered from 0 without gaps, and number %d must be a function, not %s"
+      errors.raise("TypeError", format, k - 1, text.describe(makers[k]))
+    end
+  end
+  return makers
+end
+
 ---The results of the function with this number, from 0. Only that one's ops run.
 ---@param branch_index cg.TensorLike
----@param branch_fns cg.Callable[]
+---@param branch_fns table A list of functions or of `{ number, function }`, or a map that starts at `[0]`.
 ---@param default? cg.Callable For any other number; the last function if left out.
 ---@param name? string
 ---@return any
 function M.switch_case(branch_index, branch_fns, default, name)
-  local makers = { unpack(branch_fns) }
-  for k = 1, math.max(#makers, 1) do
-    if not class.is_callable(makers[k]) then
-      errors.raise("TypeError", "branch %d must be a function, not %s", k, text.describe(makers[k]))
-    end
-  end
+  local makers = in_order_of_numbers(branch_fns)
   makers[#makers + 1] = default
   return build.scope(name or "switch_case", branch_index, function()
     local index = build.typed_tensor(branch_index, dtypes.int32, "branch_index")

@@ -107,14 +107,18 @@ function TensorArray:_as_element()
   )
 end
 
----@return cg.Tensor
-function TensorArray:_list_to_read()
+function TensorArray:_warn_of_dropped_write()
   if self._successor and not self._successor._is_used then
     log.warn(
       "this TensorArray was written to, but the result was dropped; write `array = array:write(index, value)`"
     )
     self._successor = nil
   end
+end
+
+---@return cg.Tensor
+function TensorArray:_list_to_read()
+  self:_warn_of_dropped_write()
   return self:_list()
 end
 

@@ -62,7 +62,7 @@ end
 ---    print(cg.Session():run(last[2], { [n] = 10 })) --> 1024
 ---@param cond cg.Callable Takes the variables, and returns one bool.
 ---@param body cg.Callable Takes the variables, and returns their next values, as a list or one by one.
----@param loop_vars cg.Nest A list of Tensors, TensorArrays and nestings of them.
+---@param loop_vars any A list of Tensors, TensorArrays and nestings of them.
 ---@param shape_invariants? any For each variable the shape that always holds, if its first is too specific.
 ---@param parallel_iterations? integer An upper limit; here iterations run one at a time.
 ---@param back_prop? boolean If false, no gradient passes through the loop.

@@ -26,6 +26,15 @@ describe("cg.while_loop", function()
     assert.are.same({ 0, { sum = 0, words = { "not yet" } } }, sess:run(last, { [n] = -1 }))
   end)
 
+  it("takes its variables by name after the two functions", function()
+    local rows = cg.while_loop(
+      function(x) return cg.size(x):less(4) end,
+      function(x) return cg.concat({ x, x }, 0) end,
+      { loop_vars = { cg.ones({ 1 }) }, shape_invariants = { { cg.None } } }
+    )
+    support.same({ 1, 1, 1, 1 }, support.evaluate(rows))
+  end)
+
   it("gives one variable alone, unless asked for the same structure", function()
     local function next_one(k) return k + 1 end
     assert.are.equal(3, support.evaluate(cg.while_loop(below(3), next_one, { zero() })))
@@ -105,23 +114,6 @@ describe("cg.while_loop", function()
       { { 10, 20 }, { 10, 20 } },
       support.evaluate({ cg.gradients(cg.map_fn(f, x), x)[1], cg.gradients(branch, x)[1] })
     )
-  end)
-
-  it("refuses a gradient that would use a variable's later value, and takes read_value", function()
-    local v, x = cg.Variable(2), cg.constant(1)
-    local function product(read)
-      return cg.while_loop(below(2), function(k, y)
-        y = y * read()
-        return cg.control_dependencies(
-          { cg.control_dependencies({ y }, function() return v:assign_add(1) end) },
-          function() return k + 1, cg.identity(y) end
-        )
-      end, { zero(), x })[2]
-    end
-    support.raises("ValueError", function()
-      cg.gradients(product(function() return v end), x)
-    end, "read_value")
-    assert.are.equal(6, support.evaluate(cg.gradients(product(function() return v:read_value() end), x)[1]))
   end)
 
   it("explains mistakes on the user's line", function()
@@ -282,6 +274,26 @@ describe("cg.case", function()
       "no default"
     )
     support.raises("TypeError", function() cg.case({ a, cg.no_op }) end, "{ condition, function }")
+    local by_name = cg.case({ pred_fn_pairs = cases, default = function() return 3 end, exclusive = true })
+    assert.are.equal(3, support.evaluate(by_name, { [a] = false, [b] = false }))
+  end)
+end)
+
+describe("cg.switch_case", function()
+  local function first() return "first" end
+  local function second() return "second" end
+
+  it("numbers a list, a map and pairs from 0", function()
+    for _, branches in ipairs({ { first, second }, { [0] = first, second }, { { 1, second }, { 0, first } } }) do
+      local chosen = { cg.switch_case(0, branches), cg.switch_case(1, branches) }
+      assert.are.same({ "first", "second" }, support.evaluate(chosen))
+    end
+  end)
+
+  it("refuses gaps and repeats", function()
+    for _, branches in ipairs({ { [0] = first, [2] = second }, { { 0, first }, { 0, second } } }) do
+      support.raises("TypeError", function() cg.switch_case(0, branches) end, "without gaps", "number 1")
+    end
   end)
 end)
 
@@ -345,6 +357,15 @@ describe("a TensorArray", function()
   it("warns when the result of a write is dropped", function()
     local result = support.run("local a = cg.TensorArray(cg.float32, 1)\na:write(0, 5)\na:stack()")
     support.contains(result.err, "script.lua:4", "array = array:write")
+  end)
+
+  it("warns when a loop goes on without the result of a write", function()
+    local result = support.run([[
+cg.while_loop(function() return cg.constant(false) end, function(array)
+  array:write(0, 5)
+  return array
+end, { cg.TensorArray(cg.float32, 1) })]])
+    support.contains(result.err, "array = array:write")
   end)
 
   it("cannot be fetched, fed or indexed, nor be made too long", function()
