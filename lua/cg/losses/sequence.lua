@@ -1,6 +1,7 @@
 -- The loss of a batch of sequences.
 local arithmetic = require("cg.ops.arithmetic")
 local build = require("cg.core.build")
+local control = require("cg.ops.control")
 local errors = require("cg.core.errors")
 local reduce = require("cg.ops.reduce")
 local shapes = require("cg.ops.shapes")
@@ -29,6 +30,20 @@ local function check_shapes(logits, targets, weights)
       weights.shape
     )
   end
+end
+
+---`tensor`, in runs where it has this shape. Otherwise it might be reshaped or broadcast into a wrong loss.
+---@param tensor cg.Tensor
+---@param positions cg.Tensor
+---@param name string
+---@return cg.Tensor
+local function with_shape(tensor, positions, name)
+  local shape = shapes.shape(tensor)
+  local message = ("sequence_loss needs %s of the shape [batch, time], as in the logits, but got"):format(
+    name
+  )
+  local fits = build.op("LogicalAnd", { shape:equal(positions), shapes.size(shape):equal(2) })
+  return shapes.reshape(tensor, control._checked(shape, fits, message))
 end
 
 ---The weighted cross entropy of sequences of classes. It joins no collection.
@@ -72,12 +87,14 @@ function M.sequence_loss(
     weights = unary.cast(build.tensor_defaulting_to(weights, logits.dtype, "weights"), logits.dtype)
     check_shapes(logits, targets, weights)
     local shape = shapes.shape(logits)
+    local positions = shape:slice(":2")
+    targets, weights = with_shape(targets, positions, "targets"), with_shape(weights, positions, "weights")
     local rows = shapes.reshape(logits, { shape[1] * shape[2], shape[3] })
     local losses = (softmax_loss_function or softmax.sparse_softmax_cross_entropy_with_logits)(
       shapes.reshape(targets, { -1 }),
       rows
     )
-    losses = shapes.reshape(losses, shape:slice(":2")) * weights
+    losses = shapes.reshape(losses, positions) * weights
     if not axes[1] then return losses end
     local counted = sums and unary.cast(weights:not_equal(0), logits.dtype) or weights
     return arithmetic.div_no_nan(reduce.reduce_sum(losses, axes), reduce.reduce_sum(counted, axes))

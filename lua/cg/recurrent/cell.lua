@@ -97,20 +97,46 @@ function RNNCell:_checked_results(output, state)
   errors.raise("ValueError", "the `call` of the cell %s must return its output and its next state", self.name)
 end
 
----The same as calling the cell: `cell(inputs, state)`, or `cell(inputs, state, { scope = "name" })`.
----@param inputs cg.Nest
+---Whether a map holds arguments, rather than the parts of a state.
+---@param value any
+---@return boolean
+local function names_arguments(value)
+  if not api.is_options(value) then return false end
+  for key in pairs(value) do
+    if key ~= "inputs" and key ~= "state" and key ~= "scope" then return false end
+  end
+  return value.state ~= nil
+end
+
+---The arguments of a call, any of which may be given by name.
 ---@param ... any
----@return any output
----@return any state
-function RNNCell:apply(inputs, ...)
-  local state, scope = ...
+---@return cg.Nest inputs
+---@return cg.Nest state
+---@return any options
+function RNNCell._arguments(...)
+  local inputs, state, scope = ...
+  local count = select("#", ...)
+  local named = count > 0 and count <= 2 and select(count, ...)
+  if names_arguments(named) then
+    inputs, state, scope = count == 2 and inputs or named.inputs, named.state, named.scope
+  end
   if state == nil then
     errors.raise(
       "TypeError",
       "a cell is called with its inputs and a state: cell(inputs, cell:zero_state(batch, cg.float32))"
     )
   end
-  local options = api.is_options(scope) and scope or { scope = scope }
+  return inputs, state, api.is_options(scope) and scope or { scope = scope }
+end
+
+---The same as calling the cell: `cell(inputs, state)`, or `cell(inputs, state, { scope = "name" })`.
+---@param inputs cg.Nest
+---@param ... any
+---@return any output
+---@return any state
+function RNNCell:apply(inputs, ...)
+  local state, options
+  inputs, state, options = RNNCell._arguments(inputs, ...)
   return self:_checked_results(Layer.apply(self, inputs, nest.tensors(state, "state"), options))
 end
 

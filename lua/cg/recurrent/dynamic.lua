@@ -48,7 +48,7 @@ end
 ---    local outputs, state = cg.nn.dynamic_rnn(cg.nn.rnn_cell.LSTMCell(64), x, { dtype = cg.float32 })
 ---    print(outputs.shape, state.h.shape) --> (?, ?, 64)  (?, 64)
 ---@param cell any
----@param inputs cg.Nest [batch, time, features], or a nesting of such tensors.
+---@param inputs any [batch, time, features], or a nesting of such tensors.
 ---@param sequence_length? cg.TensorLike For each sequence its length. After it, outputs are zero and the state stays.
 ---@param initial_state? cg.Nest Zeros if left out.
 ---@param dtype? cg.DType The type of those zeros.
@@ -78,7 +78,7 @@ function M.dynamic_rnn(
     local state, lengths =
       stepping.first_state(cell, initial_state, batch_size, dtype),
       stepping.lengths(sequence_length, batch_size)
-    local output_sizes = nest.flatten(cell:_size("output_size"))
+    local output_sizes, state_form = nest.flatten(cell:_size("output_size")), nil
     local function step(row, last_state, time)
       local output, next_state = stepping.step(cell, row, last_state, time, lengths)
       local parts = nest.flatten(output)
@@ -100,6 +100,7 @@ function M.dynamic_rnn(
           )
         end
       end
+      state_form = next_state -- an LSTM's answers .c and .h, even if the first was a plain pair
       return next_state, output
     end
     local steps = lengths and build.op("Minimum", { shapes.shape(first)[1], reduce.reduce_max(lengths) })
@@ -113,14 +114,15 @@ function M.dynamic_rnn(
       output_shape = output_shape,
       options = options,
     })
-    return time_major and outputs or nest.map(outputs, swap_batch_and_time), last
+    return time_major and outputs or nest.map(outputs, swap_batch_and_time),
+      nest.pack(state_form, nest.flatten(last))
   end)
 end
 
 ---Runs one cell forwards and another backwards. `cg.concat(outputs, 2)` puts their outputs side by side.
 ---@param cell_fw any
 ---@param cell_bw any
----@param inputs cg.Nest [batch, time, features], or a nesting of such tensors.
+---@param inputs any [batch, time, features], or a nesting of such tensors.
 ---@param sequence_length? cg.TensorLike The backward cell starts at each sequence's own end.
 ---@param initial_state_fw? cg.Nest
 ---@param initial_state_bw? cg.Nest
@@ -147,7 +149,7 @@ function M.bidirectional_dynamic_rnn(
   local time_axis = time_major and 0 or 1
   local function reversed(tensor)
     if sequence_length == nil then return shapes.reverse(tensor, { time_axis }) end
-    return shapes.reverse_sequence(tensor, sequence_length, time_axis, 1 - time_axis)
+    return shapes.reverse_sequence(tensor, stepping.as_lengths(sequence_length), time_axis, 1 - time_axis)
   end
   local function run(cell, sequences, state, name)
     return M.dynamic_rnn(

@@ -1,5 +1,6 @@
 -- What the built-in cells share: affine maps of the inputs and the state, side by side.
 local build = require("cg.core.build")
+local class = require("cg.core.class")
 local errors = require("cg.core.errors")
 local join = require("cg.ops.join")
 local linear = require("cg.nn.linear")
@@ -34,6 +35,11 @@ end
 ---@param bias_initializer? any
 ---@return cg.Affine
 function M.affine(cell, input_shape, prefix, outputs, kernel_initializer, bias_initializer)
+  if build.is_list(input_shape) and class.is(input_shape[1], "TensorShape") then
+    local format = "the cell %s takes one tensor a step, not a list. A list of steps is for static_rnn; dynamic_rnn "
+      .. "takes one tensor [batch, time, features]"
+    errors.raise("TypeError", format, cell.name)
+  end
   input_shape = pieces.as_shape(input_shape)
   pieces.input_dims(cell, input_shape, "batch, features", 2, 2)
   cell._input_size = pieces.known_size(cell, input_shape, 2)
@@ -71,6 +77,16 @@ function M.apply(cell, map, inputs, state)
   pieces.input_dims(cell, inputs.shape, "batch, features", 2, 2)
   pieces.check_fit(cell, inputs, 2, cell._input_size)
   M.check_state(cell, state, cell.output_size)
+  if state.dtype ~= inputs.dtype then
+    local format =
+      "the cell %s got inputs of %s, but a state of %s; `dtype` and zero_state need the inputs' type"
+    errors.raise("TypeError", format, cell.name, inputs.dtype, state.dtype)
+  end
+  if not inputs.shape:is_compatible_with({ state.shape[1], -1 }) then
+    local format =
+      "the cell %s got a batch of %d inputs, but a state for %d; give zero_state cg.shape(inputs)[1]"
+    errors.raise("ValueError", format, cell.name, inputs.shape[1], state.shape[1])
+  end
   return linear.bias_add(matmul.matmul(join.concat({ inputs, state }, 1), map.kernel), map.bias)
 end
 

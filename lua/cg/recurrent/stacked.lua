@@ -81,7 +81,7 @@ function MultiRNNCell:call(inputs, state)
           state:slice(":", { from = column, to = column + cell:_size("state_size") }),
           column + cell:_size("state_size")
       end
-      inputs, next_states[k] = cell(inputs, own)
+      inputs, next_states[k] = cell(inputs, own, {})
     end)
   end
   return inputs, self._is_joined and join.concat(next_states, 1) or next_states

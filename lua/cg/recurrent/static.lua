@@ -28,7 +28,7 @@ end
 
 ---Applies a cell to each of a list of inputs in turn.
 ---@param cell any
----@param inputs cg.Nest A list with a [batch, features] tensor for each step.
+---@param inputs any A list with a [batch, features] tensor for each step.
 ---@param initial_state? cg.Nest Zeros if left out.
 ---@param dtype? cg.DType The type of those zeros.
 ---@param sequence_length? cg.TensorLike For each sequence its length. After it, outputs are zero and the state stays.
@@ -68,7 +68,8 @@ local function reversed(steps, lengths)
   end
   if lengths == nil then return result end
   for k, leaves in ipairs(by_leaf) do
-    by_leaf[k] = join.unstack(shapes.reverse_sequence(join.stack(leaves), lengths, 0, 1), #steps)
+    by_leaf[k] =
+      join.unstack(shapes.reverse_sequence(join.stack(leaves), stepping.as_lengths(lengths), 0, 1), #steps)
   end
   for time, step in ipairs(steps) do
     local leaves = {}
@@ -83,7 +84,7 @@ end
 ---Runs one cell forwards and another backwards, and puts their outputs side by side.
 ---@param cell_fw any
 ---@param cell_bw any
----@param inputs cg.Nest A list with a [batch, features] tensor for each step.
+---@param inputs any A list with a [batch, features] tensor for each step.
 ---@param initial_state_fw? cg.Nest
 ---@param initial_state_bw? cg.Nest
 ---@param dtype? cg.DType

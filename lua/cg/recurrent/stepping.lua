@@ -47,12 +47,18 @@ function M.first_state(cell, initial_state, batch_size, dtype)
   return cell:zero_state(batch_size, assert(dtype))
 end
 
+---@param sequence_length cg.TensorLike Of any type of number.
+---@return cg.Tensor
+function M.as_lengths(sequence_length)
+  return unary.cast(build.indices(sequence_length, "sequence_length"), dtypes.int32)
+end
+
 ---@param sequence_length? cg.TensorLike
 ---@param batch_size integer|cg.Tensor
 ---@return cg.Tensor?
 function M.lengths(sequence_length, batch_size)
   if sequence_length == nil then return nil end
-  local lengths = unary.cast(build.indices(sequence_length, "sequence_length"), dtypes.int32)
+  local lengths = M.as_lengths(sequence_length)
   if not tensor_shape.compatible(lengths:_dims(), { type(batch_size) == "number" and batch_size or -1 }) then
     errors.raise(
       "ValueError",
@@ -82,7 +88,7 @@ end
 ---@return cg.Nest output
 ---@return cg.Nest state
 function M.step(cell, inputs, state, time, lengths)
-  local output, next_state = cell(inputs, state)
+  local output, next_state = cell(inputs, state, {}) -- so that a state that is a map is never the options
   if not lengths then return output, next_state end
   local goes_on, kept = lengths:greater(time), {}
   local function unless_ended(new, old)

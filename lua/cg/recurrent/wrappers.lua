@@ -153,12 +153,13 @@ function DropoutWrapper:_dropped(place, value)
   return nest.pack(value, leaves)
 end
 
----@param inputs cg.Nest
 ---@param ... any
 ---@return any
 ---@return any
-function DropoutWrapper:apply(inputs, ...)
-  local output, state = self:_inner(self:_dropped("input", nest.tensors(inputs, "inputs")), ...)
+function DropoutWrapper:apply(...)
+  local inputs, last_state, options = RNNCell._arguments(...)
+  local output, state =
+    self:_inner(self:_dropped("input", nest.tensors(inputs, "inputs")), last_state, options)
   state = self:_dropped("state", state)
   return self:_dropped("output", output), state
 end
@@ -176,12 +177,12 @@ function ResidualWrapper:init(cell, residual_fn)
   self._combine = residual_fn
 end
 
----@param inputs cg.Nest
 ---@param ... any
 ---@return any
 ---@return any
-function ResidualWrapper:apply(inputs, ...)
-  local output, state = self:_inner(inputs, ...)
+function ResidualWrapper:apply(...)
+  local inputs, last_state, options = RNNCell._arguments(...)
+  local output, state = self:_inner(inputs, last_state, options)
   if self._combine then return self._combine(inputs, output), state end
   local sums = {}
   nest.each_pair(output, inputs, function(part, input) table.insert(sums, input + part) end)

@@ -74,6 +74,50 @@ describe("a recurrent network", function()
     assert.are.same({ "rnn/lstm_cell/kernel", "rnn/lstm_cell/bias" }, names(wrapped.trainable_variables))
   end)
 
+  it("takes its inputs by name after the cell, and a cell its state", function()
+    local x, cell = cg.ones({ 1, 1, 2 }), cells.ResidualWrapper(cells.DropoutWrapper(cells.GRUCell(2)))
+    local step, state = x:slice(":", 0), cell:zero_state(1, cg.float32)
+    local outputs = support.evaluate({
+      cg.nn.dynamic_rnn(cell, { inputs = x, dtype = cg.float32 }):slice(":", 0),
+      cg.nn.static_rnn(cell, { inputs = { step }, dtype = cg.float32 })[1],
+      cell({ inputs = step, state = state }),
+      cell(step, { state = state }),
+      cell.wrapped_cell.wrapped_cell({ inputs = step, state = state }) + 1,
+      (cell(step, state)),
+    })
+    for k = 1, 5 do
+      support.close(outputs[6], outputs[k])
+    end
+  end)
+
+  it("ends with an LSTM's own kind of state, after a plain pair", function()
+    local pair = { cg.zeros({ 1, 3 }), cg.zeros({ 1, 3 }) }
+    local _, last =
+      cg.nn.dynamic_rnn(cells.LSTMCell(3), cg.ones({ 1, 2, 2 }), { initial_state = pair, scope = "paired" })
+    assert.are.equal(last[2], last.h)
+  end)
+
+  it("takes lengths that were summed as floats, in both directions", function()
+    local x, cell = cg.ones({ 2, 2, 1 }), cells.GRUCell(1)
+    local options = { sequence_length = cg.constant({ 2, 1 }), dtype = cg.float32 }
+    local looped = cg.concat(cg.nn.bidirectional_dynamic_rnn(cell, cell, x, options), 2)
+    local unrolled = cg.stack(cg.nn.static_bidirectional_rnn(cell, cell, cg.unstack(x, 2, 1), options), 1)
+    local outputs = support.evaluate({ looped, unrolled })
+    support.close(outputs[1], outputs[2])
+    support.same({ 0, 0 }, outputs[1][2][2])
+  end)
+
+  it("says when the state's batch or type is not the inputs', or the steps are a list", function()
+    local function refuses(code, inputs, options, ...)
+      options.scope = cg.get_default_graph():unique_name("refused")
+      support.raises(code, function() cg.nn.dynamic_rnn(cells.GRUCell(3), inputs, options) end, ...)
+    end
+    local x = cg.ones({ 1, 2, 2 })
+    refuses("ValueError", x, { initial_state = cg.zeros({ 4, 3 }) }, "batch of 1", "state for 4")
+    refuses("TypeError", x, { dtype = cg.float64 }, "inputs of float32", "state of float64")
+    refuses("TypeError", cg.unstack(x, 2, 1), { dtype = cg.float32 }, "static_rnn")
+  end)
+
   it("explains mistakes on the user's line", function()
     local x, float = cg.zeros({ 2, 3, 4 }), { dtype = cg.float32 }
     local Forgetful, Sizeless = cells.RNNCell:extend("Forgetful"), cells.RNNCell:extend("Sizeless")
@@ -143,6 +187,17 @@ describe("cg.losses.sequence_loss", function()
     support.close({ { a, 2 * b }, { 3 * c, 0 } }, loss(false, false))
     support.close((a + 2 * b + 3 * c) / 3, loss(false, false, true, true))
     support.close(0, loss({ softmax_loss_function = function(labels) return cg.to_float(labels) end }))
+  end)
+
+  it("neither broadcasts nor reshapes what is fed", function()
+    local targets, weights = cg.placeholder(cg.int32), cg.placeholder(cg.float32)
+    local fed = cg.losses.sequence_loss(logits, targets, weights)
+    local function run(t, w) return support.evaluate(fed, { [targets] = t, [weights] = w }) end
+    local square = { { 0, 0 }, { 0, 1 } }
+    support.close(a, run(square, square))
+    support.raises("InvalidArgumentError", function() run(square, { { 1, 1 } }) end, "weights", "[1 2]")
+    support.raises("InvalidArgumentError", function() run(square, { 1, 1 }) end)
+    support.raises("InvalidArgumentError", function() run({ { 0, 0, 0, 1 } }, square) end, "targets", "[1 4]")
   end)
 
   it("refuses shapes and options that do not fit", function()
