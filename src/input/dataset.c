@@ -16,8 +16,18 @@ static bool chain_too_long(cg_error *error) {
                  LONGEST_CHAIN);
 }
 
+void cg_function_states_free(cg_function_state **functions) {
+  while (*functions) {
+    cg_function_state *state = *functions;
+    *functions = state->next;
+    cg_tensor_release(&state->instance);
+    free(state);
+  }
+}
+
 static void destroy_dataset(void *object) {
   cg_dataset *dataset = object;
+  cg_function_states_free(&dataset->functions);
   cg_element_release(dataset->inputs, dataset->input_count);
   cg_element_list_free(&dataset->cache);
   while (dataset->counts) {

@@ -13,12 +13,14 @@ typedef struct cg_cursor cg_cursor;
 
 typedef enum { CG_PULL_OK, CG_PULL_END, CG_PULL_FAILED } cg_pull_status;
 
-// The state of a function's nodes, such as their random streams. All cursors of an iterator share it.
+// The state of a function's nodes, such as their random streams. All cursors of a pipeline share it.
 typedef struct cg_function_state {
   struct cg_function_state *next;
   const cg_function *function;
   cg_tensor instance;
 } cg_function_state;
+
+void cg_function_states_free(cg_function_state **functions);
 
 // The run that asks for an element.
 typedef struct {
@@ -50,8 +52,9 @@ typedef struct {
   int depth;           // the longest chain of datasets that ends in this one
 
   // What one pass leaves for the next.
-  cg_pass_count *counts; // a shuffle's
-  cg_element_list cache; // valid once `is_cached`
+  cg_function_state *functions; // of the pipeline that ends here
+  cg_pass_count *counts;        // a shuffle's
+  cg_element_list cache;        // valid once `is_cached`
   bool is_cached;
 
   int input_count;

@@ -168,10 +168,20 @@ static cg_pull_status next_cached(cg_cursor *cursor, cg_tensor *element, const c
 }
 
 // Only one thread may make tensors, so elements are made early in bursts, whenever none is left. A size of 0
-// or -1 asks for no particular number.
+// or -1 asks for no particular number. The state is damage that was met early: a file's records before it
+// come first. Other failures cannot wait, since only this run knows the node to blame.
 static cg_pull_status next_prefetched(cg_cursor *cursor, cg_tensor *element, const cg_pull *pull) {
   int64_t size = cg_max(cg_dataset_int(cursor->dataset, 1), 1);
-  if (cursor->held.count == 0 && cg_cursor_fill(cursor, size, pull) == CG_PULL_FAILED) return CG_PULL_FAILED;
+  cg_error *damage = cursor->state;
+  if (cursor->held.count == 0 && damage->code != CG_OK) {
+    *pull->error = *damage;
+    damage->code = CG_OK;
+    return CG_PULL_FAILED;
+  }
+  if (cursor->held.count == 0 && cg_cursor_fill(cursor, size, pull) == CG_PULL_FAILED) {
+    if (cursor->held.count == 0 || pull->error->code != CG_DATA_LOSS) return CG_PULL_FAILED;
+    *damage = *pull->error;
+  }
   if (cursor->held.count == 0) return CG_PULL_END;
   cg_element_list_take(&cursor->held, 0, element);
   return CG_PULL_OK;
@@ -185,4 +195,4 @@ const cg_dataset_kind cg_shuffle_dataset = {next_shuffled, sizeof(cg_draws)};
 const cg_dataset_kind cg_zip_dataset = {next_zipped, sizeof(zip_state), drop_parts};
 const cg_dataset_kind cg_concatenate_dataset = {next_concatenated};
 const cg_dataset_kind cg_cache_dataset = {next_cached};
-const cg_dataset_kind cg_prefetch_dataset = {next_prefetched};
+const cg_dataset_kind cg_prefetch_dataset = {next_prefetched, sizeof(cg_error)};

@@ -4,24 +4,13 @@
 
 #include <inttypes.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 static cg_iterator *first_named;
 
-static void forget_functions(cg_iterator *iterator) {
-  while (iterator->functions) {
-    cg_function_state *state = iterator->functions;
-    iterator->functions = state->next;
-    cg_tensor_release(&state->instance);
-    free(state);
-  }
-}
-
 static void destroy_iterator(void *object) {
   cg_iterator *iterator = object;
   cg_cursor_close(&iterator->cursor, NULL);
-  forget_functions(iterator);
   for (cg_iterator **link = &first_named; iterator->name && *link; link = &(*link)->next_named) {
     if (*link != iterator) continue;
     *link = iterator->next_named;
@@ -82,10 +71,11 @@ bool cg_iterator_start(cg_iterator *iterator, const cg_tensor *dataset, cg_runti
                        cg_error *error) {
   cg_cursor *cursor = check_idle(iterator, error) ? cg_cursor_open(dataset, NULL, 0, error) : NULL;
   if (!cursor) return false;
+  cg_function_state *functions = NULL; // a generator's last one needs no earlier state
   iterator->is_busy = true;
-  cg_cursor_close(&iterator->cursor, &(cg_pull){runtime, &iterator->functions, error});
+  cg_cursor_close(&iterator->cursor, &(cg_pull){runtime, &functions, error});
   iterator->is_busy = false;
-  forget_functions(iterator);
+  cg_function_states_free(&functions);
   iterator->cursor = cursor;
   return true;
 }
@@ -101,10 +91,15 @@ bool cg_iterator_next(cg_iterator *iterator, cg_tensor *element, int width, cg_r
   if (iterator->cursor->dataset->width != width)
     return cg_fail(error, CG_INVALID_ARGUMENT, "the iterator '%s' gives %d components, where %d are needed",
                    iterator->node->name, iterator->cursor->dataset->width, width);
+  // The functions are taken away meanwhile, since one may call the script, and that go over the same dataset.
+  cg_dataset *dataset = iterator->cursor->dataset;
+  cg_function_state *functions = dataset->functions;
+  dataset->functions = NULL;
   iterator->is_busy = true;
-  cg_pull_status status =
-      cg_cursor_next(iterator->cursor, element, &(cg_pull){runtime, &iterator->functions, error});
+  cg_pull_status status = cg_cursor_next(iterator->cursor, element, &(cg_pull){runtime, &functions, error});
   iterator->is_busy = false;
+  cg_function_states_free(&dataset->functions);
+  dataset->functions = functions;
   if (status == CG_PULL_END) return cg_fail(error, CG_OUT_OF_RANGE, "End of sequence");
   return status == CG_PULL_OK;
 }

@@ -6,8 +6,7 @@
 typedef struct cg_iterator {
   const cg_node *node; // that made it; the iterator keeps its graph alive
   cg_cursor *cursor;   // NULL until it is initialized
-  cg_function_state *functions;
-  bool is_busy; // one of its functions is running, and may have called the script
+  bool is_busy;        // one of its functions is running, and may have called the script
 
   // Set once it has been given a name.
   cg_string *name;
@@ -26,7 +25,7 @@ cg_string *cg_iterator_name(const cg_tensor *handle, cg_error *error);
 // Makes another handle to the iterator of that name.
 bool cg_iterator_named(const cg_string *name, cg_tensor *handle, cg_error *error);
 
-// Starts at the beginning of a dataset, with fresh random streams in its functions.
+// Starts at the beginning of a dataset. The random streams of its functions go on from any earlier pass.
 bool cg_iterator_start(cg_iterator *iterator, const cg_tensor *dataset, cg_runtime *runtime, cg_error *error);
 
 // Fills in the next element of `width` components. The end is CG_OUT_OF_RANGE, on every call from then on.

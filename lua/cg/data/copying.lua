@@ -1,4 +1,5 @@
 -- Copies of a pipeline's nodes, for the iterators that nobody initializes and so nobody feeds.
+local Body = require("cg.core.body")
 local array = require("cg.core.array")
 local build = require("cg.core.build")
 local dtypes = require("cg.core.dtypes")
@@ -31,7 +32,7 @@ local function obstacle(op)
   end
 end
 
----The nodes that a tensor needs, in order of creation.
+---The nodes that a tensor needs, in order of creation, with those from outside its body first.
 ---@param tensor cg.Tensor
 ---@return cg.Operation[]
 local function needed_by(tensor)
@@ -40,12 +41,15 @@ local function needed_by(tensor)
     for _, sources in ipairs({ op.inputs, op.control_inputs }) do
       for _, source in ipairs(sources) do
         local node = source.op or source
-        if not seen[node] and node.graph == tensor.graph then table.insert(needed, node) end
+        if not seen[node] then table.insert(needed, node) end
         seen[node] = true
       end
     end
   end
-  table.sort(needed, function(a, b) return a._id < b._id end)
+  table.sort(needed, function(a, b)
+    if a.graph == b.graph then return a._id < b._id end
+    return (rawget(a.graph, "depth") or 0) < (rawget(b.graph, "depth") or 0)
+  end)
   return needed
 end
 
@@ -64,7 +68,7 @@ function M.copy_into(tensor, body, subject)
     end
     return list
   end
-  for _, op in ipairs(needed_by(tensor)) do
+  local function add_copy(op)
     local kind, remedy = obstacle(op)
     if kind then
       local format =
@@ -79,6 +83,13 @@ function M.copy_into(tensor, body, subject)
     for k, output in ipairs(op.outputs) do
       copies[output] = copy.outputs[k]
       copy.outputs[k]:set_shape(output.shape)
+    end
+  end
+  for _, op in ipairs(needed_by(tensor)) do
+    if op.outputs[1] and Body.is_stand_in(op.outputs[1]) then
+      copies[op.outputs[1]] = copies[op.inputs[1]]
+    else
+      add_copy(op)
     end
   end
   return copies[tensor]

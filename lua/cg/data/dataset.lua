@@ -278,6 +278,10 @@ end
 ---@return fun(): any
 function Dataset:each() return each.start(self) end
 
+function Dataset:_as_element()
+  errors.raise("TypeError", "a Dataset cannot be run; run dataset:make_one_shot_iterator():get_next()")
+end
+
 function Dataset:__call()
   errors.raise("TypeError", "to loop over a Dataset, write: for element in dataset:each() do")
 end

@@ -51,7 +51,11 @@ local function to_component(value)
       text.describe(value)
     )
   end
-  return build.tensor(value)
+  if not (build.is_list(value) and build.is_list(value[1]) and value[2]) then return build.tensor(value) end
+  return errors.at(
+    "a list of plain lists is one tensor; for a tuple, make a part an Array, as in { features, cg.array(labels) }",
+    function() return build.tensor(value) end
+  )
 end
 
 ---A nesting of Tensors for what a user gave as an element. Call it with their graph as the default.

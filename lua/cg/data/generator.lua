@@ -14,11 +14,13 @@ local tensor_shape = require("cg.core.tensor_shape")
 
 local M = {}
 
+local SEVERAL = { __is_list = true }
+
 ---@param ... any
 ---@return any element Nil at the end.
 local function as_element(...)
   if (...) == nil or select("#", ...) == 1 then return (...) end
-  return { ... }
+  return setmetatable({ ... }, SEVERAL)
 end
 
 ---@param succeeded boolean
@@ -114,6 +116,11 @@ local function converter(made)
     shapes[k] = tensor_shape.to_dims(shape) or false
   end
   return function(element)
+    if getmetatable(element) == SEVERAL and not build.is_list(made.output_types) then
+      local format = "the generator gives %d values at a time, but output_types has one. Note that ipairs gives a "
+        .. "position before each value; to make one tensor of several values, put them in a list"
+      errors.raise("TypeError", format, #element)
+    end
     local parts = elements.parts_of(made.output_types, element, "what the generator gives")
     for k, dtype in ipairs(types) do
       local succeeded, part = pcall(array.from, parts[k], dtype)

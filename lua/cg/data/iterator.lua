@@ -121,6 +121,10 @@ end
 ---@return cg.Tensor
 function Iterator:string_handle(name) return build.op("IteratorToStringHandle", { self._handle }, nil, name) end
 
+function Iterator:_as_element()
+  errors.raise("TypeError", "an Iterator cannot be run; run the result of its get_next()")
+end
+
 ---@param key any
 ---@return any
 function Iterator:__index(key)

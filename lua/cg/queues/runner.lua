@@ -1,6 +1,7 @@
 -- Queue runners: the enqueue ops that keep a queue filled.
 local QueueThread = require("cg.queues.thread")
 local api = require("cg.core.api")
+local build = require("cg.core.build")
 local class = require("cg.core.class")
 local coordinator = require("cg.queues.coordinator")
 local default_session = require("cg.core.default_session")
@@ -53,6 +54,11 @@ function QueueRunner:init(
   api.unsupported("queue_runner_def", queue_runner_def)
   api.unsupported("import_scope", import_scope)
   if #enqueue_ops == 0 then errors.raise("ValueError", "a QueueRunner needs at least one enqueue op") end
+  if build.graph_of(nil) ~= build.graph_of(nil)._root then
+    local message = "a QueueRunner cannot run what is inside a branch, a loop or a dataset's function. Make producers "
+      .. "and batches outside; a queue's dequeue may be inside"
+    errors.raise("ValueError", message)
+  end
   self.queue, self.name, self.enqueue_ops, self.exceptions_raised = queue, queue.name, {}, {}
   for k = 1, table.maxn(enqueue_ops) do
     self.enqueue_ops[k] = queue.queue_ref.graph:as_graph_element(enqueue_ops[k])

@@ -123,6 +123,10 @@ function QueueThread:_step(timeout_ms)
     self:_finish()
     return true
   end
+  if errors.is_error(err) and err.message:find("^You must feed") then
+    err.message = err.message
+      .. "\n  A queue runner runs it, and gets no feeds. Run the enqueue op yourself instead"
+  end
   if not (errors.is_error(err) and IS_PASSING[err.code]) then self:_fail(err) end
   errors.pass_on(err)
   return false

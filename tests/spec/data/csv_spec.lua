@@ -12,8 +12,6 @@ end
 
 local function decoded(...) return support.plain(support.evaluate(cg.decode_csv(...))) end
 
-before_each(cg.reset_default_graph)
-
 describe("CsvDataset", function()
   local TABLE = 'name,weight,age\nRex,1.5,3\n"Tom, ""the\ncat""",-2,4\n'
   local ROWS = { { "Rex", 1.5, 3 }, { 'Tom, "the\ncat"', -2, 4 } }

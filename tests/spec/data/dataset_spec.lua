@@ -4,8 +4,6 @@ local support = require("support")
 
 local Dataset, all, raises, same = cg.data.Dataset, datasets.all, support.raises, support.same
 
-before_each(cg.reset_default_graph)
-
 describe("a dataset's elements", function()
   it("are tuples if a list holds an Array or a Tensor, and rows otherwise", function()
     same({ { 1, 2 }, { 3, 4 } }, all(Dataset.from_tensor_slices({ { 1, 2 }, { 3, 4 } })))
@@ -13,6 +11,14 @@ describe("a dataset's elements", function()
     same({ { 1, 3 }, { 2, 4 } }, all(Dataset.from_tensor_slices({ { 1, 2 }, cg.constant({ 3, 4 }) })))
     same({ false, true }, all(Dataset.from_tensor_slices({ false, true })))
     same({ { 1, 2 } }, all(Dataset.from_tensors({ 1, 2 })))
+  end)
+
+  it("say how to make a tuple of plain lists", function()
+    raises(
+      "TypeError",
+      function() Dataset.from_tensor_slices({ { "a", "b" }, { 0, 1 } }) end,
+      "cg.array(labels)"
+    )
   end)
 
   it("may be any nesting, which output_types and output_shapes follow", function()

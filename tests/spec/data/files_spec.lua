@@ -14,8 +14,6 @@ local function records(list, compression)
   return path
 end
 
-before_each(cg.reset_default_graph)
-
 describe("TextLineDataset", function()
   it("reads files in turn, however they were saved", function()
     local files = { file("\239\187\191a\r\n\r\nb"), file(""), file("c\rd\r"), file("\255\254\233\0\n\0") }
@@ -147,5 +145,22 @@ describe("batches of strings that a loop has dropped", function()
     support.output(
       support.run(source, { before = "ulimit -d 60000;", options = "--threads 1", arguments = path })
     )
+  end)
+end)
+
+describe("prefetch", function()
+  it("gives the records before the damage first", function()
+    local path = support.folder() .. "/cut.tfrecord"
+    cg.with(cg.io.TFRecordWriter(path), function(writer)
+      for _, record in ipairs({ "a", "b", "c" }) do
+        writer:write(record)
+      end
+    end)
+    support.write(path, support.read(path):sub(1, -2))
+    local next_record = cg.data.TFRecordDataset(path):prefetch(10):each()
+    assert.are.same({ "a", "b" }, { next_record(), next_record() })
+    for _ = 1, 2 do
+      support.raises("DataLossError", next_record, "cut.tfrecord", "34")
+    end
   end)
 end)

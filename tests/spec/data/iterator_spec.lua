@@ -5,8 +5,6 @@ local support = require("support")
 local Dataset, Iterator = cg.data.Dataset, cg.data.Iterator
 local all, drain, raises, same = datasets.all, datasets.drain, support.raises, support.same
 
-before_each(cg.reset_default_graph)
-
 describe("a one-shot iterator", function()
   it("makes one pass in each Session, and stays at the end", function()
     local iterator = cg.data.make_one_shot_iterator(Dataset.range(3))
@@ -29,6 +27,21 @@ describe("a one-shot iterator", function()
     local v = cg.Variable(1, { name = "v" })
     local mapped = Dataset.range(2):map(function() return v + 1 end)
     raises("ValueError", function() mapped:make_one_shot_iterator() end, "variable 'v'")
+  end)
+
+  it("may be made in a branch, from tensors outside it", function()
+    local function first_from(start)
+      local function first() return Dataset.range(start, 9):make_one_shot_iterator():get_next() end
+      return cg.cond(cg.constant(true), first, first)
+    end
+    same(5, support.evaluate(first_from(cg.constant(4, cg.int64) + 1)))
+    raises("ValueError", function() first_from(cg.placeholder(cg.int64, {}, "fed")) end, "placeholder 'fed'")
+  end)
+
+  it("is not what a Session runs, nor is its dataset", function()
+    local dataset = Dataset.range(3)
+    raises("TypeError", function() cg.Session():run(dataset) end, "make_one_shot_iterator():get_next()")
+    raises("TypeError", function() cg.Session():run(dataset:make_one_shot_iterator()) end, "get_next()")
   end)
 
   it("belongs to the graph of its dataset", function()
@@ -167,6 +180,29 @@ describe("each", function()
     same({ "00", "01", "10", "11" }, found)
   end)
 
+  it("goes on with seeded random ops as repeat_ does, also after a loop was left", function()
+    local draws = Dataset.range(2):map(function() return cg.random_uniform({}, { seed = 1 }) end)
+    local expected, left = all(draws:repeat_(3)), draws:each()
+    same(expected[1], left())
+    same({ unpack(expected, 2, 3) }, all(draws))
+    same({ unpack(expected, 4, 5) }, all(draws))
+    local iterator, sess = draws:make_initializable_iterator(), cg.Session()
+    local element = iterator:get_next()
+    for _ = 1, 2 do
+      sess:run(iterator.initializer)
+      same({ unpack(expected, 1, 2) }, drain(sess, element))
+    end
+  end)
+
+  it("may be started by the dataset's own generator", function()
+    local counts, depth = nil, 0
+    counts = Dataset.from_generator(function()
+      depth = depth + 1
+      coroutine.yield(depth < 3 and counts:each()() or 0)
+    end, cg.int32):map(function(n) return n + 1 end)
+    same({ 3 }, all(counts))
+  end)
+
   it("is what a loop over the dataset itself is told to use", function()
     raises("TypeError", function()
       for n in Dataset.range(2) do
@@ -244,6 +280,11 @@ describe("from_generator", function()
     raises("InvalidArgumentError", giving(1.5, cg.int32), "component 1", "int32")
     raises("InvalidArgumentError", giving({ 1, 2 }, cg.int32, { 3 }), "(2,)", "(3,)")
     raises("TypeError", giving(1, { cg.int32, cg.int32 }), "{*, *}")
+  end)
+
+  it("does not make one tensor of several values", function()
+    local numbered = Dataset.from_generator(function() return ipairs({ 5, 6 }) end, cg.int32)
+    raises("TypeError", function() all(numbered) end, "2 values", "ipairs")
   end)
 
   it("refuses a yield of nil, and a list in place of an iterator", function()

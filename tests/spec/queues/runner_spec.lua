@@ -155,6 +155,21 @@ describe("a queue runner", function()
     )
   end)
 
+  it("gets no feeds, and says so", function()
+    local fed = cg.placeholder(cg.int32, {})
+    local element = filled_by(1, function(queue) return queue:enqueue(fed) end):dequeue()
+    support.raises(
+      "InvalidArgumentError",
+      function() started():run(element, { [fed] = 1 }) end,
+      "gets no feeds"
+    )
+  end)
+
+  it("cannot be made in a branch", function()
+    local function batch() return cg.train.batch({ cg.constant(1) }, 2) end
+    support.raises("ValueError", function() cg.cond(cg.constant(true), batch, batch) end, "batches outside")
+  end)
+
   it("serves a dequeue in a branch, only when that is taken", function()
     local queue = filled_by(2, function(q) return q:enqueue(counter(9)) end)
     local taken = cg.placeholder(cg.bool, {})
