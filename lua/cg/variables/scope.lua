@@ -1,5 +1,6 @@
 -- Variable scopes: the names and defaults under which get_variable makes and finds variables.
 local None = require("cg.core.none")
+local OpenedScopes = require("cg.variables.opened_scopes")
 local api = require("cg.core.api")
 local build = require("cg.core.build")
 local class = require("cg.core.class")
@@ -74,30 +75,19 @@ api.publish(VariableScope)
 ---@class cg.VariableStore
 ---@field variables table<string, cg.Variable> By full name.
 ---@field current cg.VariableScope
----@field opened table<string, boolean> The scopes that a default name must avoid.
+---@field opened cg.OpenedScopes
 
 ---@return cg.VariableStore
 function M._store()
   local graph = build.graph_of(nil)._root
-  graph._variable_store = graph._variable_store or { variables = {}, current = VariableScope(), opened = {} }
+  graph._variable_store = graph._variable_store
+    or { variables = {}, current = VariableScope(), opened = OpenedScopes() }
   return graph._variable_store
 end
 
 ---The current variable scope.
 ---@return cg.VariableScope
 function M.get_variable_scope() return M._store().current end
-
----@param store cg.VariableStore
----@param base string
----@return string
-local function unused_name(store, base)
-  local name, number = base, 0
-  while store.opened[store.current:_inner_name(name)] do
-    number = number + 1
-    name = base .. "_" .. number
-  end
-  return name
-end
 
 ---@param outer? function
 ---@param inner? function
@@ -117,16 +107,14 @@ end
 ---@param body function
 ---@return any ...
 local function inside(store, scope, is_reentered, body)
-  local outer, before, prefix = store.current, {}, scope.name .. "/"
-  for name in pairs(is_reentered and store.opened or {}) do
-    before[name] = true
-  end
-  store.current, store.opened[scope.name] = scope, true
+  local outer, opened = store.current, store.opened
+  if is_reentered then opened:mark() end
+  store.current = scope
+  opened:open(scope.name)
   return errors.finally(function()
-    store.current, store.opened = outer, is_reentered and before or store.opened
-    for name in pairs(is_reentered and {} or store.opened) do
-      if name:sub(1, #prefix) == prefix then store.opened[name] = nil end
-    end
+    store.current = outer
+    if is_reentered then return opened:restore() end
+    opened:clear_inside(scope.name)
   end, body, scope)
 end
 
@@ -157,7 +145,8 @@ function M._enter(name_or_scope, settings, body)
   local ops_name = is_reentered and scope.name:match("[^/]*$") or name_or_scope or settings.default_name
   ---@cast ops_name string
   if not is_reentered then
-    scope.name = store.current:_inner_name(name_or_scope and ops_name or unused_name(store, ops_name))
+    local name = store.current:_inner_name(ops_name)
+    scope.name = name_or_scope and name or store.opened:unused(name)
   end
   local function enter()
     if not is_reentered then scope.original_name_scope = graph._names.scope end
