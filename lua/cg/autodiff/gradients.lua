@@ -40,7 +40,7 @@ end
 ---@return boolean
 local function blocks_gradients(op) return not op._derivative and derivative.reasons[op.type] ~= nil end
 
----The ops on a path from the xs to the ys, newest first, and the set of tensors that need a gradient.
+---The ops on a path from the xs to the ys, oldest first, and the set of tensors that need a gradient.
 ---@param ys cg.Tensor[]
 ---@param xs cg.Tensor[]
 ---@param stops table<cg.Tensor, boolean>
@@ -83,7 +83,6 @@ local function ops_between(ys, xs, stops)
       end
     end
   end
-  table.sort(between, function(a, b) return a._order > b._order end)
   return between, wanted
 end
 
@@ -130,8 +129,8 @@ end
 ---@param tensor cg.Tensor
 ---@param grad any
 local function contribute(contributions, tensor, grad)
-  contributions[tensor] = contributions[tensor] or {}
-  table.insert(contributions[tensor], grad)
+  if contributions[tensor] then return table.insert(contributions[tensor], grad) end
+  contributions[tensor] = { grad }
 end
 
 ---@param contributions cg.Contributions
@@ -162,13 +161,13 @@ end
 ---@param input cg.Tensor
 ---@param grad any
 local function check_gradient(op, input, grad)
-  if
-    build.is_tensor(grad)
-    and grad.dtype == input.dtype
-    and tensor_shape.compatible(grad:_dims(), input:_dims())
-  then
-    if class.is(grad, "Tensor") and input:_dims() then grad:set_shape(input:_dims()) end
-    return
+  if build.is_tensor(grad) and grad.dtype == input.dtype then
+    local dims = input:_dims()
+    if class.is(grad, "Tensor") then
+      if grad:_merge_dims(dims) then return end
+    elseif tensor_shape.compatible(grad:_dims(), dims) then
+      return
+    end
   end
   errors.raise(
     "ValueError",
@@ -218,28 +217,17 @@ local function backpropagate(ys, xs, grad_ys, stops, gated)
       contribute(contributions, y, starting_gradient(y, grad_ys[k], k))
     end
   end
-  for _, op in ipairs(between) do
-    local grads, reached = {}, false
+  local function in_scope_of(op, grads)
+    local forward = op._gradient_of or op
+    return errors.with_field(graph, "_differentiating", forward, differentiate, op, grads, wanted, gated)
+  end
+  for position = #between, 1, -1 do
+    local op, grads, reached = between[position], {}, false
     for k, output in ipairs(op.outputs) do
       grads[k] = not stops[output] and total(contributions, output)
       reached = reached or grads[k]
     end
-    local results = reached
-      and graph:name_scope(
-        op.name .. "_grad",
-        function()
-          return errors.with_field(
-            graph,
-            "_differentiating",
-            op._gradient_of or op,
-            differentiate,
-            op,
-            grads,
-            wanted,
-            gated
-          )
-        end
-      )
+    local results = reached and graph:_in_name_scope(op.name .. "_grad", in_scope_of, op, grads)
     for k, grad in ipairs(results or {}) do
       if grad then contribute(contributions, op.inputs[k], grad) end
     end

@@ -7,6 +7,7 @@ local dtypes = require("cg.core.dtypes")
 local errors = require("cg.core.errors")
 local graphs = require("cg.core.graph")
 local native = require("cg.native")
+local new_table = require("table.new")
 local tensor_shape = require("cg.core.tensor_shape")
 local text = require("cg.core.text")
 
@@ -61,7 +62,8 @@ end
 function M.dtype_of(values)
   local member = first_in_graph(values, 0)
   if member then return member.dtype end
-  for _, value in ipairs(M.is_list(values) and values or { values }) do
+  if not M.is_list(values) then return array.is(values) and values.dtype or nil end
+  for _, value in ipairs(values) do
     if array.is(value) then return value.dtype end
   end
 end
@@ -126,24 +128,19 @@ local function constant(graph, value, dtype, name)
 end
 
 ---@param graph cg.Graph
----@param value any
+---@param value any A plain value, or a list that holds Tensors.
 ---@param dtype? cg.DType The type for plain values; Tensors keep theirs.
----@param name fun(): string Gives the full name, if a node is needed.
+---@param name string The full name of its node.
 ---@return cg.Tensor
 local function convert(graph, value, dtype, name)
-  if M.is_tensor(value) then return value:_as_tensor() end
   local member = M.is_list(value) and first_in_graph(value, 0)
-  if not member then return constant(graph, value, dtype, name()) end
-  local full_name, parts = name(), {}
+  if not member then return constant(graph, value, dtype, name) end
+  local parts = {}
   for k = 1, table.maxn(value) do
-    parts[k] = convert(
-      graph,
-      value[k],
-      member.dtype,
-      function() return graph._names:unique(full_name .. "/" .. k - 1) end
-    )
+    parts[k] = M.is_tensor(value[k]) and value[k]:_as_tensor()
+      or convert(graph, value[k], member.dtype, graph._names:unique(name .. "/" .. k - 1))
   end
-  return add(graph, "Pack", full_name, parts).outputs[1]
+  return add(graph, "Pack", name, parts).outputs[1]
 end
 
 ---The value as a Tensor, of the type `dtype` if it is a plain value. A Tensor of another type is left as it is.
@@ -155,7 +152,7 @@ function M.tensor(value, dtype, name)
   if M.is_tensor(value) then return value:_as_tensor() end
   local graph = M.graph_of(value)
   local default_name = first_in_graph(value, 0) and "packed" or "Const"
-  return convert(graph, value, dtype, function() return graph._names:resolve(name or default_name) end)
+  return convert(graph, value, dtype, graph._names:resolve(name or default_name))
 end
 
 ---The value as a Tensor, of the type `dtype` only if it has none of its own, as an Array has.
@@ -212,26 +209,27 @@ function M.sizes(shape)
   return M.is_list(shape) and tensor_shape.entries(shape) or shape
 end
 
----The type that each type attribute takes from the given attributes, or the Tensors, or the Arrays.
+---The type that a type attribute takes from the given attributes, or the Tensors, or the Arrays.
 ---@param signature cg.OpSignature
+---@param attr string
 ---@param inputs any[]
 ---@param attributes? table<string, any>
----@return table<string, cg.DType>
-local function bound_types(signature, inputs, attributes)
-  local types, from_arrays = {}, {}
+---@return cg.DType?
+local function bound_type(signature, attr, inputs, attributes)
+  if attributes and attributes[attr] then return attributes[attr] end
+  local from_array
   for k, input in ipairs(signature.inputs) do
-    local attr = input.type_attr
-    if attr and not types[attr] then
+    if input.type_attr == attr then
       local member = first_in_graph(inputs[k], 0)
-      types[attr] = attributes and attributes[attr] or member and member.dtype
-      local dtype = not types[attr] and M.dtype_of(inputs[k])
+      if member and member.dtype then return member.dtype end
+      local dtype = M.dtype_of(inputs[k])
       local wants_index = input.usual_dtype and dtypes._by_number[input.usual_dtype].is_integer
-      if dtype and (not wants_index or dtype == dtypes.int64 or dtype == dtypes.int32) then
-        from_arrays[attr] = from_arrays[attr] or dtype
+      if not wants_index or dtype == dtypes.int64 or dtype == dtypes.int32 then
+        from_array = from_array or dtype
       end
     end
   end
-  return setmetatable(types, { __index = from_arrays })
+  return from_array
 end
 
 ---Adds a node.
@@ -243,10 +241,10 @@ end
 function M.node(op_type, inputs, attributes, name)
   local signature, graph = attrs.signature(op_type), M.graph_of(inputs)
   graph:_check_not_finalized()
-  local full_name, tensors = graph._names:resolve(name or op_type), {}
-  local types, is_guessed = bound_types(signature, inputs, attributes), {}
+  local full_name, tensors = graph._names:resolve(name or op_type), new_table(#signature.inputs, 0)
+  local guesses -- by type attribute: the first plain value's Tensor, where nothing else gave a type
   for k, input in ipairs(signature.inputs) do
-    local values = input.is_list and inputs[k] or { inputs[k] }
+    local values, attr = inputs[k], input.type_attr
     if input.is_list and not M.is_list(values) then
       errors.raise(
         "TypeError",
@@ -256,25 +254,33 @@ function M.node(op_type, inputs, attributes, name)
         text.describe(values)
       )
     end
+    local dtype
     for position = 1, input.is_list and table.maxn(values) or 1 do
-      local value, label = values[position], input.is_list and input.name .. "_" .. position - 1 or input.name
-      if value == nil then
-        errors.raise("TypeError", "%s '%s': input '%s' is nil", op_type, full_name, label)
-      end
+      local value = values
+      if input.is_list then value = values[position] end
       if input.is_ref and class.is(value, "Variable") then value = value:_as_element() end
-      local dtype = types[input.type_attr] or dtypes._by_number[input.dtype or input.usual_dtype]
-      local tensor = convert(
-        graph,
-        value,
-        dtype,
-        function() return graph._names:unique(full_name .. "/" .. label) end
-      )
-      if input.type_attr and not dtype then
-        types[input.type_attr], is_guessed[input.type_attr] = tensor.dtype, tensor._from_whole_numbers
-      elseif is_guessed[input.type_attr] and starts_with_whole_number(value) then
-        tensor._from_whole_numbers = true
+      local tensor
+      if M.is_tensor(value) then
+        tensor = value:_as_tensor()
+      else
+        local label = input.is_list and input.name .. "_" .. position - 1 or input.name
+        if value == nil then
+          errors.raise("TypeError", "%s '%s': input '%s' is nil", op_type, full_name, label)
+        end
+        local guess = guesses and guesses[attr]
+        dtype = dtype
+          or guess and guess.dtype
+          or attr and bound_type(signature, attr, inputs, attributes)
+          or dtypes._by_number[input.dtype or input.usual_dtype]
+        tensor = convert(graph, value, dtype, graph._names:unique(full_name .. "/" .. label))
+        if attr and not dtype then
+          guesses = guesses or {}
+          guesses[attr] = tensor
+        elseif guess and guess._from_whole_numbers and starts_with_whole_number(value) then
+          tensor._from_whole_numbers = true
+        end
       end
-      table.insert(tensors, tensor)
+      tensors[#tensors + 1] = tensor
     end
   end
   return add(graph, op_type, full_name, tensors, attributes)

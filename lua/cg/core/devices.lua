@@ -10,6 +10,7 @@ local M = {}
 ---@alias cg.DeviceSpec { job?: string, replica?: integer, task?: integer, type?: string, index?: integer }
 
 local CPU = "/job:localhost/replica:0/task:0/device:CPU:%d"
+local FIRST_CPU = CPU:format(0)
 
 ---@param name string
 ---@return cg.DeviceSpec
@@ -62,6 +63,7 @@ end
 ---@param is_soft boolean Whether it may go elsewhere than it asks.
 ---@return string
 function M.place(op, cpu_count, is_soft)
+  if op.device == "" then return FIRST_CPU end
   local spec = parse(op.device)
   local is_here = (spec.job or "localhost") == "localhost"
     and (spec.replica or 0) == 0
@@ -70,7 +72,7 @@ function M.place(op, cpu_count, is_soft)
   if exists or is_soft then return CPU:format(exists and spec.index or 0) end
   local message = "Cannot assign a device for operation %s (defined at %s): it asks for %s, but there is only %s. "
     .. "To run it there, give the Session { config = cg.ConfigProto({ allow_soft_placement = true }) }"
-  local available = CPU:format(0) .. ((cpu_count or 1) > 1 and " to CPU:" .. cpu_count - 1 or "")
+  local available = FIRST_CPU .. ((cpu_count or 1) > 1 and " to CPU:" .. cpu_count - 1 or "")
   error(
     errors.new("InvalidArgumentError", message:format(op.name, op.defined_at, op.device, available), op),
     0

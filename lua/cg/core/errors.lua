@@ -180,6 +180,18 @@ function M.at(place, action)
   error(result, 0)
 end
 
+---@param object table
+---@param field string
+---@param previous any
+---@param succeeded boolean
+---@param ... any
+---@return any ...
+local function restore_field(object, field, previous, succeeded, ...)
+  object[field] = previous
+  if not succeeded then error((...), 0) end
+  return ...
+end
+
 ---Returns `body(...)`, with `object[field]` set to `value` meanwhile.
 ---@param object table
 ---@param field string
@@ -190,7 +202,7 @@ end
 function M.with_field(object, field, value, body, ...)
   local previous = object[field]
   object[field] = value
-  return M.finally(function() object[field] = previous end, body, ...)
+  return restore_field(object, field, previous, xpcall(body, M.note_frames, ...))
 end
 
 return M

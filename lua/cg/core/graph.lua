@@ -11,10 +11,13 @@ local dtypes = require("cg.core.dtypes")
 local errors = require("cg.core.errors")
 local log = require("cg.core.log")
 local native = require("cg.native")
+local new_table = require("table.new")
 local settings = require("cg.core.settings")
 local text = require("cg.core.text")
 
 local M = {}
+
+local EMPTY = {}
 
 ---A set of nodes that a Session can run.
 ---@class cg.Graph
@@ -83,7 +86,7 @@ end
 ---@param elements (cg.Tensor|cg.Operation)[]
 ---@return integer[]
 function Graph:_keys_of(elements)
-  local keys = {}
+  local keys = new_table(#elements, 0)
   for k, element in ipairs(elements) do
     self:_check_owns(element)
     keys[k] = element._key
@@ -124,7 +127,7 @@ function Graph:_adopt(inputs, controls) return inputs, controls end
 ---@return string? code
 ---@return string? message
 function Graph:_append(op_type, name, inputs, controls, attributes)
-  local input_keys, control_keys = self:_keys_of(inputs), self:_keys_of(controls)
+  local input_keys, control_keys = self:_keys_of(inputs), controls[1] and self:_keys_of(controls) or EMPTY
   local key, types, message = native.add_node(
     self._handle,
     op_type,
@@ -140,7 +143,7 @@ function Graph:_append(op_type, name, inputs, controls, attributes)
     type = op_type,
     inputs = inputs,
     control_inputs = controls,
-    outputs = {},
+    outputs = types, -- each number is replaced by its Tensor below
     graph = self,
     device = self._device,
     defined_at = errors.user_line(),
@@ -155,7 +158,7 @@ function Graph:_append(op_type, name, inputs, controls, attributes)
     op.outputs[k] = setmetatable(output, Tensor)
   end
   for _, input in ipairs(inputs) do
-    op._uses_variable = op._uses_variable or input.op._uses_variable
+    if input.op._uses_variable then op._uses_variable = true end
   end
   self._operations[op._id + 1], self._root._nodes_made = op, op._order + 1
   return op
@@ -173,6 +176,15 @@ function Graph:as_default(body) return errors.with_field(defaults, "scoped", sel
 function Graph:name_scope(name, body)
   local scope = (name == None or name == "") and "" or self._names:resolve(name --[[@as string]]) .. "/"
   return errors.with_field(self._names, "scope", scope, body, scope)
+end
+
+---Returns `body(...)`, called inside a new name scope.
+---@param name string
+---@param body function
+---@param ... any
+---@return any ...
+function Graph:_in_name_scope(name, body, ...)
+  return errors.with_field(self._names, "scope", self._names:resolve(name) .. "/", body, ...)
 end
 
 ---The current name scope, without a trailing slash.
@@ -283,7 +295,7 @@ function Graph:get_operations() return table.move(self._operations, 1, #self._op
 function Graph:_each_node(first, visit)
   for k = first, #self._operations do
     visit(self._operations[k])
-    for _, body in ipairs(self._operations[k]._bodies or {}) do
+    for _, body in ipairs(self._operations[k]._bodies or EMPTY) do
       body:_each_node(1, visit)
     end
   end

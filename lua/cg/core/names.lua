@@ -16,6 +16,7 @@ end
 ---@param name string
 ---@param is_nested boolean
 local function check(name, is_nested)
+  if name:find("^%w[%w_/]*$") then return end
   local first = is_nested and "^[%w_.\\/>\128-\255-]" or "^[%w.\128-\255]"
   if name:find(first) and not name:find("[^%w_.\\/>\128-\255-]") and native.is_utf8(name) then return end
   errors.raise(

@@ -47,6 +47,11 @@ end
 ---@return integer[]?
 function Tensor:_dims() return native.tensor_shape(self.graph._handle, self._key) end
 
+---Adds to the static shape, unless that contradicts it.
+---@param dims? integer[] As `_dims` gives.
+---@return boolean fits
+function Tensor:_merge_dims(dims) return native.merge_tensor_shape(self.graph._handle, self._key, dims) end
+
 ---The value, if it is known without a run.
 ---@return cg.Array?
 function Tensor:_value() return (native.tensor_value(self.graph._handle, self._key)) end
@@ -61,7 +66,7 @@ function Tensor:get_shape() return self.shape end
 ---@param shape cg.ShapeLike|cg.None
 function Tensor:set_shape(shape)
   local dims = tensor_shape.to_dims(shape)
-  if not native.merge_tensor_shape(self.graph._handle, self._key, dims) then
+  if not self:_merge_dims(dims) then
     errors.raise("ValueError", "%s cannot be given the shape %s", tostring(self), tensor_shape.format(dims))
   end
 end
