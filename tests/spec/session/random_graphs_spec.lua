@@ -54,9 +54,8 @@ local function histogram_difference(source, expected, actual)
     local x, y = a[field] or 0, b[field] or 0
     local scale = field:find("^sum") and (a.num or 0) * (source.scale + 1) ^ 2 or source.scale
     local allowed = field == "num" and 0 or TOLERANCES[source.tensor.dtype.name] * (scale + math.abs(x))
-    if x ~= y and not (math.abs(x - y) <= allowed) then
-      return ("its %s is %g, not %g"):format(field, y, x)
-    end -- luacheck: ignore 581
+    local agrees = x == y or math.abs(x - y) <= allowed
+    if not agrees then return ("its %s is %g, not %g"):format(field, y, x) end
   end
   for _, field in ipairs(source.step and { "bucket_limit", "bucket" } or {}) do
     if table.concat(a[field], " ") ~= table.concat(b[field], " ") then return "its buckets differ" end
@@ -129,7 +128,8 @@ local function check_run(case, ways, run)
   for k = 2, #ways do
     for _, pair in ipairs(run_once(case, ways[k], run)) do
       local value, result, tensor = pair[1], pair[2], pair[1].tensor
-      local earlier, problem = first[tensor], nil
+      local earlier = first[tensor]
+      local problem
       if earlier then
         problem = difference(tensor.dtype, earlier.result, result)
       elseif value.histogram_of then
