@@ -1,48 +1,33 @@
 """Times cglua beside its peers. The programs take turns, so that a noisy machine is unfair to none."""
 
 import argparse
-import json
 import os
-import pathlib
-import statistics
 import subprocess
 import sys
-import tempfile
-import time
+from statistics import median
 
-HERE = pathlib.Path(__file__).resolve().parent
-PEERS = {"TensorFlow": ("tf", "peer_tf.py"), "PyTorch": ("pt", "peer_torch.py"), "JAX": ("pt", "peer_jax.py")}
-WHOLE_PROCESS = ("mnist", "start")
-WORKLOADS = (*WHOLE_PROCESS, "xor", "mlp", "cnn", "lstm")
+import settings
+from programs import PEERS, Programs
 
-
-def commands(options, workload, log_dir):
-    """The command of each program that has this workload."""
-    extra = [log_dir] if workload == "mnist" else []
-    ours = [HERE / "peer_cglua.lua", workload]
-    if workload == "mnist":
-        ours = [HERE.parent.parent / "examples/mnist.lua", "--log_dir", log_dir]
-    found = {"cglua": [options.cglua, *ours]}
-    for name, (environment, script) in PEERS.items():
-        if (name, workload) != ("JAX", "mnist"):
-            found[name] = [f"{options.tools}/{environment}/bin/python", "-B", HERE / script, workload, *extra]
-    return found
-
-
-def measure(command, workload):
-    """Seconds (of the process, or of one step) and the peak resident megabytes."""
-    with tempfile.TemporaryFile("w+") as output, tempfile.TemporaryFile("w+") as errors:
-        start = time.perf_counter()
-        process = subprocess.Popen(command, stdout=output, stderr=errors)
-        _, status, usage = os.wait4(process.pid, 0)
-        seconds = time.perf_counter() - start
-        output.seek(0)
-        errors.seek(0)
-        if status != 0:
-            sys.exit(f"{' '.join(map(str, command))} failed:\n{errors.read()}")
-        if workload not in WHOLE_PROCESS:
-            seconds = json.loads(output.readlines()[-1])["ms_per_step"] / 1e3
-    return seconds, usage.ru_maxrss * 1024 / 1e6
+# How many times as fast as the fastest peer: required, and aimed at.
+TARGETS = {
+    "mnist": (10, 20),
+    "start": (40, 100),
+    "xor": (10, 30),
+    "mlp": (1.6, 2.5),
+    "cnn": (1.3, 2),
+    "lstm": (1.7, 2.5),
+}
+MOST_MNIST_MEGABYTES, MOST_FOR_TWO_COPIES, MOST_GROWTH = 200, 2.3, 12
+GRAPH_SHAPES = ("chain", "sum", "variables", "layers", "rnn")
+PARTS = (*TARGETS, "growth", "copies")
+VARIANTS = {
+    "mnist": ["data=fashion"],
+    "xor": ["width=64 batch=64"],
+    "mlp": ["data=fashion", "data=dense", "width=100", "width=2048", "batch=1", "batch=32", "batch=1000 data=dense"],
+    "cnn": ["data=fashion", "data=dense", "width=12", "width=48", "batch=8", "batch=200 data=dense"],
+    "lstm": ["rnn=dynamic", "data=dense", "width=50", "width=384", "batch=16", "batch=512"],
+}
 
 
 def show(seconds):
@@ -50,42 +35,151 @@ def show(seconds):
     return f"{seconds * scale:.3g} {unit}"
 
 
-def report(workload, samples):
-    medians = {name: statistics.median(seconds for seconds, _ in runs) for name, runs in samples.items()}
-    for name, runs in samples.items():
-        times, megabytes = zip(*runs, strict=True)
-        spread = f"{show(min(times))} to {show(max(times))}"
-        memory = f"{max(megabytes):.0f} MB" if workload == "mnist" else ""
-        print(f"{workload:6} {name:11} {show(medians[name]):>9}  ({spread})  {memory}")
-    ours = medians.pop("cglua")
-    fastest = min(medians, key=medians.get)
-    print(f"{workload:6} cglua is {medians[fastest] / ours:.1f} times as fast as {fastest}\n", flush=True)
+def times(ratio):
+    return f"{ratio:.0f}x" if ratio >= 99.5 else f"{ratio:.3g}x"
+
+
+def with_range(values, form):
+    return form(median(values)) + (f" ({form(min(values))} to {form(max(values))})" if len(values) > 1 else "")
+
+
+def ratios(numerators, denominators):
+    """One for each round."""
+    return [a / b for a, b in zip(numerators, denominators, strict=True)]
+
+
+def verdict(holds):
+    return "yes" if holds else "NO"
+
+
+def note(label, text):
+    print(f"{label:28} {text}", file=sys.stderr, flush=True)
+
+
+def compare(programs, rounds, workload, words, targets):
+    """The rows of one workload."""
+    label, samples = " ".join([workload, *words]), {name: [] for name in programs.having(workload)}
+    for _ in range(rounds):
+        for name, runs in samples.items():
+            runs.append(programs.measure(name, workload, words))
+    seconds = {name: [run.seconds for run in runs] for name, runs in samples.items()}
+    megabytes = {name: max(run.megabytes for run in runs) for name, runs in samples.items()}
+    for name, values in seconds.items():
+        note(label, f"{name:11} {with_range(values, show)}, {megabytes[name]:.0f} MB")
+    ours, peer, ratio, holds = seconds.pop("cglua"), "", "", ""
+    fastest = min(seconds, key=lambda name: median(seconds[name]), default=None)
+    if fastest:
+        found = ratios(seconds[fastest], ours)
+        peer, ratio = f"{show(median(seconds[fastest]))}, {fastest}", with_range(found, times)
+        holds = verdict(median(found) >= targets[0])
+    rows = [[label, with_range(ours, show), peer, ratio, *map(times, targets), holds]]
+    if workload == "mnist" and not words:
+        own, other = megabytes["cglua"], f"{megabytes[fastest]:.0f} MB, {fastest}" if fastest else ""
+        limit = MOST_MNIST_MEGABYTES
+        rows.append(
+            ["mnist, peak memory", f"{own:.0f} MB", other, "", f"at most {limit} MB", "", verdict(own <= limit)]
+        )
+    return rows
+
+
+def limited_row(label, smaller, larger, most):
+    found = ratios(larger, smaller)
+    note(label, with_range(found, times))
+    shown = [with_range(smaller, show), with_range(larger, show), with_range(found, times)]
+    return [label, *shown, f"at most {times(most)}", verdict(median(found) <= most)]
+
+
+def growth_row(programs, rounds, shape):
+    small, large = [], []
+    for _ in range(max(rounds, 3)):  # these are short
+        before, after = programs.growth(shape, 10_000), programs.growth(shape, 100_000)
+        small.append((before + programs.growth(shape, 10_000)) / 2)
+        large.append(after)
+    return limited_row(shape, small, large, MOST_GROWTH)
+
+
+def copies_row(programs, rounds, words):
+    pairs = [[programs.measure("cglua", "mnist", words, copies).seconds for copies in (1, 2)] for _ in range(rounds)]
+    return limited_row(" ".join(["mnist", *words]), *zip(*pairs, strict=True), MOST_FOR_TWO_COPIES)
+
+
+def table(titles, rows):
+    """As Markdown that is also aligned for a terminal."""
+    widths = [max(map(len, column)) for column in zip(titles, *rows, strict=True)]
+    lines = [titles, ["-" * width for width in widths], *rows]
+    return "".join("| " + " | ".join(map(str.ljust, line, widths)) + " |\n" for line in lines) if rows else ""
+
+
+def read_options():
+    parser = argparse.ArgumentParser(prog="scripts/bench", description=__doc__)
+    add, names = parser.add_argument, {name.lower(): name for name in PEERS}
+    add("parts", nargs="*", help=f"any of {', '.join(PARTS)}; default: all")
+    add("--rounds", type=int, default=3, help="runs of each program; default: 3")
+    add("--peers", default=",".join(names), help="some of %(default)s, or none")
+    add("--variants", action="store_true", help="also measure other widths, batch sizes and data")
+    add("--variants-only", action="store_true", help="measure only those")
+    add(
+        "--set",
+        action="append",
+        default=[],
+        metavar="KEY=VALUE",
+        help="only a variant of your own: width, batch, steps, data (mnist, fashion, dense), rnn (static, dynamic)",
+    )
+    add("--cores", type=int, default=2, help="how many cores the programs may use; default: 2")
+    add("--cglua", required=True, help=argparse.SUPPRESS)
+    add("--tools", required=True, help=argparse.SUPPRESS)
+    options = parser.parse_intermixed_args()
+    options.parts = options.parts or PARTS
+    peers = [name for name in options.peers.lower().split(",") if name != "none"]
+    if not set(options.parts) <= set(PARTS) or not set(peers) <= set(names) or min(options.rounds, options.cores) < 1:
+        parser.error(f"choose from {', '.join(PARTS)}; peers from {', '.join(names)}; and at least one round and core")
+    options.peers = [names[name] for name in peers]
+    try:
+        for part in options.parts if options.set else []:
+            settings.parse("mnist" if part == "copies" else part, options.set)
+    except ValueError as problem:
+        parser.error(str(problem))
+    return options
+
+
+def describe_machine(options):
+    with open("/proc/cpuinfo") as cpus:
+        fields = dict(tuple(part.strip() for part in line.split(":", 1)) for line in cpus if ":" in line)
+    cpu = f"{fields.get('model name')}, family {fields.get('cpu family')}, model {fields.get('model')}"
+    info = subprocess.check_output([options.cglua, "info"], text=True)
+    return f"CPU:             {cpu}; {len(os.sched_getaffinity(0))} cores\n{info}"
 
 
 def main():
-    parser = argparse.ArgumentParser(prog="scripts/bench", description=__doc__)
-    parser.add_argument("workloads", nargs="*", help=f"any of {', '.join(WORKLOADS)}; default: all")
-    parser.add_argument("--rounds", type=int, default=3, help="runs of each program; default: 3")
-    parser.add_argument("--cglua", required=True, help=argparse.SUPPRESS)
-    parser.add_argument("--tools", required=True, help=argparse.SUPPRESS)
-    options = parser.parse_args()
-    if not set(options.workloads) <= set(WORKLOADS) or options.rounds < 1:
-        parser.error(f"choose from {', '.join(WORKLOADS)}, and at least one round")
-
-    info = subprocess.check_output([options.cglua, "info"], text=True)
-    os.environ["CGLUA_DATA"] = info.split("data folder:")[1].strip()
+    options = read_options()
+    os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[: options.cores])
+    machine = describe_machine(options)
+    os.environ["CGLUA_DATA"] = machine.split("data folder:")[1].splitlines()[0].strip()
     subprocess.run([options.cglua, "data", "fetch", "mnist"], stdout=subprocess.DEVNULL, check=True)
-    with open("/proc/cpuinfo") as cpus:
-        fields = dict(tuple(part.strip() for part in line.split(":", 1)) for line in cpus if ":" in line)
-    print(f"CPU: {fields.get('model name')}, family {fields.get('cpu family')}, model {fields.get('model')}")
-    print(f"{info}\nMedians of {options.rounds} runs, with their range.\n", flush=True)
-    for workload in options.workloads or WORKLOADS:
-        samples = {}
-        for _ in range(options.rounds):
-            with tempfile.TemporaryDirectory() as log_dir:
-                for name, command in commands(options, workload, log_dir).items():
-                    samples.setdefault(name, []).append(measure(command, workload))
-        report(workload, samples)
+    programs, rounds = Programs(options.cglua, options.tools, options.peers), options.rounds
+
+    usual, variants, growth, copies = [], [], [], []
+    for part in options.parts:
+        if part in TARGETS and not (options.variants_only or options.set):
+            usual += compare(programs, rounds, part, [], TARGETS[part])
+        if part in TARGETS and options.set:
+            variants += compare(programs, rounds, part, options.set, [1])
+        elif options.variants or options.variants_only:
+            for variant in VARIANTS.get(part, []):
+                variants += compare(programs, rounds, part, variant.split(), [1])
+        if part == "growth" and not options.variants_only:
+            growth = [growth_row(programs, rounds, shape) for shape in GRAPH_SHAPES]
+        if part == "copies" and not options.variants_only:
+            copies = [copies_row(programs, rounds, options.set)]
+
+    tables = [
+        table(["Workload", "cglua", "Fastest peer", "Ratio", "Required", "Aim", "Holds"], usual),
+        table(["Variant", "cglua", "Fastest peer", "Ratio", "Required", "Holds"], variants),
+        table(["Graph", "10,000 nodes", "100,000 nodes", "Ratio", "Required", "Holds"], growth),
+        table(["At once", "One copy", "Two copies", "Ratio", "Required", "Holds"], copies),
+    ]
+    method = f"Medians and ranges over {rounds} round{'s' * (rounds > 1)}. Each ratio is taken within a round.\n"
+    print("", machine, method, *filter(None, tables), sep="\n", end="")
 
 
 main()

@@ -2,29 +2,29 @@
 
 import gzip
 import json
-import os
 import sys
 import time
 
 import numpy as np
+import settings
 
-MNIST = os.path.join(os.environ["CGLUA_DATA"], "mnist")
 
-
-def mnist(split):
-    """Images as float32 [n, 784] in 0..1, and int64 labels."""
+def mnist(split, data):
+    """Images as float32 [n, 784] in 0..1 unless they are dense, and int64 labels."""
 
     def read(name, header):
-        with gzip.open(f"{MNIST}/{split}-{name}-ubyte.gz") as f:
+        with gzip.open(f"{settings.data_folder(data)}/{split}-{name}-ubyte.gz") as f:
             return np.frombuffer(f.read(), np.uint8, offset=header)
 
     images = read("images-idx3", 16).reshape(-1, 784).astype(np.float32) / 255
+    if data == "dense":
+        images = (images - 0.13) / 0.31
     return images, read("labels-idx1", 8).astype(np.int64)
 
 
-def batches(size):
+def batches(size, data):
     """Endless shuffled batches of the 55,000 training examples."""
-    images, labels = (a[5000:] for a in mnist("train"))
+    images, labels = (a[5000:] for a in mnist("train", data))
     rng = np.random.default_rng(0)
     while True:
         order = rng.permutation(len(labels))
@@ -43,13 +43,15 @@ def ms_per_step(step, feeds):
     return {"ms_per_step": round(min(passes[1:]), 4)}
 
 
-def first(count, size):
-    source = batches(size)
+def first(count, size, data):
+    source = batches(size, data)
     return [next(source) for _ in range(count)]
 
 
-XOR = [(np.array([[0, 0], [0, 1], [1, 0], [1, 1]], np.float32), np.array([0, 1, 1, 0]))] * 2000
+def xor(count, size):
+    rows = np.arange(size) % 4
+    return [(np.array([[0, 0], [0, 1], [1, 0], [1, 1]], np.float32)[rows], np.array([0, 1, 1, 0])[rows])] * count
 
 
 def main(workloads):
-    print(json.dumps(workloads[sys.argv[1]](*sys.argv[2:])))
+    print(json.dumps(workloads[sys.argv[1]](**settings.parse(sys.argv[1], sys.argv[2:]))))

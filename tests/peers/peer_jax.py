@@ -1,4 +1,4 @@
-"""The step workloads in JAX, each step one jitted call. Usage: peer_jax.py WORKLOAD"""
+"""The step workloads in JAX, each step one jitted call. Usage: peer_jax.py WORKLOAD [KEY=VALUE...]"""
 
 import common
 import jax
@@ -51,45 +51,52 @@ def start():
     return {"value": float(jnp.float32(1) + 2)}
 
 
-def xor():
+def xor(width, batch, steps):
     return time_training(
-        lambda p, _, x: dense(p[1], jax.nn.relu6(dense(p[0], x))), layers((2, 8), (8, 2)), 0.1, common.XOR, adam=False
+        lambda p, _, x: dense(p[1], jax.nn.relu6(dense(p[0], x))),
+        layers((2, width), (width, 2)),
+        0.1,
+        common.xor(steps, batch),
+        adam=False,
     )
 
 
-def mlp():
+def mlp(width, batch, steps, data):
     return time_training(
         lambda p, key, x: dense(p[1], dropout(key, jax.nn.relu(dense(p[0], x)), 0.9)),
-        layers((784, 500), (500, 10)),
+        layers((784, width), (width, 10)),
         1e-3,
-        common.first(200, 100),
+        common.first(steps, batch, data),
     )
 
 
-def cnn():
+def cnn(width, batch, steps, data):
     def model(p, key, x):
         x = x.reshape(-1, 28, 28, 1)
         for w, b in p[:2]:
             x = jax.lax.conv_general_dilated(x, w, (1, 1), "SAME", dimension_numbers=("NHWC", "HWIO", "NHWC"))
             x = jax.lax.reduce_window(jax.nn.relu(x + b), -jnp.inf, jax.lax.max, (1, 2, 2, 1), (1, 2, 2, 1), "SAME")
-        return dense(p[3], dropout(key, jax.nn.relu(dense(p[2], x.reshape(-1, 3136))), 0.5))
+        return dense(p[3], dropout(key, jax.nn.relu(dense(p[2], x.reshape(-1, 98 * width))), 0.5))
 
     return time_training(
-        model, layers((5, 5, 1, 32), (5, 5, 32, 64), (3136, 1024), (1024, 10)), 1e-4, common.first(10, 50)
+        model,
+        layers((5, 5, 1, width), (5, 5, width, 2 * width), (98 * width, 32 * width), (32 * width, 10)),
+        1e-4,
+        common.first(steps, batch, data),
     )
 
 
-def lstm():
+def lstm(width, batch, steps, data, rnn):
     def model(p, _, x):
         def cell(state, row):
             i, j, f, o = jnp.split(dense(p[0], jnp.concatenate([row, state[1]], 1)), 4, 1)
             c = state[0] * jax.nn.sigmoid(f + 1) + jax.nn.sigmoid(i) * jnp.tanh(j)
             return (c, jnp.tanh(c) * jax.nn.sigmoid(o)), None
 
-        zeros = jnp.zeros((len(x), 128))
+        zeros = jnp.zeros((len(x), width))
         return dense(p[1], jax.lax.scan(cell, (zeros, zeros), x.reshape(-1, 28, 28).swapaxes(0, 1))[0][1])
 
-    return time_training(model, layers((156, 512), (128, 10)), 1e-3, common.first(20, 128))
+    return time_training(model, layers((28 + width, 4 * width), (width, 10)), 1e-3, common.first(steps, batch, data))
 
 
 common.main(globals())

@@ -1,4 +1,4 @@
-"""The benchmark workloads in TensorFlow's graph mode. Usage: peer_tf.py WORKLOAD [LOG_DIR]"""
+"""The benchmark workloads in TensorFlow's graph mode. Usage: peer_tf.py WORKLOAD [KEY=VALUE...]"""
 
 import os
 
@@ -35,42 +35,48 @@ def start():
     return {"value": float(tf.Session().run(tf.constant(1.0) + 2))}
 
 
-def xor():
+def xor(width, batch, steps):
     return time_training(
-        lambda x: dense(tf.nn.relu6(dense(x, 8)), 2), 2, tf.train.GradientDescentOptimizer(0.1), common.XOR
+        lambda x: dense(tf.nn.relu6(dense(x, width)), 2),
+        2,
+        tf.train.GradientDescentOptimizer(0.1),
+        common.xor(steps, batch),
     )
 
 
-def mlp():
+def mlp(width, batch, steps, data):
     return time_training(
-        lambda x: dense(tf.nn.dropout(tf.nn.relu(dense(x, 500)), 0.9), 10),
+        lambda x: dense(tf.nn.dropout(tf.nn.relu(dense(x, width)), 0.9), 10),
         784,
         tf.train.AdamOptimizer(),
-        common.first(200, 100),
+        common.first(steps, batch, data),
     )
 
 
-def cnn():
+def cnn(width, batch, steps, data):
     def model(x):
         x = tf.reshape(x, [-1, 28, 28, 1])
-        for inputs, filters in (1, 32), (32, 64):
+        for inputs, filters in (1, width), (width, 2 * width):
             x = tf.nn.relu(tf.nn.conv2d(x, weights(5, 5, inputs, filters), [1] * 4, "SAME") + biases(filters))
             x = tf.nn.max_pool(x, [1, 2, 2, 1], [1, 2, 2, 1], "SAME")
-        return dense(tf.nn.dropout(tf.nn.relu(dense(tf.reshape(x, [-1, 3136]), 1024)), 0.5), 10)
+        return dense(tf.nn.dropout(tf.nn.relu(dense(tf.reshape(x, [-1, 98 * width]), 32 * width)), 0.5), 10)
 
-    return time_training(model, 784, tf.train.AdamOptimizer(1e-4), common.first(10, 50))
+    return time_training(model, 784, tf.train.AdamOptimizer(1e-4), common.first(steps, batch, data))
 
 
-def lstm():
+def lstm(width, batch, steps, data, rnn):
     def model(x):
-        rows = tf.unstack(tf.reshape(x, [-1, 28, 28]), axis=1)
-        outputs, _ = tf.nn.static_rnn(tf.nn.rnn_cell.BasicLSTMCell(128), rows, dtype=tf.float32)
-        return dense(outputs[-1], 10)
+        rows, cell = tf.reshape(x, [-1, 28, 28]), tf.nn.rnn_cell.BasicLSTMCell(width)
+        if rnn == "dynamic":
+            _, state = tf.nn.dynamic_rnn(cell, rows, dtype=tf.float32)
+        else:
+            _, state = tf.nn.static_rnn(cell, tf.unstack(rows, axis=1), dtype=tf.float32)
+        return dense(state.h, 10)
 
-    return time_training(model, 784, tf.train.AdamOptimizer(), common.first(20, 128))
+    return time_training(model, 784, tf.train.AdamOptimizer(), common.first(steps, batch, data))
 
 
-def mnist(log_dir):
+def mnist(data, steps, log_dir):
     def layer(x, units, name, act):
         with tf.name_scope(name):
             w, b = weights(int(x.shape[1]), units), biases(units)
@@ -103,8 +109,8 @@ def mnist(log_dir):
     merged, sess = tf.summary.merge_all(), tf.Session()
     logs = tf.summary.FileWriter(log_dir + "/train", sess.graph), tf.summary.FileWriter(log_dir + "/test")
     sess.run(tf.global_variables_initializer())
-    source, test = common.batches(100), common.mnist("t10k")
-    for i in range(1000):
+    source, test = common.batches(100, data), common.mnist("t10k", data)
+    for i in range(steps):
         if i % 10 == 0:
             summary, acc = sess.run([merged, accuracy], {x: test[0], labels: test[1], keep: 1})
         else:

@@ -1,4 +1,4 @@
-"""The benchmark workloads in PyTorch. Usage: peer_torch.py WORKLOAD [LOG_DIR]"""
+"""The benchmark workloads in PyTorch. Usage: peer_torch.py WORKLOAD [KEY=VALUE...]"""
 
 import common
 import torch
@@ -21,8 +21,8 @@ def adam(model, rate=1e-3):
     return torch.optim.Adam(model.parameters(), rate, fused=True)
 
 
-def perceptron():
-    model = nn.Sequential(nn.Linear(784, 500), nn.ReLU(), nn.Dropout(0.1), nn.Linear(500, 10))
+def perceptron(width):
+    model = nn.Sequential(nn.Linear(784, width), nn.ReLU(), nn.Dropout(0.1), nn.Linear(width, 10))
     for layer in model[0], model[3]:
         nn.init.trunc_normal_(layer.weight, std=0.1, a=-0.2, b=0.2)
         nn.init.constant_(layer.bias, 0.1)
@@ -33,47 +33,49 @@ def start():
     return {"value": (torch.tensor(1.0) + 2).item()}
 
 
-def xor():
-    model = nn.Sequential(nn.Linear(2, 8), nn.ReLU6(), nn.Linear(8, 2))
-    return time_training(model, torch.optim.SGD(model.parameters(), 0.1), common.XOR)
+def xor(width, batch, steps):
+    model = nn.Sequential(nn.Linear(2, width), nn.ReLU6(), nn.Linear(width, 2))
+    return time_training(model, torch.optim.SGD(model.parameters(), 0.1), common.xor(steps, batch))
 
 
-def mlp():
-    model = perceptron()
-    return time_training(model, adam(model), common.first(200, 100))
+def mlp(width, batch, steps, data):
+    model = perceptron(width)
+    return time_training(model, adam(model), common.first(steps, batch, data))
 
 
-def cnn():
+def cnn(width, batch, steps, data):
     model = nn.Sequential(
         nn.Unflatten(1, (1, 28, 28)),
-        nn.Conv2d(1, 32, 5, padding=2),
+        nn.Conv2d(1, width, 5, padding=2),
         nn.ReLU(),
         nn.MaxPool2d(2),
-        nn.Conv2d(32, 64, 5, padding=2),
+        nn.Conv2d(width, 2 * width, 5, padding=2),
         nn.ReLU(),
         nn.MaxPool2d(2),
         nn.Flatten(),
-        nn.Linear(3136, 1024),
+        nn.Linear(98 * width, 32 * width),
         nn.ReLU(),
         nn.Dropout(0.5),
-        nn.Linear(1024, 10),
+        nn.Linear(32 * width, 10),
     ).to(memory_format=torch.channels_last)
-    return time_training(model, adam(model, 1e-4), common.first(10, 50))
+    return time_training(model, adam(model, 1e-4), common.first(steps, batch, data))
 
 
-def lstm():
-    parts = nn.ModuleList([nn.LSTM(28, 128, batch_first=True), nn.Linear(128, 10)])
-    return time_training(lambda x: parts[1](parts[0](x.view(-1, 28, 28))[0][:, -1]), adam(parts), common.first(20, 128))
+def lstm(width, batch, steps, data, rnn):
+    parts = nn.ModuleList([nn.LSTM(28, width, batch_first=True), nn.Linear(width, 10)])
+    return time_training(
+        lambda x: parts[1](parts[0](x.view(-1, 28, 28))[0][:, -1]), adam(parts), common.first(steps, batch, data)
+    )
 
 
-def mnist(log_dir):
+def mnist(data, steps, log_dir):
     from torch.utils.tensorboard import SummaryWriter
 
-    model = perceptron()
+    model = perceptron(500)
     optimizer = adam(model)
     logs = SummaryWriter(log_dir + "/train"), SummaryWriter(log_dir + "/test")
-    source, test = common.batches(100), common.mnist("t10k")
-    for i in range(1000):
+    source, test = common.batches(100, data), common.mnist("t10k", data)
+    for i in range(steps):
         testing = i % 10 == 0
         x, labels = map(torch.from_numpy, test if testing else next(source))
         model.train(not testing)
