@@ -18,6 +18,8 @@ local PAGES = {
   { "cg.train", "Optimizers, schedules and moving averages" },
   { "cg.summary", "Logs for TensorBoard" },
   { "cg.projector", "Embeddings for TensorBoard" },
+  { "cg.profiler", "Tables of time and memory" },
+  { "cg.timeline", "Chrome traces" },
   { "cg.datasets", "MNIST and tables" },
   { "cg.data", "Input pipelines" },
   { "cg.io", "Record files, and parsing" },
@@ -42,6 +44,7 @@ local RESULT_CLASSES = {
     getmetatable(cg.datasets.mnist.read_data_sets({ fake_data = true }).test),
   },
   ["cg.np"] = { { __name = "Array" } },
+  ["cg.profiler"] = { { __name = "ProfileOptions" }, { __name = "ProfileRow" } },
 }
 
 ---@type table<string, annotations.Function>, table<string, annotations.Function>

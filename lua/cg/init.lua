@@ -49,9 +49,11 @@ local parts = {
   metrics = "cg.metrics",
   nn = function() return lazy.extend(require("cg.nn"), "cg.nn", { "cg.recurrent" }) end,
   np = "cg.np",
+  profiler = "cg.profiler",
   projector = "cg.summary.projector",
   python_io = "cg.io",
   summary = "cg.summary",
+  timeline = "cg.profiler.timeline",
   train = "cg.train",
   confusion_matrix = function()
     return api.wrap("cg.confusion_matrix", require("cg.metrics.confusion").confusion_matrix)
