@@ -1,6 +1,7 @@
 #include "kernels/matmul.h"
 
 #include "base/parallel.h"
+#include "kernels/dense_matmul.h"
 #include "kernels/sparse_matmul.h"
 
 #include <limits.h>
@@ -46,15 +47,8 @@ typedef struct {
 static void multiply_tile(void *context, int64_t index, int worker) {
   (void)worker;
   const tiling *tiles = context;
-  cg_product p = *tiles->whole;
-  int64_t size = (int64_t)cg_dtype_size(p.dtype);
-  int64_t row = index / tiles->tiles_across * tiles->rows,
-          column = index % tiles->tiles_across * tiles->columns;
-  p.a = (const char *)p.a + row * (p.transpose_a ? 1 : p.a_stride) * size;
-  p.b = (const char *)p.b + column * (p.transpose_b ? p.b_stride : 1) * size;
-  p.c = (char *)p.c + (row * p.c_stride + column) * size;
-  p.m = cg_min(tiles->rows, p.m - row);
-  p.n = cg_min(tiles->columns, p.n - column);
+  cg_product p = cg_product_part(tiles->whole, index / tiles->tiles_across * tiles->rows, tiles->rows,
+                                 index % tiles->tiles_across * tiles->columns, tiles->columns, 0, tiles->whole->k);
   tiles->multiply(&p);
 }
 
@@ -74,11 +68,13 @@ static void multiply_tiled(const cg_product *p, void (*multiply)(const cg_produc
 }
 
 bool cg_matmul(const cg_product *p, cg_error *error) {
+  bool is_single = p->dtype == CG_FLOAT32 && p->m > 0 && p->n > 0 && p->k > 0;
+  if (is_single && cg_sparse_matmul_pays(p) && cg_sparse_matmul(p)) return true;
+  if (is_single && (cg_isa_current() != CG_ISA_GENERIC)) return cg_dense_matmul(p, error);
   if ((double)p->m * (double)p->n * (double)p->k <= PLAIN_WORK) {
     cg_matmul_plain(p);
     return true;
   }
-  if (cg_sparse_matmul_pays(p) && cg_sparse_matmul(p)) return true;
   int64_t largest = cg_max(cg_max(p->k, p->a_stride), cg_max(p->b_stride, p->c_stride));
   bool use_blas = cg_is_floating(p->dtype) && largest <= INT_MAX;
   if (use_blas && !cg_blas_load(error)) return false;

@@ -17,17 +17,6 @@ typedef struct {
   bool accumulate;
 } block;
 
-CG_INLINE cg_floats load_up_to(const float *from, int64_t count) {
-  return count >= CG_LANES ? cg_load(from) : cg_load_first(from, count);
-}
-
-CG_INLINE void store_up_to(float *to, cg_floats v, int64_t count) {
-  if (count >= CG_LANES)
-    cg_store(to, v);
-  else
-    cg_store_first(to, v, count);
-}
-
 // Rows past the end repeat the last one, and are not stored.
 CG_INLINE void multiply_rows(const cg_product *p, block part, const cg_floats *panel, int64_t row,
                              const int64_t vectors) {
@@ -50,8 +39,8 @@ CG_INLINE void multiply_rows(const cg_product *p, block part, const cg_floats *p
     float *c = (float *)p->c + (row + r) * p->c_stride + part.column;
     CG_UNROLLED_FOR (int64_t v = 0; v < vectors; v++) {
       int64_t count = v < vectors - 1 ? CG_LANES : part.columns - v * CG_LANES;
-      if (part.accumulate) sums[r][v] += load_up_to(c + v * CG_LANES, count);
-      store_up_to(c + v * CG_LANES, sums[r][v], count);
+      if (part.accumulate) sums[r][v] += cg_load_up_to(c + v * CG_LANES, count);
+      cg_store_up_to(c + v * CG_LANES, sums[r][v], count);
     }
   }
 }
@@ -68,7 +57,7 @@ CG_INLINE void multiply_columns(const cg_product *p, block part, const int64_t *
       offsets[k] = terms ? terms[term] : p->transpose_a ? term * p->a_stride : term;
       const float *b = (const float *)p->b + term * p->b_stride + part.column;
       CG_UNROLLED_FOR (int64_t v = 0; v < vectors; v++)
-        panel[k * vectors + v] = load_up_to(b + v * CG_LANES, part.columns - v * CG_LANES);
+        panel[k * vectors + v] = cg_load_up_to(b + v * CG_LANES, part.columns - v * CG_LANES);
     }
     for (int64_t row = 0; row < p->m; row += ROWS) multiply_rows(p, part, panel, row, vectors);
   }

@@ -76,6 +76,60 @@ CG_INLINE void cg_store_first(float *to, cg_floats v, int64_t count) {
 #endif
 }
 
+CG_INLINE cg_floats cg_load_up_to(const float *from, int64_t count) {
+  return count >= CG_LANES ? cg_load(from) : cg_load_first(from, count);
+}
+
+CG_INLINE void cg_store_up_to(float *to, cg_floats v, int64_t count) {
+  if (count >= CG_LANES)
+    cg_store(to, v);
+  else
+    cg_store_first(to, v, count);
+}
+
+// a[0], b[0], a[1], b[1], ... from the lower halves, or from the upper ones.
+CG_INLINE cg_floats cg_interleave(cg_floats a, cg_floats b, const bool upper) {
+#if CG_VECTOR_BYTES == 64
+  return upper ? __builtin_shufflevector(a, b, 8, 24, 9, 25, 10, 26, 11, 27, 12, 28, 13, 29, 14, 30, 15, 31)
+               : __builtin_shufflevector(a, b, 0, 16, 1, 17, 2, 18, 3, 19, 4, 20, 5, 21, 6, 22, 7, 23);
+#elif CG_VECTOR_BYTES == 32
+  return upper ? __builtin_shufflevector(a, b, 4, 12, 5, 13, 6, 14, 7, 15)
+               : __builtin_shufflevector(a, b, 0, 8, 1, 9, 2, 10, 3, 11);
+#else
+  return upper ? __builtin_shufflevector(a, b, 2, 6, 3, 7) : __builtin_shufflevector(a, b, 0, 4, 1, 5);
+#endif
+}
+
+CG_INLINE void cg_transpose_square(cg_floats rows[CG_LANES]) {
+#if defined(CG_SIMD_AVX2) // whose shuffles are cheap only within each half
+  cg_floats pairs[8], quads[8];
+  CG_UNROLLED_FOR (int k = 0; k < 8; k += 2) {
+    pairs[k] = (cg_floats)_mm256_unpacklo_ps((__m256)rows[k], (__m256)rows[k + 1]);
+    pairs[k + 1] = (cg_floats)_mm256_unpackhi_ps((__m256)rows[k], (__m256)rows[k + 1]);
+  }
+  CG_UNROLLED_FOR (int k = 0; k < 8; k += 2) {
+    int from = k / 4 * 4 + k / 2 % 2;
+    quads[k] = __builtin_shufflevector(pairs[from], pairs[from + 2], 0, 1, 8, 9, 4, 5, 12, 13);
+    quads[k + 1] = __builtin_shufflevector(pairs[from], pairs[from + 2], 2, 3, 10, 11, 6, 7, 14, 15);
+  }
+  CG_UNROLLED_FOR (int k = 0; k < 4; k++) {
+    rows[k] = __builtin_shufflevector(quads[k], quads[k + 4], 0, 1, 2, 3, 8, 9, 10, 11);
+    rows[k + 4] = __builtin_shufflevector(quads[k], quads[k + 4], 4, 5, 6, 7, 12, 13, 14, 15);
+  }
+#else
+  CG_UNROLLED_FOR (int span = 1; span < CG_LANES; span *= 2) {
+    cg_floats mixed[CG_LANES];
+    CG_UNROLLED_FOR (int k = 0; k < CG_LANES; k++) mixed[k] = cg_interleave(rows[k / 2], rows[k / 2 + CG_LANES / 2], k % 2);
+    CG_UNROLLED_FOR (int k = 0; k < CG_LANES; k++) rows[k] = mixed[k];
+  }
+#endif
+}
+
+CG_INLINE float cg_sum_of_lanes(cg_floats v) {
+  CG_UNROLLED_FOR (int span = 1; span < CG_LANES; span *= 2) v = cg_interleave(v, v, false) + cg_interleave(v, v, true);
+  return v[0];
+}
+
 CG_INLINE cg_floats cg_splat(float x) { return x - (cg_floats){0}; }
 
 CG_INLINE cg_floats cg_choose(cg_ints mask, cg_floats yes, cg_floats no) {
