@@ -25,6 +25,8 @@ typedef enum {
   CG_OP_MAY_FORWARD = 1 << 8,
   // Its functions are called later, as a dataset's are, so its inputs are not their parameters.
   CG_OP_DEFERS_FUNCTIONS = 1 << 9,
+  // Output 0 is the sum of the inputs, from the first to the last.
+  CG_OP_SUMS = 1 << 10,
 } cg_op_flag;
 
 // `inputs`, `outputs` and `attrs` are lists of words, under TensorFlow's names:
@@ -50,6 +52,7 @@ typedef struct cg_op {
 
   unsigned flags;
   int variant;                          // tells apart the ops that share their functions
+  const struct cg_row_form *by_rows;    // see rows.h; NULL for an op that is never fused
   const struct cg_signature *signature; // set by cg_op_prepare
 } cg_op;
 

@@ -93,7 +93,7 @@
   X(TanhGrad,       floating, y * (1 - x * x)) \
   X(SigmoidGrad,    floating, y * x * (1 - x))
 
-// Two arguments of one shape: x is the gradient, and y the forward op's input (for Elu and Selu, its result).
+// Two arguments of one shape: x is the gradient, and y the forward op's result (for Softplus and Softsign, its input).
 #define CG_ACTIVATION_BACKWARD_OPS(X) \
   X(ReluGrad,       numeric,  y > 0 ? x : x - x) \
   X(Relu6Grad,      numeric,  ((y > 0) & (y < 6)) ? x : x - x) \

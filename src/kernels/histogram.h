@@ -39,3 +39,10 @@ void cg_histogram_add_plain(double value, cg_bucket_counts counts, cg_moments *m
 
 // `x` may have any numeric type.
 bool cg_histogram_of(const cg_tensor *x, cg_histogram *histogram, cg_error *error);
+
+// The same in numbered parts, which tasks may add in any order. The tally is the data of the buffer, which is
+// NULL when out of memory.
+typedef struct cg_tally cg_tally;
+cg_buffer *cg_tally_new(int64_t parts);
+void cg_tally_add(cg_tally *tally, int64_t part, int worker, const cg_tensor *x, int64_t begin, int64_t end);
+void cg_tally_finish(const cg_tally *tally, cg_histogram *histogram);

@@ -3,6 +3,9 @@
 #include "kernels/copy.h"
 #include "kernels/elementwise.h"
 #include "ops/support/lists.h"
+#include "ops/support/rows.h"
+
+#include <string.h>
 
 static bool infer_add_n(cg_call *call) {
   for (int k = 0; k < call->node->input_count; k++)
@@ -71,17 +74,46 @@ static void select_range(void *context, int64_t begin, int64_t end) {
   }
 }
 
+static bool picks_rows(const cg_call *call) {
+  return call->node->op->infer == infer_select && cg_in(call, 0)->rank == 1 && cg_out(call, 0)->rank > 1;
+}
+
+static void select_rows(void *context, int64_t begin, int64_t end) {
+  const cg_call *call = context;
+  size_t size = cg_tensor_bytes(call->outputs) / (size_t)cg_out(call, 0)->dims[0];
+  for (size_t row = (size_t)begin; row < (size_t)end; row++) {
+    const cg_tensor *chosen = call->inputs[((const uint8_t *)call->inputs[0]->data)[row] ? 1 : 2];
+    memcpy((char *)call->outputs->data + row * size, (const char *)chosen->data + row * size, size);
+  }
+}
+
+// Any other operand would have to be spread out first.
+static bool cut_select(cg_call *call, bool *by_rows) {
+  cg_cuts_like_output(call, by_rows);
+  if (picks_rows(call)) return by_rows[0] = true;
+  for (int k = 0; k < 3; k++)
+    if (cg_tensor_count(call->inputs[k]) != 1 && !cg_shape_equal(cg_in(call, k), cg_out(call, 0)))
+      return false;
+  return true;
+}
+
+static const cg_row_form select_by_rows = {cut_select};
+
 static bool run_select(cg_call *call) {
+  if (picks_rows(call)) {
+    const cg_shape *shape = cg_out(call, 0);
+    cg_parallel_for(shape->dims[0], cg_grain(cg_shape_span(shape, 1, shape->rank)), select_rows, call);
+    return true;
+  }
   selection s = {.out = &call->outputs[0]};
   cg_tensor spread[3] = {0};
-  bool succeeded = true, by_rows = call->node->op->infer == infer_select;
+  bool succeeded = true;
   for (int k = 0; k < 3 && succeeded; k++) {
     cg_tensor operand = *call->inputs[k];
     s.steps[k] = cg_tensor_count(&operand) != 1;
     s.operands[k] = operand.data;
     if (s.steps[k] == 0 || cg_tensor_count(&operand) == cg_tensor_count(s.out)) continue;
-    while (by_rows && operand.shape.rank < s.out->shape.rank)
-      cg_shape_insert(&operand.shape, operand.shape.rank, 1);
+
     succeeded = cg_tensor_new(&spread[k], operand.dtype, s.out->shape, call->error);
     if (succeeded) cg_copy_broadcast(&spread[k], &operand);
     if (succeeded) cg_tensor_retain_strings(&spread[k]);
@@ -93,8 +125,11 @@ static bool run_select(cg_call *call) {
 }
 
 static cg_op ops[] = {
-    {"AddN", "inputs:N*T", "sum:T", "N:int T:numeric|variant", infer_add_n, run_add_n, CG_OP_IN_PLACE},
-    {"Select", "condition:bool t:T e:T", "T", "T:any", infer_select, run_select, CG_OP_MOVES},
-    {"SelectV2", "condition:bool t:T e:T", "T", "T:any", infer_broadcast_select, run_select, CG_OP_MOVES},
+    {"AddN", "inputs:N*T", "sum:T", "N:int T:numeric|variant", infer_add_n, run_add_n,
+     CG_OP_IN_PLACE | CG_OP_SUMS, .by_rows = &cg_rows_like_output},
+    {"Select", "condition:bool t:T e:T", "T", "T:any", infer_select, run_select, CG_OP_MOVES,
+     .by_rows = &select_by_rows},
+    {"SelectV2", "condition:bool t:T e:T", "T", "T:any", infer_broadcast_select, run_select, CG_OP_MOVES,
+     .by_rows = &select_by_rows},
 };
 CG_OP_FAMILY(combine, ops);

@@ -1,6 +1,7 @@
 // The records of the ops in kernels/elementwise_list.h, and Cast.
 #include "kernels/elementwise.h"
 #include "ops/support/infer.h"
+#include "ops/support/rows.h"
 
 static bool run_unary(cg_call *call) {
   cg_unary((cg_unary_function)call->node->op->variant, call->inputs[0], &call->outputs[0]);
@@ -59,6 +60,16 @@ static bool run_cast(cg_call *call) {
   return true;
 }
 
+// Integers may be refused. A binary loop with an exponential rounds its tail differently.
+static bool cut_binary(cg_call *call, bool *by_rows) {
+  const cg_op *op = call->node->op;
+  bool may_fail =
+      (op->run == run_division || op->run == run_power) && !cg_is_floating(call->inputs[0]->dtype);
+  return !may_fail && op->variant != CG_SoftplusGrad && cg_cuts_like_output(call, by_rows);
+}
+
+static const cg_row_form binary_by_rows = {cut_binary};
+
 // How a class of types reads in a signature. TensorFlow's logical ops have no type attribute, and the ops for
 // plain types (the two equalities) also take strings.
 #define TYPE_floating "T"
@@ -70,11 +81,15 @@ static bool run_cast(cg_call *call) {
 #define ATTRS_plain "T:any"
 #define ATTRS_logical ""
 
-#define ONE_INPUT(name, types, result)                                         \
-  {#name,     "x:" TYPE_##types, result,   ATTRS_##types, cg_infer_like_input, \
-   run_unary, CG_OP_IN_PLACE,    CG_##name},
-#define TWO_INPUTS(name, types, result, infer, run) \
-  {#name, "x:" TYPE_##types " y:" TYPE_##types, result, ATTRS_##types, infer, run, CG_OP_IN_PLACE, CG_##name},
+#define ONE_INPUT(name, types, result)                                                \
+  {#name,     "x:" TYPE_##types, result,    ATTRS_##types,       cg_infer_like_input, \
+   run_unary, CG_OP_IN_PLACE,    CG_##name, &cg_rows_like_output},
+#define TWO_INPUTS(name, types, result, infer, run)      \
+  {#name,          "x:" TYPE_##types " y:" TYPE_##types, \
+   result,         ATTRS_##types,                        \
+   infer,          run,                                  \
+   CG_OP_IN_PLACE, CG_##name,                            \
+   &binary_by_rows},
 
 #define UNARY(name, types, ...) ONE_INPUT(name, types, "y:" TYPE_##types)
 #define ACTIVATION(name, types, ...) ONE_INPUT(name, types, "activations:T")
@@ -89,7 +104,7 @@ static bool run_cast(cg_call *call) {
 
 static cg_op ops[] = {
     {"Cast", "x:SrcT", "y:DstT", "SrcT:plain DstT:plain", cg_infer_like_input, run_cast,
-     CG_OP_IN_PLACE | CG_OP_MAY_FORWARD},
+     CG_OP_IN_PLACE | CG_OP_MAY_FORWARD, .by_rows = &cg_rows_like_output},
     // clang-format off
     CG_UNARY_OPS(UNARY)
     CG_ACTIVATION_OPS(ACTIVATION)

@@ -1,6 +1,7 @@
 // Ops that join tensors along an axis, and that take them apart again.
 #include "kernels/copy.h"
 #include "ops/support/infer.h"
+#include "ops/support/rows.h"
 
 // Copies `part` into `whole`, or out of it. Both are seen as rows, one for each index before `axis`; the part
 // starts at `*column` of the whole's rows, which is then moved past it.
@@ -157,14 +158,27 @@ static bool run_split_sizes(cg_call *call) {
   return cg_axis_from_input(call, 2, cg_in(call, 0)->rank, &axis) && split_input(call, 0, axis);
 }
 
+// Along a later axis, the parts have as many rows as the whole. Along the first, they are found not to.
+static bool cut_concat(cg_call *call, bool *by_rows) {
+  for (int k = 0; k < call->node->input_count - 1; k++) by_rows[k] = true;
+  return true;
+}
+
+static bool cut_split(cg_call *call, bool *by_rows) {
+  return by_rows[call->node->op->run == run_split] = true;
+}
+
+static const cg_row_form concat_by_rows = {cut_concat}, split_by_rows = {cut_split};
+
 static cg_op ops[] = {
     {"Pack", "values:N*T", "T", "N:int T:any axis:int=0", infer_pack, run_pack, CG_OP_MOVES},
     {"Unpack", "value:T", "num*T", "num:int T:any axis:int=0", infer_unpack, run_unpack, CG_OP_MOVES},
     {"ConcatV2", "values:N*T axis:Tidx", "T", "N:int T:any Tidx:index=int32", infer_concat, run_concat,
-     CG_OP_MOVES},
+     CG_OP_MOVES, .by_rows = &concat_by_rows},
     {"Split", "split_dim:int32 value:T", "num_split*T", "num_split:int T:any", infer_split, run_split,
-     CG_OP_MOVES},
+     CG_OP_MOVES, .by_rows = &split_by_rows},
     {"SplitV", "value:T size_splits:Tlen split_dim:int32", "num_split*T",
-     "num_split:int T:any Tlen:index=int64", infer_split_sizes, run_split_sizes, CG_OP_MOVES},
+     "num_split:int T:any Tlen:index=int64", infer_split_sizes, run_split_sizes, CG_OP_MOVES,
+     .by_rows = &split_by_rows},
 };
 CG_OP_FAMILY(join, ops);

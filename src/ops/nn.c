@@ -2,6 +2,7 @@
 #include "kernels/elementwise.h"
 #include "kernels/reduce.h"
 #include "ops/support/infer.h"
+#include "ops/support/rows.h"
 
 static bool infer_bias_add(cg_call *call) {
   cg_shape bias, *out = cg_out(call, 0);
@@ -40,7 +41,8 @@ static bool run_l2_loss(cg_call *call) {
 }
 
 static cg_op ops[] = {
-    {"BiasAdd", "value:T bias:T", "T", "T:numeric", infer_bias_add, run_bias_add, CG_OP_IN_PLACE},
+    {"BiasAdd", "value:T bias:T", "T", "T:numeric", infer_bias_add, run_bias_add, CG_OP_IN_PLACE,
+     .by_rows = &cg_rows_like_output},
     {"BiasAddGrad", "out_backprop:T", "T", "T:numeric", infer_bias_add_grad, run_bias_add_grad},
     {"L2Loss", "t:T", "T", "T:floating", cg_infer_scalar, run_l2_loss},
 };

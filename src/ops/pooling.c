@@ -1,5 +1,6 @@
 // Max and average pooling, and their gradients.
 #include "kernels/pooling.h"
+#include "ops/support/rows.h"
 #include "ops/support/window.h"
 
 static const char *const pooled_shape = "the shape of the pooled images";
@@ -58,13 +59,15 @@ static bool run_pool(cg_call *call) {
 #define WINDOW_ATTRS "ksize:ints strides:ints padding:string data_format:string=NHWC"
 
 static cg_op ops[] = {
-    {"MaxPool", "input:T", "T", "T:numeric=float32 " WINDOW_ATTRS, infer_pool, run_pool, 0, CG_POOL_MAX},
+    {"MaxPool", "input:T", "T", "T:numeric=float32 " WINDOW_ATTRS, infer_pool, run_pool, 0, CG_POOL_MAX,
+     &cg_rows_like_output},
     {"MaxPoolGrad", "orig_input:T orig_output:T grad:T", "T", "T:floating=float32 " WINDOW_ATTRS,
-     infer_max_gradient, run_pool, 0, CG_POOL_MAX_GRADIENT},
+     infer_max_gradient, run_pool, 0, CG_POOL_MAX_GRADIENT, &cg_rows_like_output},
     {"MaxPoolGradGrad", "orig_input:T orig_output:T grad:T", "T", "T:floating " WINDOW_ATTRS,
-     infer_max_gradient, run_pool, 0, CG_POOL_WINNERS},
-    {"AvgPool", "value:T", "T", "T:floating " WINDOW_ATTRS, infer_pool, run_pool, 0, CG_POOL_AVERAGE},
+     infer_max_gradient, run_pool, 0, CG_POOL_WINNERS, &cg_rows_like_output},
+    {"AvgPool", "value:T", "T", "T:floating " WINDOW_ATTRS, infer_pool, run_pool, 0, CG_POOL_AVERAGE,
+     &cg_rows_like_output},
     {"AvgPoolGrad", "orig_input_shape:int32 grad:T", "T", "T:floating " WINDOW_ATTRS, infer_average_gradient,
-     run_pool, 0, CG_POOL_AVERAGE_GRADIENT},
+     run_pool, 0, CG_POOL_AVERAGE_GRADIENT, &cg_rows_like_output},
 };
 CG_OP_FAMILY(pooling, ops);

@@ -1,5 +1,6 @@
 // Scalar and histogram summaries, and merging.
 #include "ops/support/summary.h"
+#include "graph/rows.h"
 #include "kernels/histogram.h"
 
 #include <string.h>
@@ -55,20 +56,18 @@ static size_t collapse_buckets(const cg_histogram *histogram, double *limits, do
   return written;
 }
 
-static bool run_histogram(cg_call *call) {
-  cg_histogram histogram;
-  if (!cg_histogram_of(call->inputs[1], &histogram, call->error)) return false;
-  if (histogram.nans > 0 || histogram.infinities > 0) return refuse_non_finite(call, &histogram);
+static bool write_histogram(cg_call *call, const cg_histogram *histogram) {
+  if (histogram->nans > 0 || histogram->infinities > 0) return refuse_non_finite(call, histogram);
   double limits[CG_BUCKETS], counts[CG_BUCKETS];
   Tf__HistogramProto proto = TF__HISTOGRAM_PROTO__INIT;
-  proto.min = histogram.moments.min;
-  proto.max = histogram.moments.max;
-  proto.num = (double)histogram.count;
-  proto.sum = histogram.moments.sum;
-  proto.sum_squares = histogram.moments.sum_squares;
+  proto.min = histogram->moments.min;
+  proto.max = histogram->moments.max;
+  proto.num = (double)histogram->count;
+  proto.sum = histogram->moments.sum;
+  proto.sum_squares = histogram->moments.sum_squares;
   proto.bucket_limit = limits;
   proto.bucket = counts;
-  proto.n_bucket = proto.n_bucket_limit = collapse_buckets(&histogram, limits, counts);
+  proto.n_bucket = proto.n_bucket_limit = collapse_buckets(histogram, limits, counts);
 
   cg_builder builder = {0};
   Tf__Summary summary = cg_summary_begin(&builder, 1);
@@ -77,6 +76,34 @@ static bool run_histogram(cg_call *call) {
   if (value) value->histo = &proto;
   return cg_summary_finish(call, &builder, &summary);
 }
+
+static bool run_histogram(cg_call *call) {
+  cg_histogram histogram;
+  return cg_histogram_of(call->inputs[1], &histogram, call->error) && write_histogram(call, &histogram);
+}
+
+static bool cut_values(cg_call *call, bool *by_rows) {
+  (void)call;
+  return by_rows[1] = true;
+}
+
+static cg_buffer *begin_tally(cg_call *call, int64_t blocks) {
+  (void)call;
+  return cg_tally_new(blocks);
+}
+
+static void tally_block(cg_call *call, const cg_row_block *block) {
+  cg_tally_add(block->shared, block->index, block->worker, call->inputs[1], 0,
+               cg_tensor_count(call->inputs[1]));
+}
+
+static bool finish_tally(cg_call *call, void *tally) {
+  cg_histogram histogram;
+  cg_tally_finish(tally, &histogram);
+  return write_histogram(call, &histogram);
+}
+
+static const cg_row_form histogram_by_rows = {cut_values, begin_tally, tally_block, finish_tally};
 
 // Joins all the input strings at `to`, if that is not NULL. Returns their total size.
 static size_t join_inputs(const cg_call *call, char *to) {
@@ -101,7 +128,7 @@ static bool run_merge(cg_call *call) {
 static cg_op ops[] = {
     {"ScalarSummary", "tags:string values:T", "summary:string", "T:numeric", infer_scalar, run_scalar},
     {"HistogramSummary", "tag:string values:T", "summary:string", "T:numeric=float32", infer_histogram,
-     run_histogram},
+     run_histogram, .by_rows = &histogram_by_rows},
     {"MergeSummary", "inputs:N*string", "summary:string", "N:int", cg_infer_scalar, run_merge},
 };
 CG_OP_FAMILY(summary, ops);

@@ -1,6 +1,7 @@
 // Runs a plan's steps.
 #include "session/plan.h"
 
+#include "session/group.h"
 #include "session/numerics.h"
 
 static bool check_initialized(const cg_plan *plan, cg_run *run, cg_states *states) {
@@ -25,6 +26,7 @@ static bool check_planned_shapes(const cg_plan *plan, const cg_step *step, cg_er
 }
 
 static bool run_step(const cg_plan *plan, const cg_step *step, cg_run *run) {
+  if (step->leads) return cg_group_run(plan, step, run, NULL);
   cg_tensor *outputs = &plan->values[step->first_output];
   if (step->reads_variable) {
     *outputs = cg_tensor_share(&step->state->value);
@@ -47,26 +49,38 @@ static bool run_step(const cg_plan *plan, const cg_step *step, cg_run *run) {
          check_planned_shapes(plan, step, run->error);
 }
 
-static bool run_traced_step(const cg_plan *plan, const cg_step *step, cg_run *run) {
-  cg_trace_entry *entry = &run->entries[run->entry_count];
-  *entry = (cg_trace_entry){.node = step->node, .start = cg_epoch_nanos()};
-  if (!run_step(plan, step, run)) return false;
-  entry->end = cg_epoch_nanos();
-  entry->live_bytes = cg_buffer_statistics().live_bytes;
-  entry->outputs = CG_NEW(run->arena, cg_tensor, step->node->output_count);
-  if (!entry->outputs) return cg_fail_memory(run->error);
+// A part of a sum counts as the end of the step that made its term.
+static bool note_step(const cg_plan *plan, const cg_step *step, int64_t start, int64_t end, cg_run *run) {
+  if (step->is_partial) {
+    if (run->entry_count > 0) run->entries[run->entry_count - 1].end = end;
+    return true;
+  }
+  cg_tensor *outputs = CG_NEW(run->arena, cg_tensor, step->node->output_count);
+  if (!outputs) return cg_fail_memory(run->error);
   for (int k = 0; k < step->node->output_count; k++) {
     const cg_tensor *output = &plan->values[step->first_output + k];
-    entry->outputs[k] = (cg_tensor){.dtype = output->dtype, .shape = output->shape};
+    outputs[k] = (cg_tensor){.dtype = output->dtype, .shape = output->shape};
   }
-  run->entry_count++;
+  run->entries[run->entry_count++] =
+      (cg_trace_entry){step->node, start, end, outputs, cg_buffer_statistics().live_bytes};
   return true;
 }
 
-static bool run_watched_step(const cg_plan *plan, const cg_step *step, cg_run *run) {
+// The members of a group seem to run one after the other, each for its share of the time.
+static bool run_traced(const cg_plan *plan, const cg_step *step, cg_run *run) {
+  int64_t start = cg_epoch_nanos(), nanos[CG_MOST_MEMBERS] = {0};
+  if (!step->leads) return run_step(plan, step, run) && note_step(plan, step, start, cg_epoch_nanos(), run);
+  if (!cg_group_run(plan, step, run, nanos)) return false;
+  for (int k = 0; k < step->leads; start += nanos[k++])
+    if (!note_step(plan, step + k, start, start + nanos[k], run)) return false;
+  return true;
+}
+
+// Numbers are checked only in plans that are not optimized, which have no groups.
+static bool run_watched(const cg_plan *plan, const cg_step *step, cg_run *run) {
   cg_input_ranges ranges;
   bool checked = run->check_numerics && !step->reads_variable && cg_measure_inputs(step, &ranges);
-  if (!(run->trace ? run_traced_step(plan, step, run) : run_step(plan, step, run))) return false;
+  if (!(run->trace ? run_traced(plan, step, run) : run_step(plan, step, run))) return false;
   return !checked || cg_check_outputs(step, &plan->values[step->first_output], &ranges, run);
 }
 
@@ -83,10 +97,11 @@ static bool run_steps(const cg_plan *plan, cg_run *run) {
   bool watched = run->trace || run->check_numerics;
   for (const cg_step *step = plan->steps; step < plan->steps + plan->step_count; step++) {
     if (!cg_may_go_on(&run->runtime, run->error)) return false;
-    if (!(watched ? run_watched_step(plan, step, run) : run_step(plan, step, run)))
+    if (!(watched ? run_watched(plan, step, run) : run_step(plan, step, run)))
       return run->culprit_count == 0 && cg_run_blame(run, step->node, 1); // unless its function has one
     run->culprits = NULL; // the kernel may have handled a failure of its function
     run->culprit_count = 0;
+    for (int members = step->leads; members > 1; members--) release_dead_values(plan, step++);
     release_dead_values(plan, step);
   }
   return !run->runtime.deadline || cg_may_go_on(&run->runtime, run->error);

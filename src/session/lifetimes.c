@@ -32,6 +32,7 @@ static bool mark_inputs(cg_plan *plan, cg_step *step) {
 
 bool cg_find_lifetimes(cg_planner *planner) {
   cg_plan *plan = planner->plan;
+  for (int slot = 0; slot < plan->slot_count; slot++) plan->slots[slot].used = false;
   for (int k = 0; k < plan->fetch_count; k++)
     if (plan->fetch_slots[k] != CG_NO_SLOT) plan->slots[plan->fetch_slots[k]].used = true;
   int first_kept = plan->step_count;

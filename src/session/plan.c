@@ -15,7 +15,8 @@ cg_plan *cg_plan_make(cg_planner *planner) {
   cg_plan *plan = planner->plan = calloc(1, sizeof *plan);
   if (!plan) return (void)cg_fail_memory(planner->run->error), NULL;
   bool made = copy_request(plan, planner->run) && cg_prune(planner) && cg_schedule(planner) &&
-              cg_simplify(planner) && cg_find_lifetimes(planner);
+              cg_simplify(planner) && cg_find_lifetimes(planner) &&
+              (!planner->optimize || (cg_split_sums(planner) && cg_fuse(planner)));
   cg_arena_free(&planner->scratch);
   if (made) return plan;
   cg_plan_free(plan);

@@ -118,7 +118,7 @@ static bool connect(const scheduler *s, entry *e) {
   for (int k = 0; k < node->input_count; k++)
     e->input_slots[k] = cg_node_writes(node, k) ? CG_NO_SLOT : slot_of(s, node->inputs[k], e);
   e->first_output = plan->slot_count;
-  plan->slot_count += node->output_count;
+  plan->slot_count += node->op->flags & CG_OP_SUMS ? node->input_count : node->output_count; // see sums.c
   return e->write < 0 || add_versions(s, e);
 }
 

@@ -36,14 +36,14 @@ local function incoming_where_negative(y, op) return build.op("SelectV2", { y:le
 ---@param name? string
 ---@return cg.Tensor
 function M.relu(features, name) return build.op("Relu", { features }, nil, name) end
-fused_derivative("Relu", false, flat)
+fused_derivative("Relu", true, flat)
 
 ---min(max(features, 0), 6).
 ---@param features cg.TensorLike
 ---@param name? string
 ---@return cg.Tensor
 function M.relu6(features, name) return build.op("Relu6", { features }, nil, name) end
-fused_derivative("Relu6", false, flat)
+fused_derivative("Relu6", true, flat)
 
 ---features if positive, else alpha * features.
 ---@param features cg.TensorLike
