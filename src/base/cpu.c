@@ -11,7 +11,7 @@
 #endif
 
 static const char *const isa_names[CG_ISA_COUNT] = {"generic", "avx2", "avx512"};
-static cg_isa selected_isa = CG_ISA_COUNT;
+static cg_isa selected_isa;
 
 const char *cg_isa_name(cg_isa isa) { return isa_names[isa]; }
 
@@ -26,7 +26,14 @@ cg_isa cg_isa_best(void) {
 #endif
 }
 
-cg_isa cg_isa_current(void) { return selected_isa == CG_ISA_COUNT ? cg_isa_best() : selected_isa; }
+cg_isa cg_isa_current(void) { return selected_isa; }
+
+__attribute__((constructor)) static void select_best_isa(void) {
+#ifdef __x86_64__
+  __builtin_cpu_init();
+#endif
+  selected_isa = cg_isa_best();
+}
 
 bool cg_isa_select(const char *name, cg_error *error) {
   for (cg_isa isa = CG_ISA_GENERIC; isa < CG_ISA_COUNT; isa++) {

@@ -120,8 +120,21 @@ static int finalize_scratch(lua_State *L) {
   return 0;
 }
 
+// A userdata with a finalizer is dear, so the last one is used again if its call has cleared it.
 cg_scratch *cg_lua_push_scratch(lua_State *L) {
-  return cg_lua_new_object(L, sizeof(cg_scratch), "cg.Scratch", finalize_scratch);
+  static char last_made;
+  lua_pushlightuserdata(L, &last_made);
+  lua_rawget(L, LUA_REGISTRYINDEX);
+  cg_scratch *scratch = lua_touserdata(L, -1);
+  if (!scratch || scratch->in_use) {
+    lua_pop(L, 1);
+    scratch = cg_lua_new_object(L, sizeof(cg_scratch), "cg.Scratch", finalize_scratch);
+    lua_pushlightuserdata(L, &last_made);
+    lua_pushvalue(L, -2);
+    lua_rawset(L, LUA_REGISTRYINDEX);
+  }
+  scratch->in_use = true;
+  return scratch;
 }
 
 void *cg_lua_scratch_alloc(lua_State *L, cg_scratch *scratch, size_t count, size_t size) {

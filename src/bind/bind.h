@@ -42,10 +42,11 @@ typedef struct {
   cg_tensor *tensors; // in the arena
   int tensor_count;
   cg_string *string;
+  bool in_use;
 } cg_scratch;
 
 cg_scratch *cg_lua_push_scratch(lua_State *L);
-void cg_scratch_clear(cg_scratch *scratch);
+void cg_scratch_clear(cg_scratch *scratch); // ends its use
 void *cg_lua_scratch_alloc(lua_State *L, cg_scratch *scratch, size_t count, size_t size);
 #define CG_SCRATCH_LIST(L, scratch, type, count) \
   ((type *)cg_lua_scratch_alloc(L, scratch, (size_t)(count), sizeof(type)))

@@ -69,13 +69,11 @@ static bool call_lua(cg_host *host, const char *token, cg_tensor *const *argumen
   return r.succeeded;
 }
 
+void cg_lua_prepare_host(lua_State *L) {
+  lua_pushcfunction(L, serve);
+  lua_setfield(L, LUA_REGISTRYINDEX, "cg.serve");
+}
+
 cg_lua_host cg_lua_host_at(lua_State *L, int dispatcher) {
-  // Making a Lua function can raise, which nothing may do during the run.
-  lua_getfield(L, LUA_REGISTRYINDEX, "cg.serve");
-  if (lua_isnil(L, -1)) {
-    lua_pushcfunction(L, serve);
-    lua_setfield(L, LUA_REGISTRYINDEX, "cg.serve");
-  }
-  lua_pop(L, 1);
   return (cg_lua_host){{call_lua}, L, dispatcher, cg_float_mode_get()};
 }

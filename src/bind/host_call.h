@@ -14,4 +14,7 @@ typedef struct {
   cg_float_mode float_mode; // the script's
 } cg_lua_host;
 
+// Call before any run: making a Lua function can raise, which nothing may do during one.
+void cg_lua_prepare_host(lua_State *L);
+
 cg_lua_host cg_lua_host_at(lua_State *L, int dispatcher);

@@ -1,6 +1,7 @@
 #include "bind/module.h"
 
 #include "bind/array.h"
+#include "bind/host_call.h"
 
 int luaopen_cg_native(lua_State *L) {
   const luaL_Reg *const parts[] = {cg_array_functions,  cg_byte_functions,   cg_example_functions,
@@ -8,6 +9,7 @@ int luaopen_cg_native(lua_State *L) {
                                    cg_json_functions,   cg_op_functions,     cg_proto_functions,
                                    cg_random_functions, cg_record_functions, cg_session_functions,
                                    cg_sort_functions,   cg_system_functions};
+  cg_lua_prepare_host(L);
   lua_newtable(L);
   for (int k = 0; k < CG_COUNT(parts); k++) luaL_register(L, NULL, parts[k]);
   cg_lua_set_string(L, "version", CG_VERSION);

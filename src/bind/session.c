@@ -75,7 +75,8 @@ static bool take_feed(lua_State *L, cg_endpoint tensor, cg_tensor *value, cg_err
 
 // Sorted, since Lua's `pairs` has no fixed order and plans are found by the order of their feeds.
 static void set_feeds(lua_State *L, cg_scratch *scratch, feed *feeds, cg_run *run) {
-  qsort(feeds, (size_t)run->feed_count, sizeof *feeds, by_tensor);
+  if (run->feed_count > 2 || (run->feed_count == 2 && by_tensor(&feeds[0], &feeds[1]) > 0))
+    qsort(feeds, (size_t)run->feed_count, sizeof *feeds, by_tensor);
   cg_endpoint *tensors = CG_SCRATCH_LIST(L, scratch, cg_endpoint, run->feed_count);
   cg_tensor **values = CG_SCRATCH_LIST(L, scratch, cg_tensor *, run->feed_count);
   for (int k = 0; k < run->feed_count; k++) {
@@ -115,13 +116,17 @@ static void push_trace_entry(lua_State *L, const cg_trace_entry *entry) {
   }
 }
 
+static void push_result(lua_State *L, const cg_tensor *result) {
+  if (result->data)
+    cg_lua_push_value(L, result);
+  else
+    lua_pushboolean(L, true);
+}
+
 static int push_results(lua_State *L, const cg_run *run) {
   lua_createtable(L, run->fetch_count, 0);
   for (int k = 0; k < run->fetch_count; k++) {
-    if (run->results[k].data)
-      cg_lua_push_value(L, &run->results[k]);
-    else
-      lua_pushboolean(L, true);
+    push_result(L, &run->results[k]);
     lua_rawseti(L, -2, k + 1);
   }
   if (!run->trace) return 1;
@@ -139,6 +144,16 @@ static void check_fetchable(lua_State *L, const cg_run *run) {
       cg_lua_raisef(L, CG_TYPE_ERROR,
                     "'%s:%d' is a handle, which has no value in Lua; fetch an op that reads from it",
                     fetch->node->name, fetch->index);
+}
+
+static cg_run new_run(lua_State *L, const session_object *object, cg_lua_host *host, int timeout_index,
+                      cg_scratch *scratch, cg_error *error) {
+  int64_t timeout = cg_lua_check_int(L, timeout_index, 0, INT32_MAX, "a timeout in milliseconds");
+  return (cg_run){.runtime = {.host = &host->host,
+                              .deadline = timeout > 0 ? cg_monotonic_nanos() + timeout * 1000000 : 0},
+                  .check_numerics = object->check_numerics,
+                  .arena = &scratch->arena,
+                  .error = error};
 }
 
 static bool run_session(session_object *object, cg_run *run) {
@@ -160,15 +175,10 @@ static int run(lua_State *L) {
   cg_lua_collect_if_due(L);
   cg_scratch *scratch = cg_lua_push_scratch(L);
   session_object *object = check_open_session(L);
-  int64_t timeout = cg_lua_check_int(L, TIMEOUT, 0, INT32_MAX, "a timeout in milliseconds");
   cg_error error;
   cg_lua_host host = cg_lua_host_at(L, DISPATCHER);
-  cg_run run = {.runtime.host = &host.host,
-                .trace = lua_toboolean(L, TRACE),
-                .check_numerics = object->check_numerics,
-                .arena = &scratch->arena,
-                .error = &error};
-  if (timeout > 0) run.runtime.deadline = cg_monotonic_nanos() + timeout * 1000000;
+  cg_run run = new_run(L, object, &host, TIMEOUT, scratch, &error);
+  run.trace = lua_toboolean(L, TRACE);
   run.fetches = cg_lua_check_endpoints(L, FETCHES, object->graph, false, scratch, &run.fetch_count);
   check_fetchable(L, &run);
   const cg_endpoint *fed = cg_lua_check_endpoints(L, FEEDS, object->graph, true, scratch, &run.feed_count);
@@ -193,6 +203,109 @@ static int run(lua_State *L) {
   return count;
 }
 
+enum { KEYS = 2, GIVEN_FETCHES, GIVEN_FEEDS, GIVEN_TIMEOUT, GIVEN_DISPATCHER, MOST_GIVEN = 16 };
+
+// Replaces the value on top of the stack by its key, if the Session has met it.
+static bool find_known(lua_State *L, const cg_graph *graph, cg_endpoint *endpoint) {
+  lua_rawget(L, KEYS);
+  if (lua_type(L, -1) != LUA_TNUMBER) return false;
+  *endpoint = cg_lua_check_endpoint(L, -1, graph, false);
+  return true;
+}
+
+static bool is_plain_table(lua_State *L, int index) {
+  bool has_metatable = lua_getmetatable(L, index);
+  lua_pop(L, has_metatable);
+  return !has_metatable && lua_istable(L, index);
+}
+
+// Up to MOST_GIVEN.
+static int count_entries(lua_State *L, int index) {
+  int count = 0, top = lua_gettop(L);
+  for (lua_pushnil(L); count < MOST_GIVEN && lua_istable(L, index) && lua_next(L, index); lua_pop(L, 1))
+    count++;
+  lua_settop(L, top);
+  return count;
+}
+
+// For a list or a map, leaves its keys on the stack, in the order of the fetches.
+static bool find_fetches(lua_State *L, const cg_graph *graph, cg_endpoint *fetches, int *count) {
+  if (!is_plain_table(L, GIVEN_FETCHES)) {
+    lua_pushvalue(L, GIVEN_FETCHES);
+    return find_known(L, graph, &fetches[(*count)++]);
+  }
+  for (lua_pushnil(L); lua_next(L, GIVEN_FETCHES); lua_pushvalue(L, -1)) {
+    bool is_in_order = lua_type(L, -2) == LUA_TSTRING ||
+                       (lua_type(L, -2) == LUA_TNUMBER && lua_tonumber(L, -2) == *count + 1);
+    if (!is_in_order || *count == MOST_GIVEN || !find_known(L, graph, &fetches[(*count)++])) return false;
+    lua_pop(L, 1);
+  }
+  return true;
+}
+
+static bool find_feeds(lua_State *L, const cg_graph *graph, cg_scratch *scratch, cg_run *run) {
+  feed feeds[MOST_GIVEN];
+  if (lua_isnil(L, GIVEN_FEEDS)) return true;
+  if (!is_plain_table(L, GIVEN_FEEDS)) return false;
+  for (lua_pushnil(L); lua_next(L, GIVEN_FEEDS); lua_pop(L, 1)) {
+    lua_pushvalue(L, -2);
+    cg_endpoint tensor;
+    if (run->feed_count == MOST_GIVEN || !find_known(L, graph, &tensor) || tensor.index == CG_WHOLE_NODE)
+      return false;
+    lua_pop(L, 1);
+    cg_tensor *value = &scratch->tensors[scratch->tensor_count++];
+    feeds[run->feed_count++] = (feed){tensor, value};
+    if (!take_feed(L, tensor, value, run->error)) return false;
+  }
+  set_feeds(L, scratch, feeds, run);
+  return true;
+}
+
+static int push_known_results(lua_State *L, const cg_run *run, int first_key, bool is_single) {
+  lua_pushboolean(L, true);
+  bool is_list = run->fetch_count > 0 && lua_type(L, first_key) == LUA_TNUMBER;
+  if (!is_single) lua_createtable(L, is_list ? run->fetch_count : 0, is_list ? 0 : run->fetch_count);
+  for (int k = 0; k < run->fetch_count; k++) {
+    if (!is_single) lua_pushvalue(L, first_key + k);
+    push_result(L, &run->results[k]);
+    if (!is_single) lua_rawset(L, -3);
+  }
+  return 2;
+}
+
+// The usual run, which makes no Lua value but its results. It takes the fetches and feeds as the script gave
+// them, if they are not nested and `keys` has them all.
+//
+// run_known(session, keys, fetches, feeds, timeout, dispatcher)
+//   -> true and the results, in the form of the fetches
+//   -> or a failure as from `run`; or nothing, if `run` is needed
+static int run_known(lua_State *L) {
+  lua_settop(L, GIVEN_DISPATCHER);
+  luaL_checktype(L, KEYS, LUA_TTABLE);
+  luaL_checkstack(L, MOST_GIVEN + 16, "too many fetches");
+  cg_lua_collect_if_due(L);
+  cg_scratch *scratch = cg_lua_push_scratch(L);
+  session_object *object = check_open_session(L);
+  cg_error error;
+  cg_lua_host host = cg_lua_host_at(L, GIVEN_DISPATCHER);
+  cg_endpoint fetches[MOST_GIVEN];
+  cg_run run = new_run(L, object, &host, GIVEN_TIMEOUT, scratch, &error);
+  run.fetches = fetches;
+  int first_key = lua_gettop(L) + 1, count = 0;
+  bool is_single = !is_plain_table(L, GIVEN_FETCHES);
+  if (find_fetches(L, object->graph, fetches, &run.fetch_count)) {
+    check_fetchable(L, &run);
+    run.results = scratch->tensors =
+        CG_SCRATCH_LIST(L, scratch, cg_tensor, run.fetch_count + count_entries(L, GIVEN_FEEDS));
+    scratch->tensor_count = run.fetch_count;
+    if (find_feeds(L, object->graph, scratch, &run))
+      count = run_session(object, &run) ? push_known_results(L, &run, first_key, is_single)
+                                        : push_run_failure(L, &run);
+  }
+  cg_scratch_clear(scratch);
+  return count;
+}
+
 // plans_made(session) -> how many times it has had to plan
 static int plans_made(lua_State *L) {
   lua_pushnumber(L, (double)cg_session_plans_made(check_open_session(L)->session));
@@ -200,9 +313,6 @@ static int plans_made(lua_State *L) {
 }
 
 const luaL_Reg cg_session_functions[] = {
-    {"new_session", new_session},
-    {"close_session", close_session},
-    {"run", run},
-    {"plans_made", plans_made},
-    {NULL, NULL},
+    {"new_session", new_session}, {"close_session", close_session}, {"run", run},
+    {"run_known", run_known},     {"plans_made", plans_made},       {NULL, NULL},
 };

@@ -106,7 +106,28 @@ static void binary_range(void *context, int64_t begin, int64_t end) {
   }
 }
 
+// Small operands of which one is a single value, or a run that the other repeats, need no walk over axes.
+static bool run_simply(cg_binary_loop *loop, const cg_tensor *x, const cg_tensor *y, cg_tensor *out) {
+  int64_t count = cg_tensor_count(out), x_count = cg_tensor_count(x), y_count = cg_tensor_count(y);
+  if (count == 0 || count > cg_grain(1) || (x_count < count && y_count < count)) return false;
+  int64_t run = cg_min(x_count, y_count);
+  if (run == count || run == 1) {
+    loop(x->data, y->data, out->data, count,
+         run == count   ? CG_REPEAT_NEITHER
+         : x_count == 1 ? CG_REPEAT_X
+                        : CG_REPEAT_Y);
+    return true;
+  }
+  if (y_count != run || size_from_end(&y->shape, 1) != run) return false;
+  size_t x_bytes = (size_t)run * cg_dtype_size(x->dtype), out_bytes = (size_t)run * cg_dtype_size(out->dtype);
+  char *from = x->data, *to = out->data;
+  for (int64_t done = 0; done < count; done += run, from += x_bytes, to += out_bytes)
+    loop(from, y->data, to, run, CG_REPEAT_NEITHER);
+  return true;
+}
+
 void cg_broadcast_loop(cg_binary_loop *loop, const cg_tensor *x, const cg_tensor *y, cg_tensor *out) {
+  if (run_simply(loop, x, y, out)) return;
   binary_job job;
   job.loop = loop;
   job.x = x->data;

@@ -69,7 +69,7 @@ static int64_t list_by_position(const job *j, int64_t first, int64_t end, int64_
   const float *from = (const float *)j->c->outputs->data + first * j->filters + filter;
   int64_t count = 0, most = cg_min(end - first, TILE_POSITIONS);
   for (to->starts[0] = 0; count < most && to->starts[count] + filters <= TILE_ENTRIES; count++)
-    to->starts[count + 1] = kernels->list_nonzeros(from + count * j->filters, (int32_t)filters, 1,
+    to->starts[count + 1] = kernels->list_nonzeros(from + count * j->filters, (int32_t)filters,
                                                    (cg_nonzeros){to->terms, to->values}, to->starts[count]);
   return count;
 }

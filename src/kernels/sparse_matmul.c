@@ -1,34 +1,33 @@
 #include "kernels/sparse_matmul.h"
 
 #include "base/parallel.h"
+#include "kernels/dense_matmul.h"
 #include "tensor/buffer.h"
 
 #include <stdatomic.h>
 
-// Rows are listed a block at a time, and a batch of blocks is multiplied before the next is listed.
-enum { BLOCK_ROWS = 32, BATCH_ELEMENTS = 1 << 20, GROUP_BLOCKS = 8 };
-enum { FEWEST_ROWS = 16, FEWEST_COLUMNS = 48, FEWEST_TERMS = 32, MOST_TERMS = 1 << 14, SAMPLES = 1024 };
-static const double most_density = 0.3;
+// A task's part of `c` is met again for each block of terms, so it must fit the second-level cache.
+enum { BLOCK_TERMS = 112, WIDEST_PANEL = 64, TASK_ROWS = 192, TASK_COLUMNS = 512, SPARE_ENTRIES = 16 };
+enum { FEWEST_ROWS = 16, FEWEST_COLUMNS = 48, FEWEST_TERMS = 32, FEWEST_WORK = 1 << 19, SAMPLES = 256 };
+static const double most_density = 0.5;
 
 typedef struct {
-  int32_t starts[BLOCK_ROWS + 1];
-  int32_t storage[]; // the terms, then the values
-} block;
+  _Alignas(64) float panel[BLOCK_TERMS * WIDEST_PANEL];
+  float turned[TASK_ROWS * BLOCK_TERMS]; // a block of a transposed `a`
+  float values[TASK_ROWS * (BLOCK_TERMS + 1) + SPARE_ENTRIES];
+  int32_t terms[TASK_ROWS * (BLOCK_TERMS + 1) + SPARE_ENTRIES], starts[TASK_ROWS + 1];
+} workspace;
 
 typedef struct {
   const cg_product *product;
-  const cg_sparse_table *kernels;
-  int64_t first_row, rows, groups;
-  int64_t panel_columns, panel_floats, block_entries, block_bytes;
-  char *blocks;
-  float *panels;                        // one for each worker
-  int64_t packed_panel[CG_MAX_THREADS]; // 1 + the panel that each worker holds
+  int64_t rows, columns, terms, column_tasks;
+  workspace *spaces; // one for each worker
   atomic_bool met_non_finite;
 } job;
 
 bool cg_sparse_matmul_pays(const cg_product *p) {
   if (p->dtype != CG_FLOAT32 || p->accumulate || p->m < FEWEST_ROWS || p->n < FEWEST_COLUMNS ||
-      p->k < FEWEST_TERMS || p->k > MOST_TERMS)
+      p->k < FEWEST_TERMS || (double)p->m * (double)p->n * (double)p->k < FEWEST_WORK)
     return false;
   uint64_t rows = (uint64_t)(p->transpose_a ? p->k : p->m),
            columns = (uint64_t)(p->transpose_a ? p->m : p->k);
@@ -41,69 +40,60 @@ bool cg_sparse_matmul_pays(const cg_product *p) {
   return nonzeros <= most_density * SAMPLES;
 }
 
-static block *block_at(const job *j, int64_t index) { return (block *)(j->blocks + index * j->block_bytes); }
-
-static cg_nonzeros list_of(const job *j, block *rows) {
-  return (cg_nonzeros){rows->storage, (float *)(rows->storage + j->block_entries)};
-}
-
-static void list_block(void *context, int64_t index, int worker) {
-  (void)worker;
-  const job *j = context;
-  const cg_product *p = j->product;
-  block *to = block_at(j, index);
-  to->starts[0] = 0;
-  for (int64_t r = 0; r < cg_min(BLOCK_ROWS, j->rows - index * BLOCK_ROWS); r++) {
-    int64_t row = j->first_row + index * BLOCK_ROWS + r;
-    const float *a = (const float *)p->a + row * (p->transpose_a ? 1 : p->a_stride);
-    int64_t stride = p->transpose_a ? p->a_stride : 1;
-    to->starts[r + 1] = j->kernels->list_nonzeros(a, (int32_t)p->k, stride, list_of(j, to), to->starts[r]);
+static void list_block(cg_product block, workspace *space, cg_row_lists lists) {
+  if (block.transpose_a) {
+    cg_product as_b = {
+        .n = block.k, .k = block.m, .b = block.a, .b_stride = block.a_stride, .transpose_b = true};
+    block.a_stride = cg_round_up(block.k, cg_dense_kernels()->lanes);
+    block.a = space->turned;
+    cg_dense_kernels()->pack(&as_b, block.a_stride, space->turned);
   }
+  cg_sparse_kernels()->list_rows(&block, lists);
 }
 
-// One panel of columns for one group of blocks. A worker's successive tasks mostly share their panel.
-static void multiply_group(void *context, int64_t task, int worker) {
+static void multiply_task(void *context, int64_t task, int worker) {
   job *j = context;
+  workspace *space = &j->spaces[worker];
+  cg_row_lists lists = {{space->terms, space->values}, space->starts};
+  cg_product p = cg_product_part(j->product, task / j->column_tasks * j->rows, j->rows,
+                                 task % j->column_tasks * j->columns, j->columns, 0, j->product->k);
+  int64_t width = cg_sparse_kernels()->panel_columns;
+  for (int64_t term = 0; term < p.k && !atomic_load(&j->met_non_finite); term += j->terms) {
+    list_block(cg_product_part(&p, 0, p.m, 0, p.n, term, j->terms), space, lists);
+    for (int64_t column = 0; column < p.n; column += width) {
+      cg_product block = cg_product_part(&p, 0, p.m, column, width, term, j->terms);
+      bool wraps = column + width >= p.n, is_last = wraps && term + j->terms >= p.k;
+      cg_product next = is_last ? block
+                                : cg_product_part(&p, 0, p.m, wraps ? 0 : column + width, width,
+                                                  wraps ? term + j->terms : term, j->terms);
+      if (!cg_dense_kernels()->pack(&block, width, space->panel)) atomic_store(&j->met_non_finite, true);
+      cg_sparse_kernels()->multiply(&block, lists, space->panel, is_last ? NULL : &next);
+    }
+  }
+}
+
+// Listing costs a task less than packing, so the threads share the columns unless there are rows enough.
+static void cut_into_tasks(job *j) {
   const cg_product *p = j->product;
-  int64_t panel_index = task / j->groups, first_block = task % j->groups * GROUP_BLOCKS;
-  int64_t column = panel_index * j->panel_columns, columns = cg_min(j->panel_columns, p->n - column);
-  float *panel = j->panels + worker * j->panel_floats;
-  if (j->packed_panel[worker] != panel_index + 1) {
-    if (!j->kernels->pack(p, column, columns, panel)) atomic_store(&j->met_non_finite, true);
-    j->packed_panel[worker] = panel_index + 1;
-  }
-  if (atomic_load(&j->met_non_finite)) return;
-  for (int64_t index = first_block; index < first_block + GROUP_BLOCKS && index * BLOCK_ROWS < j->rows;
-       index++) {
-    block *from = block_at(j, index);
-    float *c = (float *)p->c + (j->first_row + index * BLOCK_ROWS) * p->c_stride + column;
-    int64_t rows = cg_min(BLOCK_ROWS, j->rows - index * BLOCK_ROWS);
-    j->kernels->multiply(list_of(j, from), from->starts, rows, panel, columns, c, p->c_stride);
-  }
+  int64_t threads = cg_thread_count(), row_tasks = cg_ceil_div(p->m, TASK_ROWS),
+          panels = cg_ceil_div(p->n, WIDEST_PANEL);
+  int64_t column_tasks = cg_ceil_div(p->n, TASK_COLUMNS);
+  if (row_tasks >= threads || panels < threads)
+    row_tasks = cg_round_up(row_tasks, threads);
+  else
+    column_tasks = cg_round_up(column_tasks, threads);
+  j->rows = cg_ceil_div(p->m, row_tasks);
+  j->columns = cg_ceil_div(panels, column_tasks) * WIDEST_PANEL;
+  j->column_tasks = cg_ceil_div(p->n, j->columns);
 }
 
 bool cg_sparse_matmul(const cg_product *p) {
-  job j = {.product = p, .kernels = cg_sparse_kernels()};
-  int64_t lanes = j.kernels->lanes, vectors = cg_ceil_div(p->n, lanes);
-  j.panel_columns = cg_ceil_div(vectors, cg_ceil_div(vectors, j.kernels->most_vectors)) * lanes;
-  j.panel_floats = cg_round_up(p->k * j.panel_columns, 16);
-  j.block_entries = BLOCK_ROWS * p->k + lanes;
-  j.block_bytes = cg_round_up((int64_t)(sizeof(block) + 2 * sizeof(float) * (size_t)j.block_entries), 64);
-  int64_t batch_blocks = cg_ceil_div(cg_min(p->m, BATCH_ELEMENTS / p->k), BLOCK_ROWS);
-  cg_buffer *blocks = cg_buffer_new((size_t)(batch_blocks * j.block_bytes));
-  cg_buffer *panels = cg_buffer_new((size_t)(cg_thread_count() * j.panel_floats) * sizeof(float));
-  bool done = blocks && panels;
-  for (; done && j.first_row < p->m; j.first_row += j.rows) {
-    j.blocks = blocks->data;
-    j.panels = (float *)panels->data;
-    j.rows = cg_min(batch_blocks * BLOCK_ROWS, p->m - j.first_row);
-    int64_t block_count = cg_ceil_div(j.rows, BLOCK_ROWS);
-    j.groups = cg_ceil_div(block_count, GROUP_BLOCKS);
-    cg_parallel_tasks(block_count, list_block, &j);
-    cg_parallel_tasks(cg_ceil_div(p->n, j.panel_columns) * j.groups, multiply_group, &j);
-    done = !atomic_load(&j.met_non_finite);
-  }
-  cg_buffer_release(panels);
-  cg_buffer_release(blocks);
-  return done;
+  job j = {p, .terms = cg_round_up(cg_ceil_div(p->k, cg_ceil_div(p->k, BLOCK_TERMS)), 16)};
+  cut_into_tasks(&j);
+  cg_buffer *spaces = cg_buffer_new((size_t)cg_thread_count() * sizeof(workspace));
+  if (!spaces) return false;
+  j.spaces = (workspace *)spaces->data;
+  cg_parallel_tasks(cg_ceil_div(p->m, j.rows) * j.column_tasks, multiply_task, &j);
+  cg_buffer_release(spaces);
+  return !atomic_load(&j.met_non_finite);
 }

@@ -1,7 +1,8 @@
 // A float32 product that skips the zeros of its first operand, such as blank pixels or what follows a ReLU.
 //
-// Each row of `a` becomes a list of its non-zeros. `b` is packed a panel of columns at a time; a row's sums
-// for one panel stay in registers while the list picks which rows of the panel to add.
+// It goes through the terms a block at a time. Each row of `a` becomes a list of its non-zeros there. A panel
+// of `b` is packed so that it stays in the first-level cache, and a row's sums stay in registers while its
+// list picks which rows of the panel to add.
 #pragma once
 
 #include "kernels/blas.h"
@@ -13,20 +14,24 @@ typedef struct {
   float *values;
 } cg_nonzeros;
 
+// Row r has the entries from starts[r] up to starts[r + 1].
 typedef struct {
-  int lanes, most_vectors; // a panel is 1 .. most_vectors vectors wide
+  cg_nonzeros entries;
+  int32_t *starts;
+} cg_row_lists;
 
-  // Appends the non-zeros of x[0], x[stride], ... to a list of `listed` entries, and returns its new length.
-  // The list needs room for `lanes` entries more than it can get.
-  int32_t (*list_nonzeros)(const float *x, int32_t count, int64_t stride, cg_nonzeros list, int32_t listed);
+typedef struct {
+  int panel_columns;
 
-  // Copies columns [column, column + columns) of b to panel[k, vectors * lanes], padded with zeros.
-  // Returns whether they were all finite.
-  bool (*pack)(const cg_product *product, int64_t column, int64_t columns, float *panel);
+  // Appends the non-zeros of x to a list of `listed` entries, and returns its new length. The list needs room
+  // for 16 entries more than it can get.
+  int32_t (*list_nonzeros)(const float *x, int32_t count, cg_nonzeros list, int32_t listed);
 
-  // c[rows, columns] from the lists: row r has the entries from starts[r] up to starts[r + 1].
-  void (*multiply)(cg_nonzeros list, const int32_t *starts, int64_t rows, const float *panel, int64_t columns,
-                   float *c, int64_t c_stride);
+  // The lists of `a`, which is not transposed. They need room for k + 1 entries a row, and 16 more.
+  void (*list_rows)(const cg_product *product, cg_row_lists lists);
+
+  // For n <= panel_columns. Meanwhile it fetches the `b` of `next`, which may be NULL, into the cache.
+  void (*multiply)(const cg_product *product, cg_row_lists lists, const float *panel, const cg_product *next);
 } cg_sparse_table;
 CG_DECLARE_SIMD(cg_sparse_table, cg_sparse_kernels)
 

@@ -4,10 +4,8 @@
 
 enum { SINGLE, BATCHED };
 
-static bool is_transposed(const cg_call *call, int input) {
-  static const char *const attrs[2][2] = {{"transpose_a", "transpose_b"}, {"adj_x", "adj_y"}};
-  return cg_int_attr(call, attrs[call->node->op->variant][input]);
-}
+// Both ops list these attributes first.
+static bool is_transposed(const cg_call *call, int input) { return call->node->attrs[input].integer; }
 
 // The number of rows (axis 0) or columns (axis 1) of an operand's matrices, after transposing.
 static int64_t side(const cg_call *call, int input, int axis) {
@@ -67,6 +65,12 @@ static bool run_product(cg_call *call) {
   p.a_stride = p.transpose_a ? p.m : p.k;
   p.b_stride = p.transpose_b ? p.k : p.n;
   p.c_stride = p.n;
+  if (out->shape.rank == 2) {
+    p.a = a->data;
+    p.b = b->data;
+    p.c = out->data;
+    return cg_matmul(&p, call->error);
+  }
   cg_shape batch = batch_of(&out->shape);
   for (int64_t index = 0; index < cg_shape_count(&batch) && p.m * p.n > 0; index++) {
     p.a = matrix_at(a, &batch, index);
@@ -80,7 +84,7 @@ static bool run_product(cg_call *call) {
 static cg_op ops[] = {
     {"MatMul", "a:T b:T", "product:T", "transpose_a:bool=false transpose_b:bool=false T:numeric",
      infer_product, run_product, 0, SINGLE},
-    {"BatchMatMulV2", "x:T y:T", "T", "T:numeric adj_x:bool=false adj_y:bool=false", infer_product,
+    {"BatchMatMulV2", "x:T y:T", "T", "adj_x:bool=false adj_y:bool=false T:numeric", infer_product,
      run_product, 0, BATCHED},
 };
 CG_OP_FAMILY(matmul, ops);

@@ -10,7 +10,7 @@
 static int input_named(const cg_call *call, const char *name) {
   const cg_signature *signature = call->node->op->signature;
   for (int k = signature->input_count - 1; k >= 0; k--)
-    if (strcmp(signature->inputs[k].name, name) == 0) return k;
+    if (signature->inputs[k].name[0] == name[0] && strcmp(signature->inputs[k].name, name) == 0) return k;
   return CG_ANY;
 }
 

@@ -25,6 +25,7 @@ local M = {}
 ---@field _callbacks table<string, cg.Callback>
 ---@field _callback_failure? { raised: any, message: string }
 ---@field _dispatcher function
+---@field _keys table<any, integer> For each fetch or feed that it has met, the key of its Tensor or Operation.
 ---@field _placed integer How many of the graph's nodes have been found to ask for a device that exists.
 ---@overload fun(target?: string, graph?: cg.Graph, config?: cg.ConfigProto): cg.Session
 local Session = class.new("Session")
@@ -39,7 +40,7 @@ function Session:init(target, graph, config)
   local optimize, threads =
     settings.optimize and not settings.check_numerics, self._config.intra_op_parallelism_threads
   self._handle = native.new_session(self.graph._handle, optimize, threads, settings.check_numerics)
-  self._runs, self._placed = 0, 0
+  self._runs, self._placed, self._keys = 0, 0, setmetatable({}, { __mode = "k" })
   self._callbacks, self._dispatcher = {}, callbacks.dispatcher(self)
 end
 
@@ -59,19 +60,29 @@ function Session:_place_new_nodes()
   self._placed = #self.graph._operations
 end
 
----@param graph cg.Graph
 ---@param value any
 ---@return cg.Tensor|cg.Operation
-local function element_of(graph, value)
-  if type(value) == "table" and rawget(value, "_key") and value.graph == graph then return value end
-  return graph:as_graph_element(value)
+function Session:_element_of(value)
+  local is_own = type(value) == "table" and rawget(value, "_key") and value.graph == self.graph
+  local element = is_own and value or self.graph:as_graph_element(value)
+  self._keys[value] = element._key
+  return element
 end
 
----@param graph cg.Graph
+---@param fetches cg.Nest
+---@return (cg.Tensor|cg.Operation)[]
+function Session:_flatten_fetches(fetches)
+  local elements = nest.flatten(fetches)
+  for k, fetch in ipairs(elements) do
+    elements[k] = self:_element_of(fetch)
+  end
+  return elements
+end
+
 ---@param feed_dict any
 ---@return cg.Tensor[] tensors
 ---@return any[] values
-local function flatten_feeds(graph, feed_dict)
+function Session:_flatten_feeds(feed_dict)
   local tensors, values = {}, {}
   if feed_dict == nil then return tensors, values end
   if not build.is_list(feed_dict) or feed_dict[1] ~= nil then
@@ -86,7 +97,7 @@ local function flatten_feeds(graph, feed_dict)
     )
   end
   local function add(key, value)
-    local tensor = element_of(graph, key)
+    local tensor = self:_element_of(key)
     if not tensor.op then
       errors.raise(
         "TypeError",
@@ -108,6 +119,22 @@ local function flatten_feeds(graph, feed_dict)
   return tensors, values
 end
 
+---@param fetches (cg.Tensor|cg.Operation)[]
+---@param fed cg.Tensor[]
+---@param code string
+---@param message string
+---@param fault string
+---@param names string[] Of the nodes at fault.
+function Session:_raise_failure(fetches, fed, code, message, fault, names)
+  callbacks.raise_if_the_cause(self, message)
+  local culprits = {}
+  for k, name in ipairs(names) do
+    culprits[k] = self.graph._by_name[name]
+  end
+  local failed = { code = code, message = message, culprits = culprits, fetches = fetches, fed = fed, number = self._runs }
+  error(run_errors.of_run(fault, failed), 0)
+end
+
 ---Computes the fetches, and returns their values in the same nesting. A scalar comes back as a Lua number,
 ---boolean or string, anything larger as an Array, and an Operation as `true`.
 ---
@@ -121,11 +148,8 @@ end
 ---@return any
 function Session:run(fetches, feed_dict, options, run_metadata)
   if not self._handle then errors.raise("RuntimeError", "Attempted to use a closed Session.") end
-  local graph, elements = self.graph, nest.flatten(fetches)
-  for k, fetch in ipairs(elements) do
-    elements[k] = element_of(graph, fetch)
-  end
-  local fed, values = flatten_feeds(graph, feed_dict)
+  local graph, elements = self.graph, self:_flatten_fetches(fetches)
+  local fed, values = self:_flatten_feeds(feed_dict)
   local traced = run_metadata and options and options.trace_level > 0
   local timeout = options and options.timeout_in_ms ~= 0 and options.timeout_in_ms
     or self._config.operation_timeout_in_ms
@@ -146,19 +170,7 @@ function Session:run(fetches, feed_dict, options, run_metadata)
   end
   local code = trace
   if fault == "feed" then error(run_errors.of_feed(fed[culprits], values[culprits], code, message), 0) end
-  callbacks.raise_if_the_cause(self, message)
-  for k, name in ipairs(culprits) do
-    culprits[k] = graph._by_name[name]
-  end
-  local failed = {
-    code = code,
-    message = message,
-    culprits = culprits,
-    fetches = elements,
-    fed = fed,
-    number = self._runs,
-  }
-  error(run_errors.of_run(fault, failed), 0)
+  self:_raise_failure(elements, fed, code, message, fault, culprits)
 end
 
 ---Calls `body(session)` with this as the default Session, for `eval`, and returns its results.
@@ -186,6 +198,27 @@ end
 function Session:__tostring() return self._handle and "<cg.Session>" or "<cg.Session, closed>" end
 
 M.Session = api.publish(Session)
+
+local checked_run = Session.run
+
+---A run like an earlier one needs none of the checks and lists above, which would cost more than a small graph.
+---@param self any
+---@param fetches any
+---@param feed_dict any
+---@param ... any
+---@return any
+local function run(self, fetches, feed_dict, ...)
+  local handle = type(self) == "table" and select("#", ...) == 0 and rawget(self, "_keys") and self._handle
+  if not handle or self._placed < #self.graph._operations then return checked_run(self, fetches, feed_dict, ...) end
+  local succeeded, results, message, fault, culprits =
+    native.run_known(handle, self._keys, fetches, feed_dict, self._config.operation_timeout_in_ms, self._dispatcher)
+  if not succeeded and not results then return checked_run(self, fetches, feed_dict) end
+  self._runs = self._runs + 1
+  if succeeded then return results end
+  self:_raise_failure(self:_flatten_fetches(fetches), (self:_flatten_feeds(feed_dict)), results, message, fault, culprits)
+end
+rawset(Session, "run", run)
+api.originals[run] = checked_run
 
 ---A Session that is the default one until it is closed, so that `x:eval()` and `op:run()` need no argument.
 ---@class cg.InteractiveSession: cg.Session

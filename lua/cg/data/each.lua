@@ -2,7 +2,6 @@
 local Graph = require("cg.core.graph").Graph
 local Iterator = require("cg.data.iterator")
 local Session = require("cg.core.session").Session
-local api = require("cg.core.api")
 local build = require("cg.core.build")
 local copying = require("cg.data.copying")
 local dtypes = require("cg.core.dtypes")
@@ -15,7 +14,7 @@ local M = {}
 local ITERATORS_BEFORE_COLLECTING = 16
 
 local ONE_DATASET = elements.declared(dtypes.variant, {})
-local run = api.originals[Session.run]
+local run = Session.run
 
 ---@class cg.data.Loops
 ---@field session cg.Session
