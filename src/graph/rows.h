@@ -7,7 +7,7 @@
 enum { CG_MOST_ROW_OPERANDS = 12 }; // inputs, and outputs
 
 typedef struct {
-  int64_t index, first_row;
+  int64_t first_row;
   int worker;
   void *shared; // the data of the buffer from `begin`
 } cg_row_block;
@@ -20,7 +20,7 @@ typedef struct cg_row_form {
 
   // The rest may be NULL. This runs before the blocks, and returns memory for them to share, or NULL for none
   // left.
-  cg_buffer *(*begin)(cg_call *call, int64_t blocks);
+  cg_buffer *(*begin)(cg_call *call);
 
   // Runs in a task, on a call whose tensors have only the block's rows. Without it, the op's kernel does,
   // and then must not allocate.

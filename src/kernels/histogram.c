@@ -6,7 +6,7 @@
 #include <math.h>
 #include <string.h>
 
-enum { CHUNK = 1 << 14 };
+enum { CHUNK = 1 << 14, FEWEST_PART_ELEMENTS = 256 };
 
 static const cg_moments no_values = {DBL_MAX, -DBL_MAX, 0, 0};
 
@@ -32,16 +32,9 @@ int cg_histogram_bucket(double value) {
   return first;
 }
 
-static void fold(cg_moments *total, cg_moments part) {
-  total->min = part.min < total->min ? part.min : total->min;
-  total->max = part.max > total->max ? part.max : total->max;
-  total->sum += part.sum;
-  total->sum_squares += part.sum_squares;
-}
-
 void cg_histogram_add_plain(double value, cg_bucket_counts counts, cg_moments *moments) {
   counts[0][cg_histogram_bucket(value)]++;
-  fold(moments, (cg_moments){value, value, value, value * value});
+  cg_fold_moments(moments, (cg_moments){value, value, value, value * value});
 }
 
 typedef struct {
@@ -53,20 +46,27 @@ typedef struct {
 } worker_counts;
 
 struct cg_tally {
-  int64_t parts;
+  int64_t part_size, parts;
   int workers;
   cg_moments *moments; // by part, so that they are summed in one order
   worker_counts of[];
 };
 
-cg_buffer *cg_tally_new(int64_t parts) {
+bool cg_tally_goes_by_rows(const cg_shape *shape) {
+  int64_t row = cg_shape_span(shape, 1, shape->rank);
+  return row >= FEWEST_PART_ELEMENTS && row <= 4 * (int64_t)CHUNK;
+}
+
+cg_buffer *cg_tally_new(const cg_shape *shape) {
   cg_histogram_limits();
+  int64_t part_size = cg_tally_goes_by_rows(shape) ? cg_shape_span(shape, 1, shape->rank) : CHUNK;
+  int64_t parts = cg_ceil_div(cg_shape_count(shape), part_size);
   int workers = parts > 1 ? cg_thread_count() : 1;
   cg_buffer *buffer = cg_buffer_new(sizeof(cg_tally) + (size_t)workers * sizeof(worker_counts) +
                                     (size_t)parts * sizeof(cg_moments));
   if (!buffer) return NULL;
   cg_tally *tally = (cg_tally *)buffer->data;
-  *tally = (cg_tally){parts, workers, (cg_moments *)&tally->of[workers]};
+  *tally = (cg_tally){part_size, parts, workers, (cg_moments *)&tally->of[workers]};
   for (worker_counts *own = tally->of; own < tally->of + workers; own++)
     memset(own, 0, offsetof(worker_counts, counts));
   return buffer;
@@ -91,28 +91,31 @@ static void make_room(worker_counts *own, int64_t count) {
   own->pending += count;
 }
 
-void cg_tally_add(cg_tally *tally, int64_t part, int worker, const cg_tensor *x, int64_t begin, int64_t end) {
-  worker_counts *own = &tally->of[worker];
+static cg_moments add_part(worker_counts *own, const cg_tensor *x, int64_t begin, int64_t end) {
   cg_moments moments = no_values;
-  for (int64_t first = begin, last; first < end; first = last) {
-    last = cg_min(first + CHUNK, end);
-    make_room(own, last - first);
-    if (x->dtype == CG_FLOAT32)
-      cg_histogram_kernels()->add_floats((const float *)x->data + first, last - first, own->counts, &moments);
-    else
-      for (int64_t at = first; at < last; at++)
-        cg_histogram_add_plain(cg_tensor_get_double(x, at), own->counts, &moments);
-  }
+  make_room(own, end - begin);
+  if (x->dtype == CG_FLOAT32)
+    cg_histogram_kernels()->add_floats((const float *)x->data + begin, end - begin, own->counts, &moments);
+  else
+    for (int64_t at = begin; at < end; at++)
+      cg_histogram_add_plain(cg_tensor_get_double(x, at), own->counts, &moments);
   for (int64_t at = begin; at < end && !isfinite(moments.sum); at++) {
     own->nans += isnan(cg_tensor_get_double(x, at)) != 0;
     own->infinities += isinf(cg_tensor_get_double(x, at)) != 0;
   }
-  tally->moments[part] = moments;
+  return moments;
+}
+
+void cg_tally_add(cg_tally *tally, int64_t first_part, int worker, const cg_tensor *x) {
+  for (int64_t begin = 0, count = cg_tensor_count(x); begin < count; begin += tally->part_size)
+    tally->moments[first_part++] =
+        add_part(&tally->of[worker], x, begin, cg_min(begin + tally->part_size, count));
 }
 
 void cg_tally_finish(const cg_tally *tally, cg_histogram *histogram) {
   *histogram = (cg_histogram){.moments = no_values};
-  for (int64_t part = 0; part < tally->parts; part++) fold(&histogram->moments, tally->moments[part]);
+  for (int64_t part = 0; part < tally->parts; part++)
+    cg_fold_moments(&histogram->moments, tally->moments[part]);
   for (const worker_counts *own = tally->of; own < tally->of + tally->workers; own++) {
     add_counts(own, histogram->buckets);
     for (int k = 0; k < CG_BUCKETS && own->has_spilled; k++) histogram->buckets[k] += own->spilled[k];
@@ -125,20 +128,24 @@ void cg_tally_finish(const cg_tally *tally, cg_histogram *histogram) {
 typedef struct {
   const cg_tensor *x;
   cg_tally *tally;
+  int64_t task_parts;
 } job;
 
-static void count_chunk(void *context, int64_t chunk, int worker) {
+static void add_parts(void *context, int64_t task, int worker) {
   const job *j = context;
-  cg_tally_add(j->tally, chunk, worker, j->x, chunk * CHUNK,
-               cg_min((chunk + 1) * CHUNK, cg_tensor_count(j->x)));
+  int64_t size = j->task_parts * j->tally->part_size;
+  cg_tensor run = *j->x;
+  run.data = (char *)run.data + (size_t)(task * size) * cg_dtype_size(run.dtype);
+  run.shape = cg_vector_shape(cg_min(size, cg_tensor_count(j->x) - task * size));
+  cg_tally_add(j->tally, task * j->task_parts, worker, &run);
 }
 
 bool cg_histogram_of(const cg_tensor *x, cg_histogram *histogram, cg_error *error) {
-  int64_t chunks = cg_ceil_div(cg_tensor_count(x), CHUNK);
-  cg_buffer *tally = cg_tally_new(chunks);
+  cg_buffer *tally = cg_tally_new(&x->shape);
   if (!tally) return cg_fail_memory(error);
   job j = {x, (cg_tally *)tally->data};
-  cg_parallel_tasks(chunks, count_chunk, &j);
+  j.task_parts = cg_max(CHUNK / j.tally->part_size, 1);
+  cg_parallel_tasks(cg_ceil_div(j.tally->parts, j.task_parts), add_parts, &j);
   cg_tally_finish(j.tally, histogram);
   cg_buffer_release(tally);
   return true;

@@ -9,12 +9,19 @@ enum {
   CG_POSITIVE_LIMITS = 774,
   CG_ZERO_BUCKET = CG_POSITIVE_LIMITS + 2, // holds [0, 1e-12)
   CG_BUCKETS = 2 * CG_POSITIVE_LIMITS + 3,
-  CG_COUNT_COPIES = 4, // neighbouring values count in different copies, so a run of zeros does not stall
+  CG_COUNT_COPIES = 4, // neighbouring values count in different copies, so a run of equal ones does not stall
 };
 
 typedef struct {
   double min, max, sum, sum_squares;
 } cg_moments;
+
+static inline void cg_fold_moments(cg_moments *total, cg_moments part) {
+  total->min = part.min < total->min ? part.min : total->min;
+  total->max = part.max > total->max ? part.max : total->max;
+  total->sum += part.sum;
+  total->sum_squares += part.sum_squares;
+}
 
 typedef struct {
   cg_moments moments;
@@ -40,9 +47,10 @@ void cg_histogram_add_plain(double value, cg_bucket_counts counts, cg_moments *m
 // `x` may have any numeric type.
 bool cg_histogram_of(const cg_tensor *x, cg_histogram *histogram, cg_error *error);
 
-// The same in numbered parts, which tasks may add in any order. The tally is the data of the buffer, which is
-// NULL when out of memory.
+// The same for a tensor whose parts tasks add in any order. A part is a row if the shape goes by rows. The
+// sums are formed part by part, so their bits depend on the shape alone.
 typedef struct cg_tally cg_tally;
-cg_buffer *cg_tally_new(int64_t parts);
-void cg_tally_add(cg_tally *tally, int64_t part, int worker, const cg_tensor *x, int64_t begin, int64_t end);
+bool cg_tally_goes_by_rows(const cg_shape *shape);
+cg_buffer *cg_tally_new(const cg_shape *shape); // the tally is its data; NULL when out of memory
+void cg_tally_add(cg_tally *tally, int64_t first_part, int worker, const cg_tensor *parts);
 void cg_tally_finish(const cg_tally *tally, cg_histogram *histogram);

@@ -43,9 +43,7 @@ static bool run_push_back(cg_call *call) {
          cg_list_set(list, list->count - 1, call->inputs[1], call->error);
 }
 
-static bool infer_pop_back(cg_call *call) {
-  return infer_list(call) && cg_item_shape_input(call, 1, cg_out(call, 1));
-}
+static bool infer_pop_back(cg_call *call) { return infer_list(call) && cg_infer_item(call, 1, 1); }
 
 static bool run_pop_back(cg_call *call) {
   cg_shape shape;
@@ -55,9 +53,7 @@ static bool run_pop_back(cg_call *call) {
          cg_list_resize(list, list->count - 1, call->error);
 }
 
-static bool infer_get_item(cg_call *call) {
-  return infer_list(call) && cg_item_shape_input(call, 2, cg_out(call, 0));
-}
+static bool infer_get_item(cg_call *call) { return infer_list(call) && cg_infer_item(call, 2, 0); }
 
 static bool run_get_item(cg_call *call) {
   const cg_list *list = cg_input_list(call);

@@ -35,8 +35,7 @@ static bool cut_random(cg_call *call, bool *by_rows) {
   return call->node->op->variant != TRUNCATED_NORMAL && row_bytes(call) % STREAM_BLOCK_BYTES == 0;
 }
 
-static cg_buffer *reserve_for_blocks(cg_call *call, int64_t blocks) {
-  (void)blocks;
+static cg_buffer *reserve_for_blocks(cg_call *call) {
   cg_buffer *shared = cg_buffer_new(sizeof(cg_stream));
   if (shared) *(cg_stream *)shared->data = stream_for_output(call);
   return shared;

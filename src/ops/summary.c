@@ -83,18 +83,13 @@ static bool run_histogram(cg_call *call) {
 }
 
 static bool cut_values(cg_call *call, bool *by_rows) {
-  (void)call;
-  return by_rows[1] = true;
+  return by_rows[1] = cg_tally_goes_by_rows(cg_in(call, 1));
 }
 
-static cg_buffer *begin_tally(cg_call *call, int64_t blocks) {
-  (void)call;
-  return cg_tally_new(blocks);
-}
+static cg_buffer *begin_tally(cg_call *call) { return cg_tally_new(cg_in(call, 1)); }
 
 static void tally_block(cg_call *call, const cg_row_block *block) {
-  cg_tally_add(block->shared, block->index, block->worker, call->inputs[1], 0,
-               cg_tensor_count(call->inputs[1]));
+  cg_tally_add(block->shared, block->first_row, block->worker, call->inputs[1]);
 }
 
 static bool finish_tally(cg_call *call, void *tally) {

@@ -23,7 +23,7 @@ static void cut(const cg_operand *operand, char *scratch, int64_t first_row, int
 static void run_block(void *context, int64_t index, int worker) {
   const job *j = context;
   const cg_group *group = j->group;
-  cg_row_block block = {index, index * group->block_rows, worker};
+  cg_row_block block = {index * group->block_rows, worker};
   int64_t rows = cg_min(group->block_rows, group->rows - block.first_row);
   char *scratch = j->scratch + worker * group->scratch_bytes;
   cg_tensor parts[2 * CG_MOST_ROW_OPERANDS], *inputs[CG_MOST_ROW_OPERANDS];
@@ -63,7 +63,7 @@ static bool begin_member(job *j, int member, cg_call call) {
     }
   }
   if (!call.node->op->by_rows->begin) return true;
-  j->shared[member] = call.node->op->by_rows->begin(&call, cg_ceil_div(j->group->rows, j->group->block_rows));
+  j->shared[member] = call.node->op->by_rows->begin(&call);
   return j->shared[member] || cg_fail_memory(call.error);
 }
 

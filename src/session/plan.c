@@ -1,5 +1,7 @@
 #include "session/plan.h"
 
+#include "tensor/list.h"
+
 #include <stdlib.h>
 
 static bool copy_request(cg_plan *plan, const cg_run *run) {
@@ -8,7 +10,11 @@ static bool copy_request(cg_plan *plan, const cg_run *run) {
   plan->fetches = cg_arena_copy(&plan->arena, run->fetches, (size_t)run->fetch_count * sizeof(cg_endpoint));
   plan->feeds = cg_arena_copy(&plan->arena, run->feeds, (size_t)run->feed_count * sizeof(cg_endpoint));
   plan->fetch_slots = CG_NEW(&plan->arena, int, run->fetch_count);
-  return (plan->fetches && plan->feeds && plan->fetch_slots) || cg_fail_memory(run->error);
+  plan->item_shapes = CG_NEW(&plan->arena, cg_shape, run->feed_count);
+  for (int k = 0; plan->item_shapes && k < run->feed_count; k++)
+    plan->item_shapes[k] = cg_list_usual_shape(run->feed_values[k]);
+  return (plan->item_shapes && plan->fetches && plan->feeds && plan->fetch_slots) ||
+         cg_fail_memory(run->error);
 }
 
 cg_plan *cg_plan_make(cg_planner *planner) {
@@ -40,7 +46,11 @@ bool cg_plan_serves(const cg_plan *plan, const cg_run *run) {
       !same_endpoints(plan->fetches, run->fetches, run->fetch_count) ||
       !same_endpoints(plan->feeds, run->feeds, run->feed_count))
     return false;
-  for (int k = 0; k < run->feed_count; k++)
+  for (int k = 0; k < run->feed_count; k++) {
     if (!cg_shape_equal(&plan->slots[k].shape, &run->feed_values[k]->shape)) return false;
+    if (run->feed_values[k]->dtype != CG_VARIANT) continue;
+    cg_shape items = cg_list_usual_shape(run->feed_values[k]);
+    if (!cg_shape_equal(&plan->item_shapes[k], &items)) return false;
+  }
   return true;
 }

@@ -35,7 +35,8 @@ typedef struct cg_plan {
   cg_arena arena;
   int fetch_count, feed_count;
   cg_endpoint *fetches, *feeds;
-  int *fetch_slots; // CG_NO_SLOT for a fetched node
+  cg_shape *item_shapes; // for each feed, its cg_list_usual_shape
+  int *fetch_slots;      // CG_NO_SLOT for a fetched node
 
   int step_count, slot_count;
   cg_step *steps;

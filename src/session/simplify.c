@@ -2,6 +2,8 @@
 // constants, skips identities, and lets a step stand in for later ones that would compute the same.
 #include "session/plan.h"
 
+#include "tensor/list.h"
+
 enum { FOLDED_ELEMENTS = 1 << 14 };
 
 typedef struct {
@@ -125,6 +127,16 @@ static void note_reshaped_variables(cg_planner *planner) {
   }
 }
 
+// A fed list is described by an empty one that knows the shape of its items, so that a loop's body is planned
+// for that shape.
+static bool describe_items(cg_tensor *description, cg_shape items, cg_error *error) {
+  if (items.rank == CG_ANY) return true;
+  cg_list *list = cg_list_new(description, CG_NO_DTYPE, CG_ANY_SHAPE, 0, error);
+  if (list) cg_list_note_shape(list, items);
+  description->partial = true;
+  return list != NULL;
+}
+
 bool cg_simplify(cg_planner *planner) {
   cg_plan *plan = planner->plan;
   simplifier s = {.planner = planner, .seen_mask = 15};
@@ -137,6 +149,7 @@ bool cg_simplify(cg_planner *planner) {
     const cg_tensor *fed = planner->run->feed_values[k];
     plan->values[k] = (cg_tensor){.dtype = fed->dtype, .shape = fed->shape};
     plan->slots[k].shape = fed->shape;
+    if (!describe_items(&plan->values[k], plan->item_shapes[k], planner->run->error)) return false;
   }
   note_reshaped_variables(planner);
   for (int k = 0; k < plan->step_count; k++)

@@ -30,14 +30,21 @@ bool cg_list_resize(cg_list *list, int64_t count, cg_error *error) {
 cg_list *cg_list_new(cg_tensor *handle, cg_dtype dtype, cg_shape item_shape, int64_t count, cg_error *error) {
   cg_list *list = cg_handle_new(handle, CG_VARIANT, &list_class, sizeof *list, error);
   if (!list) return NULL;
-  *list = (cg_list){.dtype = dtype, .item_shape = item_shape};
+  *list = (cg_list){.dtype = dtype, .item_shape = item_shape, .usual_shape = CG_ANY_SHAPE};
   if (cg_list_resize(list, count, error)) return list;
   cg_tensor_release(handle);
   return NULL;
 }
 
-cg_list *cg_list_copy(cg_tensor *handle, const cg_list *source, cg_error *error) {
+static cg_list *new_like(cg_tensor *handle, const cg_list *source, cg_error *error) {
   cg_list *list = cg_list_new(handle, source->dtype, source->item_shape, source->count, error);
+  if (list) list->usual_shape = source->usual_shape;
+  if (list) list->has_had_items = source->has_had_items;
+  return list;
+}
+
+cg_list *cg_list_copy(cg_tensor *handle, const cg_list *source, cg_error *error) {
+  cg_list *list = new_like(handle, source, error);
   for (int64_t k = 0; list && k < list->count; k++) list->items[k] = cg_tensor_share(&source->items[k]);
   return list;
 }
@@ -50,24 +57,36 @@ cg_list *cg_list_of(const cg_tensor *handle, cg_dtype dtype, cg_error *error) {
   return NULL;
 }
 
+void cg_list_note_shape(cg_list *list, cg_shape shape) {
+  list->usual_shape =
+      !list->has_had_items || cg_shape_equal(&list->usual_shape, &shape) ? shape : CG_ANY_SHAPE;
+  list->has_had_items = true;
+}
+
 bool cg_list_set(cg_list *list, int64_t index, const cg_tensor *item, cg_error *error) {
   if (!cg_shape_compatible(&item->shape, &list->item_shape))
     return cg_fail(error, CG_INVALID_ARGUMENT,
                    "the elements have shape %s, but the one for index %" PRId64 " has %s",
                    CG_SHAPE_TEXT(&list->item_shape), index, CG_SHAPE_TEXT(&item->shape));
+  cg_list_note_shape(list, item->shape);
+  cg_tensor shared = cg_tensor_share(item);
   cg_tensor_release(&list->items[index]);
-  list->items[index] = cg_tensor_share(item);
+  list->items[index] = shared;
   return true;
 }
 
 bool cg_list_zeros_like(cg_tensor *handle, const cg_tensor *source, cg_error *error) {
   const cg_list *original = cg_list_of(source, CG_NO_DTYPE, error);
-  cg_list *list =
-      original ? cg_list_new(handle, original->dtype, original->item_shape, original->count, error) : NULL;
+  cg_list *list = original ? new_like(handle, original, error) : NULL;
   for (int64_t k = 0; list && k < list->count; k++) {
     const cg_tensor *item = &original->items[k];
     list->items[k] = (cg_tensor){.dtype = item->dtype, .shape = item->shape};
     if (item->dtype == CG_VARIANT && !cg_list_zeros_like(&list->items[k], item, error)) return false;
   }
   return list != NULL;
+}
+
+cg_shape cg_list_usual_shape(const cg_tensor *value) {
+  bool is_list = value->buffer && value->buffer->object_class == &list_class;
+  return is_list ? ((const cg_list *)value->data)->usual_shape : CG_ANY_SHAPE;
 }

@@ -8,6 +8,13 @@ bool cg_item_shape_input(cg_call *call, int input, cg_shape *shape) {
   return cg_in(call, input)->rank == 0 || cg_sizes_from_input(call, input, shape);
 }
 
+bool cg_infer_item(cg_call *call, int shape_input, int output) {
+  if (!cg_item_shape_input(call, shape_input, cg_out(call, output))) return false;
+  cg_shape usual = cg_list_usual_shape(call->inputs[0]);
+  cg_shape_merge(cg_out(call, output), &usual);
+  return true;
+}
+
 const cg_list *cg_input_list(const cg_call *call) {
   bool is_typed = cg_has_attr(call, "element_dtype");
   return cg_list_of(call->inputs[0], is_typed ? (cg_dtype)cg_int_attr(call, "element_dtype") : CG_NO_DTYPE,
@@ -39,6 +46,7 @@ bool cg_read_item(const cg_call *call, const cg_list *list, int64_t index, cg_sh
     return true;
   }
   cg_shape_merge(&shape, own);
+  cg_shape_merge(&shape, &list->usual_shape);
   for (int64_t k = 0; k < list->count && !cg_shape_is_known(&shape); k++)
     if (list->items[k].dtype && cg_shape_compatible(&shape, &list->items[k].shape))
       shape = list->items[k].shape;
@@ -86,6 +94,7 @@ static bool add_list(const cg_call *call, cg_list *sum, const cg_tensor *handle)
   if (term->count != sum->count)
     return cg_invalid(call, "lists of %" PRId64 " and %" PRId64 " elements cannot be added", sum->count,
                       term->count);
+  if (term->has_had_items) cg_list_note_shape(sum, term->usual_shape);
   for (int64_t k = 0; k < sum->count; k++)
     if (!add_item(call, &sum->items[k], &term->items[k])) return false;
   return true;

@@ -7,6 +7,9 @@
 // The shape that an input describes: sizes with -1 for unknown ones, or the scalar -1 for an unknown rank.
 bool cg_item_shape_input(cg_call *call, int input, cg_shape *shape);
 
+// An output is an item of input 0, of the shape that another input describes.
+bool cg_infer_item(cg_call *call, int shape_input, int output);
+
 // The list of input 0, which must hold the node's `element_dtype` if it has one. NULL is a failure.
 const cg_list *cg_input_list(const cg_call *call);
 
