@@ -1,5 +1,5 @@
-// The thread pool. Callers cut their work into tasks by its shape alone, never by the thread count, so
-// that results have the same bits however many threads run them.
+// The thread pool. Where the cut into tasks decides the order of a sum, callers cut by the shape alone,
+// never by the thread count, so that results have the same bits however many threads run them.
 //
 // Only the thread that runs Lua may start a job. Tasks must not allocate or release tensors.
 #pragma once

@@ -3,6 +3,7 @@
 #include "bind/module.h"
 #include "formats/archive.h"
 #include "formats/replace.h"
+#include "kernels/elementwise.h"
 
 #include <iconv.h>
 #include <md5.h>
@@ -103,6 +104,20 @@ static int write_archive(lua_State *L) {
   return 0;
 }
 
+// unit_pixels(Array, dtype number) -> its values divided by 255, without a second large Array on the way
+static int unit_pixels(lua_State *L) {
+  const cg_tensor *pixels = cg_lua_check_array(L, 1);
+  double storage;
+  cg_tensor scale = {.dtype = cg_lua_check_dtype(L, 2), .data = &storage};
+  luaL_argcheck(L, pixels->dtype != CG_STRING && cg_is_floating(scale.dtype), 2,
+                "numbers must become floats");
+  cg_tensor *scaled = cg_lua_allocate_array(L, scale.dtype, pixels->shape);
+  cg_tensor_set_double(&scale, 0, 1.0 / 255);
+  cg_cast(pixels, scaled);
+  cg_binary(CG_Mul, scaled, &scale, scaled);
+  return 1;
+}
+
 // md5(bytes) -> their digest, in hexadecimal
 static int md5(lua_State *L) {
   size_t size;
@@ -114,6 +129,7 @@ static int md5(lua_State *L) {
 
 const luaL_Reg cg_byte_functions[] = {
     {"md5", md5},
+    {"unit_pixels", unit_pixels},
     {"array_bytes", array_bytes},
     {"array_from_bytes", array_from_bytes},
     {"convert_text", convert_text},

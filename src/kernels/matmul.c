@@ -47,8 +47,9 @@ typedef struct {
 static void multiply_tile(void *context, int64_t index, int worker) {
   (void)worker;
   const tiling *tiles = context;
-  cg_product p = cg_product_part(tiles->whole, index / tiles->tiles_across * tiles->rows, tiles->rows,
-                                 index % tiles->tiles_across * tiles->columns, tiles->columns, 0, tiles->whole->k);
+  cg_product p =
+      cg_product_part(tiles->whole, index / tiles->tiles_across * tiles->rows, tiles->rows,
+                      index % tiles->tiles_across * tiles->columns, tiles->columns, 0, tiles->whole->k);
   tiles->multiply(&p);
 }
 
@@ -70,7 +71,7 @@ static void multiply_tiled(const cg_product *p, void (*multiply)(const cg_produc
 bool cg_matmul(const cg_product *p, cg_error *error) {
   bool is_single = p->dtype == CG_FLOAT32 && p->m > 0 && p->n > 0 && p->k > 0;
   if (is_single && cg_sparse_matmul_pays(p) && cg_sparse_matmul(p)) return true;
-  if (is_single && (cg_isa_current() != CG_ISA_GENERIC)) return cg_dense_matmul(p, error);
+  if (is_single && cg_isa_current() != CG_ISA_GENERIC) return cg_dense_matmul(p, error);
   if ((double)p->m * (double)p->n * (double)p->k <= PLAIN_WORK) {
     cg_matmul_plain(p);
     return true;

@@ -1,8 +1,8 @@
 // Records, byte for byte.
-#include "support.h"
-
 #include "formats/crc32c.h"
 #include "formats/record.h"
+
+#include "support.h"
 
 #include <string.h>
 #include <unistd.h>

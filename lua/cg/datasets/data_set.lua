@@ -46,7 +46,7 @@ function DataSet:_images_at(positions)
   local images, dtype = kernels.gather(self._pixels, positions + self._first, 0), self._form.dtype
   local count, height, width = unpack(images.shape)
   if dtype.is_floating then
-    images = kernels.apply("Mul", { kernels.cast(images, dtype), array.new(1 / 255, dtype) })
+    images = native.unit_pixels(images, dtype.as_datatype_enum)
   end
   return kernels.view(images, self._form.reshape and { count, height * width } or { count, height, width, 1 })
 end
