@@ -16,9 +16,12 @@ typedef struct {
 
 static bool is_list(lua_State *L) {
   if (!lua_istable(L, -1)) return false;
-  if (lua_getmetatable(L, -1)) {
-    lua_pop(L, 1);
-    return false;
+  if (lua_getmetatable(L, -1)) { // an LSTM's state is a list all the same
+    lua_pushliteral(L, "__is_list");
+    lua_rawget(L, -2);
+    bool is_marked = lua_toboolean(L, -1);
+    lua_pop(L, 2);
+    if (!is_marked) return false;
   }
   if (lua_objlen(L, -1) > 0) return true;
   lua_pushnil(L);

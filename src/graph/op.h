@@ -27,6 +27,10 @@ typedef enum {
   CG_OP_DEFERS_FUNCTIONS = 1 << 9,
   // Output 0 is the sum of the inputs, from the first to the last.
   CG_OP_SUMS = 1 << 10,
+  // Output 0 is the product of two matrices, each transposed if the attribute at its position says so.
+  CG_OP_MULTIPLIES = 1 << 11,
+  // The outputs are one input, cut along one axis.
+  CG_OP_SPLITS = 1 << 12,
 } cg_op_flag;
 
 // `inputs`, `outputs` and `attrs` are lists of words, under TensorFlow's names:

@@ -12,8 +12,8 @@ enum { CG_PRODUCT_ROWS = 6, CG_MOST_BLOCK_TERMS = 320 };
 typedef struct {
   int lanes, panel_columns;
 
-  // Copies all of `b` to panels of [k, width], one after the other. The last is only as many vectors wide as it
-  // needs, and padded with zeros. Returns whether all values were finite.
+  // Copies all of `b` to panels of [k, width], one after the other. The last is only as many vectors wide as
+  // it needs, and padded with zeros. Returns whether all values were finite.
   bool (*pack)(const cg_product *product, int64_t width, float *panels);
 
   // On the calling thread, for 1 <= k <= CG_MOST_BLOCK_TERMS. The panels are panel_columns wide. Without them
@@ -25,7 +25,8 @@ typedef struct {
 } cg_dense_table;
 CG_DECLARE_SIMD(cg_dense_table, cg_dense_kernels)
 
-// The part of a product that has these rows, columns and terms. It accumulates unless its terms are the first.
+// The part of a product that has these rows, columns and terms. It accumulates unless its terms are the
+// first.
 static inline cg_product cg_product_part(const cg_product *p, int64_t row, int64_t rows, int64_t column,
                                          int64_t columns, int64_t term, int64_t terms) {
   int64_t size = (int64_t)cg_dtype_size(p->dtype);
@@ -34,11 +35,16 @@ static inline cg_product cg_product_part(const cg_product *p, int64_t row, int64
   part.n = cg_min(columns, p->n - column);
   part.k = cg_min(terms, p->k - term);
   part.a = (const char *)p->a + size * (p->transpose_a ? term * p->a_stride + row : row * p->a_stride + term);
-  part.b = (const char *)p->b + size * (p->transpose_b ? column * p->b_stride + term : term * p->b_stride + column);
+  part.b = (const char *)p->b +
+           size * (p->transpose_b ? column * p->b_stride + term : term * p->b_stride + column);
   part.c = (char *)p->c + size * (row * p->c_stride + column);
   part.accumulate |= term > 0;
   return part;
 }
 
-// No size may be 0.
-bool cg_dense_matmul(const cg_product *product, cg_error *error);
+// Packs all of `b`, for several products.
+int64_t cg_dense_packed_floats(int64_t k, int64_t n);
+void cg_dense_pack(const cg_product *product, float *packed);
+
+// No size may be 0. `packed` may be NULL.
+bool cg_dense_matmul(const cg_product *product, const float *packed, cg_error *error);

@@ -68,10 +68,31 @@ static void multiply_tiled(const cg_product *p, void (*multiply)(const cg_produc
   cg_parallel_tasks(cg_ceil_div(p->m, tiles.rows) * tiles.tiles_across, multiply_tile, &tiles);
 }
 
+cg_product cg_product_of(const cg_tensor *a, const cg_tensor *b, bool transpose_a, bool transpose_b) {
+  const int64_t *a_sides = a->shape.dims + a->shape.rank - 2, *b_sides = b->shape.dims + b->shape.rank - 2;
+  return (cg_product){a->dtype,
+                      a_sides[transpose_a],
+                      b_sides[!transpose_b],
+                      a_sides[!transpose_a],
+                      a->data,
+                      b->data,
+                      NULL,
+                      a_sides[1],
+                      b_sides[1],
+                      b_sides[!transpose_b],
+                      transpose_a,
+                      transpose_b};
+}
+
+bool cg_is_general_product(const cg_product *p) {
+  return p->dtype == CG_FLOAT32 && cg_isa_current() != CG_ISA_GENERIC && p->m > CG_PRODUCT_ROWS && p->n > 1 &&
+         p->k > 0;
+}
+
 bool cg_matmul(const cg_product *p, cg_error *error) {
   bool is_single = p->dtype == CG_FLOAT32 && p->m > 0 && p->n > 0 && p->k > 0;
   if (is_single && cg_sparse_matmul_pays(p) && cg_sparse_matmul(p)) return true;
-  if (is_single && cg_isa_current() != CG_ISA_GENERIC) return cg_dense_matmul(p, error);
+  if (is_single && cg_isa_current() != CG_ISA_GENERIC) return cg_dense_matmul(p, NULL, error);
   if ((double)p->m * (double)p->n * (double)p->k <= PLAIN_WORK) {
     cg_matmul_plain(p);
     return true;

@@ -176,9 +176,9 @@ static cg_op ops[] = {
     {"ConcatV2", "values:N*T axis:Tidx", "T", "N:int T:any Tidx:index=int32", infer_concat, run_concat,
      CG_OP_MOVES, .by_rows = &concat_by_rows},
     {"Split", "split_dim:int32 value:T", "num_split*T", "num_split:int T:any", infer_split, run_split,
-     CG_OP_MOVES, .by_rows = &split_by_rows},
+     CG_OP_MOVES | CG_OP_SPLITS, .by_rows = &split_by_rows},
     {"SplitV", "value:T size_splits:Tlen split_dim:int32", "num_split*T",
-     "num_split:int T:any Tlen:index=int64", infer_split_sizes, run_split_sizes, CG_OP_MOVES,
+     "num_split:int T:any Tlen:index=int64", infer_split_sizes, run_split_sizes, CG_OP_MOVES | CG_OP_SPLITS,
      .by_rows = &split_by_rows},
 };
 CG_OP_FAMILY(join, ops);

@@ -56,21 +56,9 @@ static const void *matrix_at(const cg_tensor *operand, const cg_shape *batch, in
 
 static bool run_product(cg_call *call) {
   const cg_tensor *a = call->inputs[0], *b = call->inputs[1], *out = &call->outputs[0];
-  cg_product p = {.dtype = out->dtype,
-                  .m = side(call, 0, 0),
-                  .n = side(call, 1, 1),
-                  .k = side(call, 0, 1),
-                  .transpose_a = is_transposed(call, 0),
-                  .transpose_b = is_transposed(call, 1)};
-  p.a_stride = p.transpose_a ? p.m : p.k;
-  p.b_stride = p.transpose_b ? p.k : p.n;
-  p.c_stride = p.n;
-  if (out->shape.rank == 2) {
-    p.a = a->data;
-    p.b = b->data;
-    p.c = out->data;
-    return cg_matmul(&p, call->error);
-  }
+  cg_product p = cg_product_of(a, b, is_transposed(call, 0), is_transposed(call, 1));
+  p.c = out->data;
+  if (out->shape.rank == 2) return cg_matmul(&p, call->error);
   cg_shape batch = batch_of(&out->shape);
   for (int64_t index = 0; index < cg_shape_count(&batch) && p.m * p.n > 0; index++) {
     p.a = matrix_at(a, &batch, index);
@@ -83,7 +71,7 @@ static bool run_product(cg_call *call) {
 
 static cg_op ops[] = {
     {"MatMul", "a:T b:T", "product:T", "transpose_a:bool=false transpose_b:bool=false T:numeric",
-     infer_product, run_product, 0, SINGLE},
+     infer_product, run_product, CG_OP_MULTIPLIES, SINGLE},
     {"BatchMatMulV2", "x:T y:T", "T", "adj_x:bool=false adj_y:bool=false T:numeric", infer_product,
      run_product, 0, BATCHED},
 };

@@ -49,7 +49,7 @@ static bool run_step(const cg_plan *plan, const cg_step *step, cg_run *run) {
          check_planned_shapes(plan, step, run->error);
 }
 
-// A part of a sum counts as the end of the step that made its term.
+// A partial step, such as the adding of a term, counts as the end of the step before it.
 static bool note_step(const cg_plan *plan, const cg_step *step, int64_t start, int64_t end, cg_run *run) {
   if (step->is_partial) {
     if (run->entry_count > 0) run->entries[run->entry_count - 1].end = end;

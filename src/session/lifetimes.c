@@ -5,6 +5,7 @@
 #include <string.h>
 
 static bool is_needed(const cg_plan *plan, const cg_step *step) {
+  if (step->is_absorbed) return false;
   for (int k = 0; k < step->node->output_count; k++) {
     const cg_slot *slot = &plan->slots[step->first_output + k];
     if (slot->used && !slot->constant) return true;

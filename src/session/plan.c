@@ -17,12 +17,16 @@ static bool copy_request(cg_plan *plan, const cg_run *run) {
          cg_fail_memory(run->error);
 }
 
+static bool optimize(cg_planner *planner) {
+  return cg_split_sums(planner) && cg_find_lifetimes(planner) && cg_rewrite_products(planner) &&
+         cg_find_lifetimes(planner) && cg_fuse(planner);
+}
+
 cg_plan *cg_plan_make(cg_planner *planner) {
   cg_plan *plan = planner->plan = calloc(1, sizeof *plan);
   if (!plan) return (void)cg_fail_memory(planner->run->error), NULL;
   bool made = copy_request(plan, planner->run) && cg_prune(planner) && cg_schedule(planner) &&
-              cg_simplify(planner) && cg_find_lifetimes(planner) &&
-              (!planner->optimize || (cg_split_sums(planner) && cg_fuse(planner)));
+              cg_simplify(planner) && cg_find_lifetimes(planner) && (!planner->optimize || optimize(planner));
   cg_arena_free(&planner->scratch);
   if (made) return plan;
   cg_plan_free(plan);

@@ -15,7 +15,9 @@ typedef struct {
   bool reads_variable; // instead of running `node`, a variable, it puts its present value in a slot
   bool required;       // runs even if nothing uses its outputs
   bool dynamic;        // its shapes are not settled until the run, which must infer them again
-  bool is_partial;     // it adds one term of a sum; the last such step stands for the node
+  bool is_partial;     // it does part of a node's work, and another step stands for the node
+  bool is_absorbed;    // an earlier step makes its result
+  int spare_slot;      // of a rewritten product
   int leads;           // how many steps, from this one on, make a group; or 0
   struct cg_group *group;
   int *input_slots; // CG_NO_SLOT for a variable that the node takes by reference
@@ -75,7 +77,8 @@ bool cg_schedule(cg_planner *planner);       // makes the steps, and orders the 
 bool cg_simplify(cg_planner *planner);       // infers shapes, folds constants and merges duplicates
 bool cg_find_lifetimes(cg_planner *planner); // drops unused steps and marks each slot's last use
 bool cg_split_sums(cg_planner *planner);     // from here on, only when optimizing
-bool cg_fuse(cg_planner *planner);           // reorders steps into groups, and finds the lifetimes anew
+bool cg_rewrite_products(cg_planner *planner);
+bool cg_fuse(cg_planner *planner); // reorders steps into groups, and finds the lifetimes anew
 
 // Runs the passes. The caller owns the plan; NULL is a failure, described in the planner's run.
 cg_plan *cg_plan_make(cg_planner *planner);

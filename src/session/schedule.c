@@ -110,6 +110,11 @@ static bool add_versions(const scheduler *s, entry *e) {
   return true;
 }
 
+// For what later passes make of the node: partial sums, and a packed operand.
+static int spare_slots(const cg_node *node) {
+  return node->op->flags & CG_OP_SUMS ? node->input_count - 1 : (node->op->flags & CG_OP_MULTIPLIES) != 0;
+}
+
 static bool connect(const scheduler *s, entry *e) {
   cg_plan *plan = s->planner->plan;
   const cg_node *node = e->node;
@@ -118,7 +123,7 @@ static bool connect(const scheduler *s, entry *e) {
   for (int k = 0; k < node->input_count; k++)
     e->input_slots[k] = cg_node_writes(node, k) ? CG_NO_SLOT : slot_of(s, node->inputs[k], e);
   e->first_output = plan->slot_count;
-  plan->slot_count += node->op->flags & CG_OP_SUMS ? node->input_count : node->output_count; // see sums.c
+  plan->slot_count += node->output_count + spare_slots(node);
   return e->write < 0 || add_versions(s, e);
 }
 

@@ -55,7 +55,7 @@ static void check_against_plain_loop(problem *p) {
     assert_true(cg_matmul(&p->product, &error));
     check_result(p);
     if (plain.dtype != CG_FLOAT32 || plain.m * plain.n * plain.k == 0) continue;
-    assert_true(cg_dense_matmul(&p->product, &error));
+    assert_true(cg_dense_matmul(&p->product, NULL, &error));
     check_result(p);
     if (cg_sparse_matmul(&p->product)) check_result(p);
   }
