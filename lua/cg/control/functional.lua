@@ -48,7 +48,7 @@ end
 ---    local sums = cg.map_fn(function(row) return cg.reduce_sum(row) end, { { 1, 2 }, { 3, 4 } })
 ---    print(cg.Session():run(sums)) --> [3. 7.]
 ---@param fn cg.Callable Takes a row, or a nesting of rows; returns a Tensor or a nesting of them.
----@param elems cg.Nest A tensor, or a nesting of tensors of one length.
+---@param elems cg.Components A tensor, or a nesting of tensors of one length.
 ---@param dtype? any The type of the result, or a nesting of types, to insist on.
 ---@param parallel_iterations? integer As for `while_loop`.
 ---@param back_prop? boolean If false, no gradient passes through the loop.
@@ -71,7 +71,7 @@ end
 
 ---Without an initializer, the first row is the first state.
 ---@param fn cg.Callable
----@param elems cg.Nest
+---@param elems cg.Components
 ---@param initializer? cg.Nest
 ---@param how { reverse?: boolean, stacks?: boolean, options: cg.LoopOptions }
 ---@return cg.Nest
@@ -111,7 +111,7 @@ end
 ---
 ---    print(cg.Session():run(cg.scan(cg.add, { 1, 2, 3 }))) --> [1. 3. 6.]
 ---@param fn cg.Callable
----@param elems cg.Nest A tensor, or a nesting of tensors of one length.
+---@param elems cg.Components A tensor, or a nesting of tensors of one length.
 ---@param initializer? cg.Nest The state before the first row. If left out, the first row is the first state.
 ---@param parallel_iterations? integer As for `while_loop`.
 ---@param back_prop? boolean If false, no gradient passes through the loop.
@@ -141,7 +141,7 @@ end
 
 ---The last state of a `scan`.
 ---@param fn cg.Callable
----@param elems cg.Nest
+---@param elems cg.Components
 ---@param initializer? cg.Nest
 ---@param parallel_iterations? integer
 ---@param back_prop? boolean
@@ -159,7 +159,7 @@ end
 
 ---The last state of a `scan` from the last row to the first.
 ---@param fn cg.Callable
----@param elems cg.Nest
+---@param elems cg.Components
 ---@param initializer? cg.Nest
 ---@param parallel_iterations? integer
 ---@param back_prop? boolean

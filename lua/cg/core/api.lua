@@ -5,7 +5,8 @@
 --   * a parameter without `?` is required;
 --   * cg.None becomes nil for an optional parameter, unless its type names cg.None;
 --   * a last parameter named `body` takes the last argument, which may follow the options;
---   * a required parameter of the type `table<...>` or `cg.Nest` is never mistaken for the options;
+--   * a required parameter of the type `table<...>` or `cg.Nest` is never mistaken for the options; one of the type
+--     `cg.Components` only by a map that has the parameter's own name as a key;
 --   * a value is checked if every alternative of its type is one of Lua's, or a class known here.
 local None = require("cg.core.none")
 local class = require("cg.core.class")
@@ -19,6 +20,7 @@ local M = {}
 ---@field name string
 ---@field optional boolean
 ---@field takes_map boolean
+---@field may_be_named boolean
 ---@field keeps_none boolean
 ---@field is_body? boolean
 ---@field convert? fun(value: any): any
@@ -95,7 +97,8 @@ local function read_signature(label, annotation)
     table.insert(parameters, {
       name = name,
       optional = mark == "?",
-      takes_map = kind:find("^table<") ~= nil or kind:find("^cg%.Nest") ~= nil,
+      takes_map = kind:find("^table<") ~= nil or kind:find("^cg%.Nest") ~= nil or kind == "cg.Components",
+      may_be_named = kind == "cg.Components",
       keeps_none = kind:find("cg.None", 1, true) ~= nil,
       convert = M.converters[kind],
       kinds = checkable_kinds(kind),
@@ -122,7 +125,9 @@ end
 ---@param value any
 ---@return boolean
 local function is_the_options(parameter, value)
-  if parameter and parameter.takes_map and not parameter.optional then return false end
+  if parameter and parameter.takes_map and not parameter.optional then
+    return parameter.may_be_named and M.is_options(value) and value[parameter.name] ~= nil
+  end
   if not M.is_options(value) then return false end
   return next(value) ~= nil or not parameter or (parameter.optional and parameter.name ~= "shape")
 end

@@ -9,6 +9,9 @@ local M = {}
 ---A value, or any nesting of lists and maps of values.
 ---@alias cg.Nest any
 
+---The same, for a parameter that may also be given by name.
+---@alias cg.Components any
+
 local DEEPEST = 64
 
 ---@param a any

@@ -131,7 +131,8 @@ function Session:_raise_failure(fetches, fed, code, message, fault, names)
   for k, name in ipairs(names) do
     culprits[k] = self.graph._by_name[name]
   end
-  local failed = { code = code, message = message, culprits = culprits, fetches = fetches, fed = fed, number = self._runs }
+  local failed =
+    { code = code, message = message, culprits = culprits, fetches = fetches, fed = fed, number = self._runs }
   error(run_errors.of_run(fault, failed), 0)
 end
 
@@ -209,15 +210,30 @@ local checked_run = Session.run
 ---@return any
 local function run(self, fetches, feed_dict, ...)
   local handle = type(self) == "table" and select("#", ...) == 0 and rawget(self, "_keys") and self._handle
-  if not handle or self._placed < #self.graph._operations then return checked_run(self, fetches, feed_dict, ...) end
-  local succeeded, results, message, fault, culprits =
-    native.run_known(handle, self._keys, fetches, feed_dict, self._config.operation_timeout_in_ms, self._dispatcher)
+  if not handle or self._placed < #self.graph._operations then
+    return checked_run(self, fetches, feed_dict, ...)
+  end
+  local succeeded, results, message, fault, culprits = native.run_known(
+    handle,
+    self._keys,
+    fetches,
+    feed_dict,
+    self._config.operation_timeout_in_ms,
+    self._dispatcher
+  )
   if not succeeded and not results then return checked_run(self, fetches, feed_dict) end
   self._runs = self._runs + 1
   if succeeded then return results end
-  self:_raise_failure(self:_flatten_fetches(fetches), (self:_flatten_feeds(feed_dict)), results, message, fault, culprits)
+  self:_raise_failure(
+    self:_flatten_fetches(fetches),
+    (self:_flatten_feeds(feed_dict)),
+    results,
+    message,
+    fault,
+    culprits
+  )
 end
-rawset(Session, "run", run)
+rawset(Session --[[@as table]], "run", run)
 api.originals[run] = checked_run
 
 ---A Session that is the default one until it is closed, so that `x:eval()` and `op:run()` need no argument.

@@ -45,9 +45,7 @@ end
 function DataSet:_images_at(positions)
   local images, dtype = kernels.gather(self._pixels, positions + self._first, 0), self._form.dtype
   local count, height, width = unpack(images.shape)
-  if dtype.is_floating then
-    images = native.unit_pixels(images, dtype.as_datatype_enum)
-  end
+  if dtype.is_floating then images = native.unit_pixels(images, dtype.as_datatype_enum) end
   return kernels.view(images, self._form.reshape and { count, height * width } or { count, height, width, 1 })
 end
 

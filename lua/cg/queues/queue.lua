@@ -175,13 +175,13 @@ function QueueBase:_enqueue(tuple, many, name)
 end
 
 ---An Operation that adds one element. On a closed queue it fails with a CancelledError.
----@param vals cg.Nest
+---@param vals cg.Components
 ---@param name? string
 ---@return cg.Operation
 function QueueBase:enqueue(vals, name) return self:_enqueue(self:_as_tuple(vals), false, name) end
 
 ---An Operation that adds an element for each row of the tensors.
----@param vals cg.Nest
+---@param vals cg.Components
 ---@param name? string
 ---@return cg.Operation
 function QueueBase:enqueue_many(vals, name) return self:_enqueue(self:_as_tuple(vals), true, name) end

@@ -312,6 +312,17 @@ describe("cg.map_fn and cg.scan", function()
     assert.are.equal("<unknown>", tostring(cg.map_fn(cg.square, { 1 }, { infer_shape = false }).shape))
   end)
 
+  it("take their rows by name too", function()
+    support.same({ 11, 13 }, support.evaluate(cg.scan(cg.add, { elems = { 1, 2 }, initializer = 10 })))
+    support.same({ 1, 4 }, support.evaluate(cg.map_fn(cg.square, { elems = cg.constant({ 1, 2 }) })))
+    local queue = cg.FIFOQueue(1, cg.float32)
+    local taken = cg.control_dependencies(
+      { queue:enqueue({ vals = 5 }) },
+      function() return queue:dequeue() end
+    )
+    assert.are.equal(5, support.evaluate(taken))
+  end)
+
   it("refuse tensors of different lengths, and scalars", function()
     local x = cg.placeholder(cg.float32, { cg.None })
     local sums = cg.map_fn(cg.add_n, { cg.ones({ 2 }), x })
