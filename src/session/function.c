@@ -35,7 +35,7 @@ static bool prepare(instance *self, const cg_function *function, bool optimize) 
       !self->fetches || !self->results)
     return false;
   for (int k = 0; k < function->parameter_count; k++) {
-    if (!(function->parameters[k].node->op->flags & CG_OP_VARIABLE)) continue;
+    if (!function->changes[k]) continue;
     self->variables[k] = cg_session_state(self->session, function->parameters[k].node);
     if (!self->variables[k]) return false;
     self->variables[k]->shape_varies = true;
@@ -54,14 +54,14 @@ static instance *instance_of(const cg_invocation *invocation, const cg_run *oute
 }
 
 // A variable that the function changes moves into its session for the call, so that it is not shared and a
-// write needs no copy. One that it only reads is shared.
+// write needs no copy. One that it only reads is fed, so that the plan knows its shape.
 static void bind(instance *self, const cg_invocation *invocation, cg_run *run) {
   const cg_function *function = invocation->function;
   for (int k = 0; k < function->parameter_count; k++) {
     cg_tensor *argument = invocation->arguments[k];
     if (self->variables[k]) {
       self->variables[k]->value = cg_tensor_share(argument);
-      if (function->changes[k]) cg_tensor_release(argument);
+      cg_tensor_release(argument);
     } else if (argument->data) {
       self->feeds[run->feed_count] = function->parameters[k];
       self->feeds_given[run->feed_count] = invocation->given && invocation->given[k];
@@ -76,8 +76,7 @@ static void bind(instance *self, const cg_invocation *invocation, cg_run *run) {
 static void unbind(const instance *self, const cg_invocation *invocation) {
   for (int k = 0; k < invocation->function->parameter_count; k++) {
     if (!self->variables[k]) continue;
-    if (invocation->function->changes[k])
-      *invocation->arguments[k] = cg_tensor_share(&self->variables[k]->value);
+    *invocation->arguments[k] = cg_tensor_share(&self->variables[k]->value);
     cg_tensor_release(&self->variables[k]->value);
   }
 }
