@@ -6,6 +6,7 @@
 #include "bind/module.h"
 #include "kernels/blas.h"
 
+#include <string.h>
 #include <unistd.h>
 
 // epoch_micros() -> the time of day
@@ -32,6 +33,22 @@ static int identity(lua_State *L) {
 // is_terminal(descriptor) -> boolean
 static int is_terminal(lua_State *L) {
   lua_pushboolean(L, isatty((int)cg_lua_check_int(L, 1, 0, 2, "a descriptor")));
+  return 1;
+}
+
+// user_line(how the library's sources start) -> the "file:line" of the innermost call from any other source
+static int user_line(lua_State *L) {
+  size_t length;
+  const char *library = luaL_checklstring(L, 1, &length);
+  lua_Debug frame;
+  for (int level = 1; lua_getstack(L, level, &frame); level++) {
+    if (!lua_getinfo(L, "S", &frame) || strncmp(frame.source, library, length) == 0) continue;
+    if (!lua_getinfo(L, "l", &frame) || frame.currentline <= 0) continue;
+    lua_pushfstring(L, "%s:%d", frame.source[0] == '@' ? frame.source + 1 : frame.short_src,
+                    frame.currentline);
+    return 1;
+  }
+  lua_pushnil(L);
   return 1;
 }
 
@@ -81,6 +98,7 @@ const luaL_Reg cg_system_functions[] = {
     {"monotonic_seconds", monotonic_seconds},
     {"identity", identity},
     {"is_terminal", is_terminal},
+    {"user_line", user_line},
     {"threads", threads},
     {"isa", isa},
     {"blas_kernel", blas_kernel},

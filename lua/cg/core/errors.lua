@@ -45,15 +45,7 @@ end
 ---The "file:line" of the innermost call from outside the library. A tail call leaves no frame, so a node made
 ---by `return cg.add(a, b)` is traced to the line that called that function.
 ---@return string?
-function M.user_line()
-  for level = 2, math.huge do
-    local frame = debug.getinfo(level, "Sl")
-    if not frame then return nil end
-    if is_users(frame) then
-      return (frame.source:match("^@(.*)") or frame.short_src) .. ":" .. frame.currentline
-    end
-  end
-end
+function M.user_line() return native.user_line(LIBRARY_SOURCE) end
 
 ---@param code string
 ---@param message string
