@@ -17,6 +17,9 @@ typedef struct {
   const bool *given;           // for each argument, whether the function may take it away; NULL for none
   const bool *wanted;          // for each result; NULL for all
   cg_tensor *results;          // the caller owns the wanted ones, which may share their memory
+
+  // The lists are those of the instance's last call, and the same arguments have data. A loop saves time so.
+  bool repeats;
 } cg_invocation;
 
 // The script that started the run.

@@ -93,6 +93,18 @@ void cg_copy_strided(const cg_copy *copy, cg_tensor *to, const cg_tensor *from) 
   cg_parallel_for(count, 2 * cg_grain(1), copy_range, &job);
 }
 
+void cg_copy_rows(cg_tensor *to, int64_t to_stride, const cg_tensor *from, int64_t from_stride, int64_t rows,
+                  int64_t length) {
+  if (rows * length > 2 * cg_grain(1) || (length == 1 && rows > 16)) {
+    cg_copy_strided(&(cg_copy){2, {rows, length}, {to_stride, 1}, {from_stride, 1}}, to, from);
+    return;
+  }
+  int64_t size = (int64_t)cg_dtype_size(to->dtype);
+  for (int64_t row = 0; row < rows; row++)
+    memcpy((char *)to->data + row * to_stride * size, (const char *)from->data + row * from_stride * size,
+           (size_t)(length * size));
+}
+
 void cg_copy_broadcast(cg_tensor *to, const cg_tensor *from) {
   cg_shape padded = from->shape;
   while (padded.rank < to->shape.rank) cg_shape_insert(&padded, 0, 1);

@@ -18,6 +18,10 @@ cg_copy cg_copy_block(const cg_shape *dims, const cg_shape *to, const cg_shape *
 
 void cg_copy_strided(const cg_copy *copy, cg_tensor *to, const cg_tensor *from);
 
+// Copies `rows` runs of `length` elements, which start a stride apart.
+void cg_copy_rows(cg_tensor *to, int64_t to_stride, const cg_tensor *from, int64_t from_stride, int64_t rows,
+                  int64_t length);
+
 // Repeats `from` along the axes that it lacks or that have size 1, as in broadcasting.
 void cg_copy_broadcast(cg_tensor *to, const cg_tensor *from);
 

@@ -6,14 +6,17 @@
 // Copies `part` into `whole`, or out of it. Both are seen as rows, one for each index before `axis`; the part
 // starts at `*column` of the whole's rows, which is then moved past it.
 static void copy_part(cg_tensor *whole, cg_tensor *part, int axis, int64_t *column, bool into_whole) {
-  if (cg_tensor_count(part) == 0) return;
-  int64_t rows = cg_shape_span(&whole->shape, 0, axis);
-  cg_shape narrow = cg_matrix_shape(rows, cg_tensor_count(part) / rows),
-           wide = cg_matrix_shape(rows, cg_tensor_count(whole) / rows);
-  cg_copy copy = into_whole ? cg_copy_block(&narrow, &wide, &narrow) : cg_copy_block(&narrow, &narrow, &wide);
-  *(into_whole ? &copy.to_offset : &copy.from_offset) = *column;
-  cg_copy_strided(&copy, into_whole ? whole : part, into_whole ? part : whole);
-  *column += narrow.dims[1];
+  int64_t count = cg_tensor_count(part);
+  if (count == 0) return;
+  int64_t rows = cg_shape_span(&whole->shape, 0, axis), narrow = count / rows,
+          wide = cg_shape_span(&whole->shape, axis, whole->shape.rank);
+  cg_tensor window = *whole;
+  window.data = (char *)window.data + (size_t)*column * cg_dtype_size(whole->dtype);
+  if (into_whole)
+    cg_copy_rows(&window, wide, part, narrow, rows, narrow);
+  else
+    cg_copy_rows(part, narrow, &window, wide, rows, narrow);
+  *column += narrow;
 }
 
 static bool join_inputs(cg_call *call, int count, int axis) {

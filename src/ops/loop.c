@@ -42,6 +42,8 @@ typedef struct {
   bool *tested;  // the condition needs it
   bool *needed;  // it has a value in this run
   bool *carried; // it is needed, and no constant
+  int *carried_positions, carried_count;
+  cg_tensor nothing;
   cg_tensor *values, *next, **cond_arguments, **body_arguments;
 } loop;
 
@@ -53,8 +55,9 @@ static bool make_lists(loop *l, int count) {
   l->next = CG_NEW(&l->arena, cg_tensor, count);
   l->cond_arguments = CG_NEW(&l->arena, cg_tensor *, count);
   l->body_arguments = CG_NEW(&l->arena, cg_tensor *, count);
-  return l->tested && l->needed && l->carried && l->values && l->next && l->cond_arguments &&
-         l->body_arguments;
+  l->carried_positions = CG_NEW(&l->arena, int, count);
+  return l->carried_positions && l->tested && l->needed && l->carried && l->values && l->next &&
+         l->cond_arguments && l->body_arguments;
 }
 
 // A variable is needed if the run or the condition uses it, if computing it has an effect, or if a needed one
@@ -72,10 +75,10 @@ static void take_inputs(loop *l, const cg_call *call) {
   for (int k = 0; k < count; k++) {
     bool is_written = cg_node_writes(call->node, k);
     l->carried[k] = l->needed[k] && !is_constant(l->body, k);
+    if (l->carried[k]) l->carried_positions[l->carried_count++] = k;
     if (l->needed[k] && !is_written) l->values[k] = cg_tensor_share(call->inputs[k]);
     l->body_arguments[k] = is_written ? call->inputs[k] : &l->values[k];
-    l->cond_arguments[k] =
-        l->tested[k] || is_written ? l->body_arguments[k] : &l->next[k]; // which has no data then
+    l->cond_arguments[k] = l->tested[k] || is_written ? l->body_arguments[k] : &l->nothing;
   }
   for (int k = 0; k < count; k++)
     if (call->dying[k]) cg_tensor_release(call->inputs[k]);
@@ -94,11 +97,9 @@ static bool iterate(loop *l, const cg_call *call) {
       return is_single || cg_invalid(call, "the condition must be one bool, but has shape %s",
                                      CG_SHAPE_TEXT(&verdict.shape));
     if (!runtime->invoke(runtime, &step)) return false;
-    for (int k = 0; k < call->node->input_count; k++) {
-      if (!l->carried[k]) continue;
-      l->values[k] = l->next[k];
-      l->next[k] = (cg_tensor){0};
-    }
+    for (const int *k = l->carried_positions; k < l->carried_positions + l->carried_count; k++)
+      l->values[*k] = l->next[*k];
+    test.repeats = step.repeats = true;
   }
   return false;
 }

@@ -13,6 +13,8 @@ typedef struct {
   cg_endpoint *feeds, *fetches;
   cg_tensor **feed_values, *results;
   bool *feeds_given;
+  int *fetched; // for each fetch, the result that it is
+  int feed_count, fetch_count, variable_count;
 } instance;
 
 static void destroy_instance(void *object) {
@@ -31,14 +33,16 @@ static bool prepare(instance *self, const cg_function *function, bool optimize) 
   self->feeds_given = CG_NEW(&self->arena, bool, function->parameter_count);
   self->fetches = CG_NEW(&self->arena, cg_endpoint, function->result_count);
   self->results = CG_NEW(&self->arena, cg_tensor, function->result_count);
-  if (!self->session || !self->variables || !self->feeds || !self->feed_values || !self->feeds_given ||
-      !self->fetches || !self->results)
+  self->fetched = CG_NEW(&self->arena, int, function->result_count);
+  if (!self->session || !self->fetched || !self->variables || !self->feeds || !self->feed_values ||
+      !self->feeds_given || !self->fetches || !self->results)
     return false;
   for (int k = 0; k < function->parameter_count; k++) {
     if (!function->changes[k]) continue;
     self->variables[k] = cg_session_state(self->session, function->parameters[k].node);
     if (!self->variables[k]) return false;
     self->variables[k]->shape_varies = true;
+    self->variable_count++;
   }
   return true;
 }
@@ -53,31 +57,30 @@ static instance *instance_of(const cg_invocation *invocation, const cg_run *oute
   return (void)cg_fail_memory(outer->error), NULL;
 }
 
-// A variable that the function changes moves into its session for the call, so that it is not shared and a
-// write needs no copy. One that it only reads is fed, so that the plan knows its shape.
-static void bind(instance *self, const cg_invocation *invocation, cg_run *run) {
+static void list_feeds_and_fetches(instance *self, const cg_invocation *invocation) {
   const cg_function *function = invocation->function;
+  self->feed_count = self->fetch_count = 0;
   for (int k = 0; k < function->parameter_count; k++) {
-    cg_tensor *argument = invocation->arguments[k];
-    if (self->variables[k]) {
-      self->variables[k]->value = cg_tensor_share(argument);
-      cg_tensor_release(argument);
-    } else if (argument->data) {
-      self->feeds[run->feed_count] = function->parameters[k];
-      self->feeds_given[run->feed_count] = invocation->given && invocation->given[k];
-      self->feed_values[run->feed_count++] = argument;
-    }
+    if (self->variables[k] || !invocation->arguments[k]->data) continue;
+    self->feeds[self->feed_count] = function->parameters[k];
+    self->feeds_given[self->feed_count] = invocation->given && invocation->given[k];
+    self->feed_values[self->feed_count++] = invocation->arguments[k];
   }
-  for (int k = 0; k < function->result_count; k++)
-    if (!invocation->wanted || invocation->wanted[k])
-      self->fetches[run->fetch_count++] = function->results[k];
+  for (int k = 0; k < function->result_count; k++) {
+    if (invocation->wanted && !invocation->wanted[k]) continue;
+    self->fetched[self->fetch_count] = k;
+    self->fetches[self->fetch_count++] = function->results[k];
+  }
 }
 
-static void unbind(const instance *self, const cg_invocation *invocation) {
-  for (int k = 0; k < invocation->function->parameter_count; k++) {
+// A variable that the function changes moves into its session for the call, and back, so that it is not
+// shared and a write needs no copy. One that it only reads is fed, so that the plan knows its shape.
+static void move_variables(const instance *self, const cg_invocation *invocation, bool inwards) {
+  for (int k = 0; self->variable_count > 0 && k < invocation->function->parameter_count; k++) {
     if (!self->variables[k]) continue;
-    *invocation->arguments[k] = cg_tensor_share(&self->variables[k]->value);
-    cg_tensor_release(&self->variables[k]->value);
+    cg_tensor *inside = &self->variables[k]->value, *outside = invocation->arguments[k];
+    *(inwards ? inside : outside) = cg_tensor_share(inwards ? outside : inside);
+    cg_tensor_release(inwards ? outside : inside);
   }
 }
 
@@ -87,7 +90,10 @@ bool cg_invoke(cg_runtime *runtime, const cg_invocation *invocation) {
   if (!self) return false;
   if (self->running)
     return cg_fail(outer->error, CG_FAILED_PRECONDITION, "it was run again from inside its own function");
+  if (!invocation->repeats) list_feeds_and_fetches(self, invocation);
   cg_run run = {.runtime = *runtime,
+                .fetch_count = self->fetch_count,
+                .feed_count = self->feed_count,
                 .fetches = self->fetches,
                 .feeds = self->feeds,
                 .feed_values = self->feed_values,
@@ -98,13 +104,13 @@ bool cg_invoke(cg_runtime *runtime, const cg_invocation *invocation) {
                 .arena = outer->arena,
                 .error = outer->error};
   cg_tensor held = cg_tensor_share(invocation->instance); // a script that it calls may drop the other owners
-  bind(self, invocation, &run);
+  move_variables(self, invocation, true);
   self->running = true;
   bool succeeded = cg_session_run(self->session, &run);
   self->running = false;
-  unbind(self, invocation);
-  for (int k = 0, next = 0; succeeded && k < invocation->function->result_count; k++)
-    if (!invocation->wanted || invocation->wanted[k]) invocation->results[k] = self->results[next++];
+  move_variables(self, invocation, false);
+  for (int k = 0; succeeded && k < self->fetch_count; k++)
+    invocation->results[self->fetched[k]] = self->results[k];
   outer->fault = run.fault;
   outer->culprits = run.culprits;
   outer->culprit_count = run.culprit_count;

@@ -178,6 +178,22 @@ local function check_gradient(op, input, grad)
   )
 end
 
+---An op that reads a variable after a write has a gradient that must wait for that write too.
+---@param rule cg.Derivative
+---@param op cg.Operation
+---@param grads any[]
+---@param wanted boolean[]
+---@return any[]
+local function apply_rule(rule, op, grads, wanted)
+  if not op._may_see_writes or op:_takes_variable() then return rule(op, grads, wanted) end
+  for _, input in ipairs(op.inputs) do
+    if input.op._is_read or input.op._variable then
+      return op.graph:control_dependencies({ op }, function() return rule(op, grads, wanted) end)
+    end
+  end
+  return rule(op, grads, wanted)
+end
+
 ---@param op cg.Operation
 ---@param grads any[] For its outputs.
 ---@param wanted table<cg.Tensor, boolean>
@@ -194,7 +210,7 @@ local function differentiate(op, grads, wanted, gated)
   for k = 1, derivative.takes_sparse[op.type] and 0 or #grads do
     grads[k] = grads[k] and grads[k]:_as_tensor()
   end
-  local found, results, dense = rule(op, grads, wanted_inputs), {}, 0
+  local found, results, dense = apply_rule(rule, op, grads, wanted_inputs), {}, 0
   for k, input in ipairs(op.inputs) do
     results[k] = wanted_inputs[k] and found[k] or false
     if results[k] then check_gradient(op, input, results[k]) end

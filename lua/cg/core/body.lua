@@ -207,6 +207,7 @@ function Body.add_holder(bodies, op_type, inputs, attributes, name)
     function() return build.node(op_type, inputs, attributes, name) end
   )
   op._bodies, op._changes_variables = bodies, next(changed) and changed
+  if op._changes_variables then op._may_see_writes = true end
   return op
 end
 

@@ -159,7 +159,12 @@ function Graph:_append(op_type, name, inputs, controls, attributes)
   end
   for _, input in ipairs(inputs) do
     if input.op._uses_variable then op._uses_variable = true end
+    if input.op._may_see_writes then op._may_see_writes = true end
   end
+  for _, control in ipairs(controls) do
+    if control._may_see_writes then op._may_see_writes = true end
+  end
+  if op:_takes_variable() then op._may_see_writes = true end
   self._operations[op._id + 1], self._root._nodes_made = op, op._order + 1
   return op
 end

@@ -27,6 +27,7 @@ local text = require("cg.core.text")
 ---@field _gradient_of? cg.Operation The forward op that it helps to differentiate.
 ---@field _is_read? boolean It is the `read` of a variable.
 ---@field _uses_variable? boolean It is a variable, or takes an input that depends on one.
+---@field _may_see_writes? boolean It changes a variable, or depends on an op that does.
 ---@field _variable? cg.Variable The Variable of a VariableV2 node.
 local Operation = class.new("Operation")
 

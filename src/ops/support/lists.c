@@ -16,8 +16,8 @@ bool cg_infer_item(cg_call *call, int shape_input, int output) {
 }
 
 const cg_list *cg_input_list(const cg_call *call) {
-  bool is_typed = cg_has_attr(call, "element_dtype");
-  return cg_list_of(call->inputs[0], is_typed ? (cg_dtype)cg_int_attr(call, "element_dtype") : CG_NO_DTYPE,
+  bool is_typed = call->node->op->signature->attr_count > 0 && !(call->node->op->flags & CG_OP_SUMS);
+  return cg_list_of(call->inputs[0], is_typed ? (cg_dtype)call->node->attrs[0].integer : CG_NO_DTYPE,
                     call->error);
 }
 

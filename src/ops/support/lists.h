@@ -10,7 +10,8 @@ bool cg_item_shape_input(cg_call *call, int input, cg_shape *shape);
 // An output is an item of input 0, of the shape that another input describes.
 bool cg_infer_item(cg_call *call, int shape_input, int output);
 
-// The list of input 0, which must hold the node's `element_dtype` if it has one. NULL is a failure.
+// The list of input 0, which must hold the node's `element_dtype` if it has one, which is its first
+// attribute. NULL is a failure.
 const cg_list *cg_input_list(const cg_call *call);
 
 // Makes output 0 that list, in place if the call owns it, for the kernel to change.

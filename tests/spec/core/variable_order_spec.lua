@@ -3,6 +3,15 @@ local support = require("support")
 local evaluate = support.evaluate
 
 describe("within a run", function()
+  it("gives a gradient the value of a variable that its op saw", function()
+    local v, x = cg.Variable(2), cg.constant(3)
+    local before, write = x * v, v:assign(10)
+    local by_control = cg.control_dependencies({ write }, function() return x * v end)
+    local by_data = (x + write) * v
+    local grads = { cg.gradients(before, x)[1], cg.gradients(by_control, x)[1], cg.gradients(by_data, x)[1] }
+    assert.are.same({ 2, 10, 10 }, support.evaluate(grads))
+  end)
+
   it("an op sees the value from before, and a fetched Variable the one from after", function()
     local v = cg.Variable({ 1 })
     local write = v:assign_add({ 10 })
