@@ -62,8 +62,17 @@ static void take_step(gatherer *g, cg_step step) {
   if (group->count == CG_MOST_MEMBERS) close_group(g, group);
 }
 
+static bool has_candidates(const cg_plan *plan) {
+  bool by_rows[CG_MOST_ROW_OPERANDS];
+  int count = 0;
+  for (int k = 0; k < plan->step_count && count < 2; k++)
+    count += cg_step_rows(plan, &plan->steps[k], by_rows) > 0;
+  return count == 2;
+}
+
 bool cg_fuse(cg_planner *planner) {
   cg_plan *plan = planner->plan;
+  if (!has_candidates(plan)) return true;
   gatherer *g = CG_NEW(&planner->scratch, gatherer, 1);
   if (!g) return cg_fail_memory(planner->run->error);
   g->plan = plan;

@@ -18,8 +18,7 @@ static bool copy_request(cg_plan *plan, const cg_run *run) {
 }
 
 static bool optimize(cg_planner *planner) {
-  return cg_split_sums(planner) && cg_find_lifetimes(planner) && cg_rewrite_products(planner) &&
-         cg_find_lifetimes(planner) && cg_fuse(planner);
+  return cg_split_sums(planner) && cg_rewrite_products(planner) && cg_fuse(planner);
 }
 
 cg_plan *cg_plan_make(cg_planner *planner) {

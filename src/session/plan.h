@@ -76,9 +76,11 @@ bool cg_prune(cg_planner *planner);          // finds the needed nodes
 bool cg_schedule(cg_planner *planner);       // makes the steps, and orders the reads and writes of variables
 bool cg_simplify(cg_planner *planner);       // infers shapes, folds constants and merges duplicates
 bool cg_find_lifetimes(cg_planner *planner); // drops unused steps and marks each slot's last use
-bool cg_split_sums(cg_planner *planner);     // from here on, only when optimizing
+
+// These run only when optimizing. Each finds the lifetimes anew if it changes anything.
+bool cg_split_sums(cg_planner *planner);
 bool cg_rewrite_products(cg_planner *planner);
-bool cg_fuse(cg_planner *planner); // reorders steps into groups, and finds the lifetimes anew
+bool cg_fuse(cg_planner *planner);
 
 // Runs the passes. The caller owns the plan; NULL is a failure, described in the planner's run.
 cg_plan *cg_plan_make(cg_planner *planner);

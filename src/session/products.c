@@ -216,5 +216,5 @@ bool cg_rewrite_products(cg_planner *planner) {
   }
   for (cg_step *step = plan->steps; step < plan->steps + plan->step_count; step++)
     if (as_product(step)) absorb_user(&r, step);
-  return share_weights(&r) || cg_fail_memory(planner->run->error);
+  return share_weights(&r) ? cg_find_lifetimes(planner) : cg_fail_memory(planner->run->error);
 }

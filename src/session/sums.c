@@ -80,5 +80,5 @@ bool cg_split_sums(cg_planner *planner) {
   for (int k = 0; k < count; k++) steps[k] = s.steps[k].step;
   plan->steps = steps;
   plan->step_count = count;
-  return true;
+  return cg_find_lifetimes(planner);
 }
