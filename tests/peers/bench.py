@@ -91,7 +91,7 @@ def limited_row(label, smaller, larger, most):
 
 def growth_row(programs, rounds, shape):
     small, large = [], []
-    for _ in range(max(rounds, 3)):  # these are short
+    for _ in range(max(rounds, 11)):  # these are short, and so easily disturbed
         before, after = programs.growth(shape, 10_000), programs.growth(shape, 100_000)
         small.append((before + programs.growth(shape, 10_000)) / 2)
         large.append(after)
