@@ -15,11 +15,15 @@ static const char *other_format(const cg_string *file) {
     size_t at;
     const char *mark, *name;
   } formats[] = {
-      {0, "GIF8", "a GIF image"},    {0, "BM", "a BMP image"},
-      {8, "WEBP", "a WebP image"},   {0, "II*", "a TIFF image"},
+      {0, "GIF8", "a GIF image"},
+      {0, "BM", "a BMP image"},
+      {8, "WEBP", "a WebP image"},
+      {0, "II*", "a TIFF image"},
       {4, "ftyp", "a HEIF or AVIF image, or a video"},
-      {0, "%PDF", "a PDF document"}, {0, "PK\3\4", "a ZIP archive"},
-      {0, "\x1F\x8B", "a gzip file"}, {0, "version https://git-lfs", "a Git LFS pointer"},
+      {0, "%PDF", "a PDF document"},
+      {0, "PK\3\4", "a ZIP archive"},
+      {0, "\x1F\x8B", "a gzip file"},
+      {0, "version https://git-lfs", "a Git LFS pointer"},
   };
   for (int k = 0; k < CG_COUNT(formats); k++)
     if (has_at(file, formats[k].at, formats[k].mark)) return formats[k].name;
@@ -40,8 +44,8 @@ static bool refuse(const cg_string *file, cg_error *error) {
                  CG_PLACE_TEXT(file, 0), format ? "is " : "starts with the bytes", format ? format : start);
 }
 
-static bool decode_jpeg_as_floats(const cg_string *file, int channels, const cg_jpeg_reading *reading, cg_tensor *image,
-                                  cg_error *error) {
+static bool decode_jpeg_as_floats(const cg_string *file, int channels, const cg_jpeg_reading *reading,
+                                  cg_tensor *image, cg_error *error) {
   cg_tensor bytes = {.dtype = CG_UINT8};
   bool succeeded = cg_jpeg_decode(file, channels, reading, &bytes, error) &&
                    cg_tensor_new(image, CG_FLOAT32, bytes.shape, error);
@@ -51,9 +55,11 @@ static bool decode_jpeg_as_floats(const cg_string *file, int channels, const cg_
   return succeeded;
 }
 
-bool cg_image_decode(const cg_string *file, int channels, const cg_jpeg_reading *reading, cg_tensor *image, cg_error *error) {
+bool cg_image_decode(const cg_string *file, int channels, const cg_jpeg_reading *reading, cg_tensor *image,
+                     cg_error *error) {
   if (has_at(file, 0, "\xFF\xD8\xFF"))
-    return (image->dtype == CG_UINT8 ? cg_jpeg_decode : decode_jpeg_as_floats)(file, channels, reading, image, error);
+    return (image->dtype == CG_UINT8 ? cg_jpeg_decode : decode_jpeg_as_floats)(file, channels, reading, image,
+                                                                               error);
   if (!has_at(file, 0, "\x89PNG")) return refuse(file, error);
   if (reading->ratio != 1)
     return cg_fail(error, CG_INVALID_ARGUMENT, "'ratio' is for JPEG, but the image at %s is a PNG",

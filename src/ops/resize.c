@@ -27,7 +27,8 @@ static bool infer_with_size(cg_call *call, int64_t height, int64_t width) {
 static bool infer_resize(cg_call *call) {
   cg_shape size;
   if (!cg_shape_compatible(cg_in(call, 1), &(cg_shape){1, {2}}))
-    return cg_invalid(call, "'size' must be a height and a width, but has shape %s", CG_SHAPE_TEXT(cg_in(call, 1)));
+    return cg_invalid(call, "'size' must be a height and a width, but has shape %s",
+                      CG_SHAPE_TEXT(cg_in(call, 1)));
   return cg_shape_from_input(call, 1, &size) && infer_with_size(call, cg_dim(&size, 0), cg_dim(&size, 1));
 }
 
@@ -36,8 +37,8 @@ static bool infer_resize_like_original(cg_call *call) {
   if (!cg_with_rank(call, 1, 4, &original) || !infer_with_size(call, original.dims[1], original.dims[2]))
     return false;
   return cg_shape_merge(cg_out(call, 0), &original) ||
-         cg_invalid(call, "a gradient of shape %s does not fit images of shape %s", CG_SHAPE_TEXT(cg_in(call, 0)),
-                    CG_SHAPE_TEXT(&original));
+         cg_invalid(call, "a gradient of shape %s does not fit images of shape %s",
+                    CG_SHAPE_TEXT(cg_in(call, 0)), CG_SHAPE_TEXT(&original));
 }
 
 static bool run_resize(cg_call *call) {
@@ -61,12 +62,12 @@ static cg_op ops[] = {
      CG_BICUBIC},
     {"ResizeNearestNeighbor", IMAGES, "resized_images:T", "T:numeric" SAMPLING, infer_resize, run_resize, 0,
      CG_NEAREST},
-    {"ResizeArea", IMAGES, "resized_images:float32", "T:numeric align_corners:bool=false", infer_resize, run_resize,
-     0, CG_AREA},
-    {"ResizeBilinearGrad", GRADS, "T", "T:floating" SAMPLING, infer_resize_like_original, run_resize_gradient, 0,
-     CG_BILINEAR},
-    {"ResizeBicubicGrad", GRADS, "T", "T:floating" SAMPLING, infer_resize_like_original, run_resize_gradient, 0,
-     CG_BICUBIC},
+    {"ResizeArea", IMAGES, "resized_images:float32", "T:numeric align_corners:bool=false", infer_resize,
+     run_resize, 0, CG_AREA},
+    {"ResizeBilinearGrad", GRADS, "T", "T:floating" SAMPLING, infer_resize_like_original, run_resize_gradient,
+     0, CG_BILINEAR},
+    {"ResizeBicubicGrad", GRADS, "T", "T:floating" SAMPLING, infer_resize_like_original, run_resize_gradient,
+     0, CG_BICUBIC},
     {"ResizeNearestNeighborGrad", "grads:T size:int32", "T", "T:floating" SAMPLING, infer_resize,
      run_resize_gradient, 0, CG_NEAREST},
 };

@@ -108,7 +108,7 @@ static void place_operands(layout *l, int member, int64_t *widest, int64_t *tota
   cg_operand *operands = l->group->operands[member];
   cg_tensor *outputs = &l->plan->values[step->first_output];
   int inputs = step->node->input_count;
-  bool by_rows[CG_MOST_ROW_OPERANDS];
+  bool by_rows[CG_MOST_ROW_OPERANDS] = {0};
   l->group->rows = cg_step_rows(l->plan, step, by_rows);
   for (int k = 0; k < inputs; k++) {
     const cg_operand *made = made_before(l, member, step->inputs[k]);
@@ -133,7 +133,7 @@ static void place_operands(layout *l, int member, int64_t *widest, int64_t *tota
 
 // Blocks come in pairs of one size; narrow ones hold whole vectors.
 static int64_t rows_of_block(int64_t rows, int64_t widest, int64_t total) {
-  int64_t blocks = cg_ceil_div(rows, cg_max(BLOCK_BYTES / widest, 1));
+  int64_t blocks = cg_max(cg_ceil_div(rows, cg_max(BLOCK_BYTES / widest, 1)), 1);
   if (blocks > 1 || rows * total >= SHARED_BYTES) blocks = cg_round_up(blocks, 2);
   int64_t even = cg_ceil_div(rows, blocks);
   return even > 512 ? cg_round_up(even, 64) : even;

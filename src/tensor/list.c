@@ -14,6 +14,7 @@ static const cg_object_class list_class = {"a list", destroy_list};
 
 bool cg_list_resize(cg_list *list, int64_t count, cg_error *error) {
   enum { MOST_ITEMS = 1 << 27 };
+  if (count < 0) return cg_fail(error, CG_INVALID_ARGUMENT, "a list cannot have %" PRId64 " tensors", count);
   if (count > list->capacity) {
     int64_t capacity = cg_max(count, 2 * list->capacity);
     cg_tensor *items = count <= MOST_ITEMS ? realloc(list->items, (size_t)capacity * sizeof *items) : NULL;

@@ -6,7 +6,8 @@ enum { ROWS = CG_PRODUCT_ROWS, MOST_VECTORS = CG_VECTOR_REGISTERS / 8, PANEL = M
 
 static cg_floats pack_rows(const cg_product *p, int64_t width, float *panels) {
   enum { ROWS_AHEAD = 6 };
-  const int64_t n = p->n, k = p->k, stride = p->b_stride, whole = n - n % CG_LANES, padded = cg_round_up(n, CG_LANES);
+  const int64_t n = p->n, k = p->k, stride = p->b_stride, whole = n - n % CG_LANES,
+                padded = cg_round_up(n, CG_LANES);
   cg_ints non_finite = {0};
   const float *from = p->b;
   for (int64_t term = 0; term < k; term++, from += stride) {
@@ -58,7 +59,8 @@ static cg_floats pack_columns(const cg_product *p, int64_t width, float *panels)
 
 // Zero times a finite number has no bit set but the sign.
 static bool pack(const cg_product *p, int64_t width, float *panels) {
-  cg_ints non_finite = (cg_ints)(p->transpose_b ? pack_columns(p, width, panels) : pack_rows(p, width, panels));
+  cg_ints non_finite =
+      (cg_ints)(p->transpose_b ? pack_columns(p, width, panels) : pack_rows(p, width, panels));
   return cg_differing_lanes(non_finite & INT32_MAX, (cg_ints){0}) == 0;
 }
 
@@ -82,12 +84,14 @@ CG_INLINE void multiply_tile(const tile *t, const int64_t rows, const int64_t ve
       if (v * CG_VECTOR_BYTES % 64 == 0) __builtin_prefetch(t->c + r * c_stride + v * CG_LANES, 1);
     }
   }
-  _Pragma("GCC unroll 2") for (int64_t at = 0, end = t->terms * term_step; at != end; at += term_step, b += b_step) {
+  _Pragma("GCC unroll 2") for (int64_t at = 0, end = t->terms * term_step; at != end;
+                               at += term_step, b += b_step) {
     cg_floats row[MOST_VECTORS];
     CG_UNROLLED_FOR (int64_t v = 0; v < vectors; v++) row[v] = cg_load(b + v * CG_LANES);
     CG_UNROLLED_FOR (int64_t r = 0; r < rows; r++) {
       cg_floats factor = cg_splat(a[r][at]);
-      CG_UNROLLED_FOR (int64_t v = 0; v < vectors; v++) sums[r][v] = cg_multiply_add(factor, row[v], sums[r][v]);
+      CG_UNROLLED_FOR (int64_t v = 0; v < vectors; v++)
+        sums[r][v] = cg_multiply_add(factor, row[v], sums[r][v]);
     }
   }
   const int64_t last = t->columns - (vectors - 1) * CG_LANES;
@@ -102,11 +106,14 @@ CG_INLINE void multiply_tile(const tile *t, const int64_t rows, const int64_t ve
   }
 }
 
-#define TILE(rows, vectors) \
-  static void tile_##rows##_##vectors(const tile *t) { multiply_tile(t, rows, (vectors) <= MOST_VECTORS ? (vectors) : 0); }
+#define TILE(rows, vectors)                                            \
+  static void tile_##rows##_##vectors(const tile *t) {                 \
+    multiply_tile(t, rows, (vectors) <= MOST_VECTORS ? (vectors) : 0); \
+  }
 #define TILE_NAME(rows, vectors) tile_##rows##_##vectors,
 #define EACH_WIDTH(X, rows) X(rows, 1) X(rows, 2) X(rows, 3) X(rows, 4)
-#define EACH_TILE(X) EACH_WIDTH(X, 1) EACH_WIDTH(X, 2) EACH_WIDTH(X, 3) EACH_WIDTH(X, 4) EACH_WIDTH(X, 5) EACH_WIDTH(X, 6)
+#define EACH_TILE(X) \
+  EACH_WIDTH(X, 1) EACH_WIDTH(X, 2) EACH_WIDTH(X, 3) EACH_WIDTH(X, 4) EACH_WIDTH(X, 5) EACH_WIDTH(X, 6)
 EACH_TILE(TILE)
 static void (*const tiles[ROWS * 4])(const tile *) = {EACH_TILE(TILE_NAME)};
 
@@ -116,7 +123,9 @@ static void multiply(const cg_product *p, const float *panels) {
   float gathered[CG_MOST_BLOCK_TERMS * GATHERED_STEP];
   bool gathers = p->transpose_a && p->n > PANEL;
   tile t = {.row_step = p->transpose_a ? 1 : p->a_stride,
-            .term_step = gathers ? GATHERED_STEP : p->transpose_a ? p->a_stride : 1,
+            .term_step = gathers          ? GATHERED_STEP
+                         : p->transpose_a ? p->a_stride
+                                          : 1,
             .c_stride = p->c_stride,
             .terms = p->k,
             .accumulate = p->accumulate};
@@ -126,8 +135,10 @@ static void multiply(const cg_product *p, const float *panels) {
     t.a = (const float *)p->a + row * t.row_step;
     for (int64_t term = 0; gathers && term < p->k; term++) {
       const float *from = t.a + term * p->a_stride;
-      if (left >= GATHERED_STEP) memcpy(gathered + term * GATHERED_STEP, from, GATHERED_STEP * sizeof(float));
-      else for (int64_t r = 0; r < rows; r++) gathered[term * GATHERED_STEP + r] = from[r];
+      if (left >= GATHERED_STEP)
+        memcpy(gathered + term * GATHERED_STEP, from, GATHERED_STEP * sizeof(float));
+      else
+        for (int64_t r = 0; r < rows; r++) gathered[term * GATHERED_STEP + r] = from[r];
     }
     if (gathers) t.a = gathered;
     for (int64_t column = 0; column < p->n; column += PANEL) {

@@ -119,14 +119,16 @@ CG_INLINE void cg_transpose_square(cg_floats rows[CG_LANES]) {
 #else
   CG_UNROLLED_FOR (int span = 1; span < CG_LANES; span *= 2) {
     cg_floats mixed[CG_LANES];
-    CG_UNROLLED_FOR (int k = 0; k < CG_LANES; k++) mixed[k] = cg_interleave(rows[k / 2], rows[k / 2 + CG_LANES / 2], k % 2);
+    CG_UNROLLED_FOR (int k = 0; k < CG_LANES; k++)
+      mixed[k] = cg_interleave(rows[k / 2], rows[k / 2 + CG_LANES / 2], k % 2);
     CG_UNROLLED_FOR (int k = 0; k < CG_LANES; k++) rows[k] = mixed[k];
   }
 #endif
 }
 
 CG_INLINE float cg_sum_of_lanes(cg_floats v) {
-  CG_UNROLLED_FOR (int span = 1; span < CG_LANES; span *= 2) v = cg_interleave(v, v, false) + cg_interleave(v, v, true);
+  CG_UNROLLED_FOR (int span = 1; span < CG_LANES; span *= 2)
+    v = cg_interleave(v, v, false) + cg_interleave(v, v, true);
   return v[0];
 }
 
