@@ -14,6 +14,7 @@ typedef struct {
   const cg_node *node;
   bool reads_variable; // instead of running `node`, a variable, it puts its present value in a slot
   bool required;       // runs even if nothing uses its outputs
+  bool is_awaited;     // as an op: whichever step computes its result is required
   bool dynamic;        // its shapes are not settled until the run, which must infer them again
   bool is_partial;     // it does part of a node's work, and another step stands for the node
   bool is_absorbed;    // an earlier step makes its result

@@ -2,6 +2,8 @@
 //   * one whose result is split, with a single part used, computes only those columns;
 //   * one whose result is only added to another tensor adds to that as it goes;
 //   * a right operand that several share, as the steps of a recurrent network do, is packed once.
+// One exception: an infinity or NaN in the dropped columns would have ruled out the kernel that skips zeros,
+// which adds in another order.
 #include "session/plan.h"
 
 #include "kernels/dense_matmul.h"
@@ -95,6 +97,7 @@ static bool adopt(cg_plan *plan, cg_step *step) {
     inputs[k] = step->inputs[k];
   }
   *step = (cg_step){.node = &n->node,
+                    .required = step->required,
                     .input_slots = slots,
                     .inputs = inputs,
                     .first_output = step->first_output,
@@ -131,7 +134,7 @@ static void prune_columns(const rewriter *r, cg_step *step, cg_step *split) {
 static void absorb_user(const rewriter *r, cg_step *step) {
   const slot_use *use = &r->of[step->first_output];
   cg_step *user = use->user;
-  if (use->uses != 1 || !user || user->dynamic || user->is_absorbed) return;
+  if (use->uses != 1 || !user || user->dynamic || user->is_absorbed || user->required) return;
   if (user->node->op->flags & CG_OP_SPLITS) prune_columns(r, step, user);
   if (!(user->node->op->flags & CG_OP_SUMS) || user->node->input_count != 2) return;
   int other = user->input_slots[user->input_slots[0] == step->first_output];

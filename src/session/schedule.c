@@ -24,6 +24,7 @@ typedef struct {
   const version *latest; // of a variable; NULL while no write has been met
   int latest_level;
   bool needs_old_value; // of a variable: a write reads it before any has set it
+  bool is_awaited;      // it is fetched as an op, or is a control input
 } entry;
 
 typedef struct {
@@ -127,6 +128,37 @@ static bool connect(const scheduler *s, entry *e) {
   return e->write < 0 || add_versions(s, e);
 }
 
+static bool has_control(const cg_node *node, const cg_node *control) {
+  for (int k = 0; k < node->control_count; k++)
+    if (node->controls[k] == control) return true;
+  return false;
+}
+
+static bool only_groups(const cg_node *node) { return node->output_count == 0 && node->input_count == 0; }
+
+// `tuple` makes each of an op's gradients wait for a group of them all. That is meant to order them, and must
+// not compute those that nothing uses, such as the gradient of a network's input.
+static bool is_gate_of(const cg_node *control, const cg_node *node) {
+  return node->op->flags & CG_OP_FORWARDS && only_groups(control) &&
+         has_control(control, node->inputs[0].node);
+}
+
+static void mark_awaited(const scheduler *s) {
+  const cg_plan *plan = s->planner->plan;
+  for (int k = 0; k < plan->fetch_count; k++) {
+    entry *fetched = plan->fetches[k].index == CG_WHOLE_NODE ? entry_of(s, plan->fetches[k].node) : NULL;
+    if (fetched) fetched->is_awaited = true;
+  }
+  for (int at = s->planner->node_count - 1; at >= 0; at--) {
+    const cg_node *node = s->entries[at].node;
+    if (only_groups(node) && !s->entries[at].is_awaited) continue;
+    for (int k = 0; k < node->control_count; k++) {
+      entry *control = entry_of(s, node->controls[k]);
+      if (control && !is_gate_of(control->node, node)) control->is_awaited = true;
+    }
+  }
+}
+
 static int by_turn(const void *a, const void *b) {
   const entry *x = a, *y = b;
   if (x->level != y->level) return x->level - y->level;
@@ -150,6 +182,7 @@ static bool add_steps(const scheduler *s, const entry *e) {
   bool is_variable = node->op->flags & CG_OP_VARIABLE;
   cg_step step = {.node = node,
                   .reads_variable = is_variable,
+                  .is_awaited = e->is_awaited,
                   .input_slots = e->input_slots,
                   .first_output = e->first_output};
   step.required = !is_variable && (!s->planner->optimize || node->op->flags & CG_OP_STATEFUL);
@@ -190,6 +223,7 @@ static bool schedule(scheduler *s) {
   plan->values = CG_NEW(&plan->arena, cg_tensor, plan->slot_count);
   if (!plan->steps || !plan->slots || !plan->values) return false;
   mark_old_values_needed(s);
+  mark_awaited(s);
   qsort(s->entries, (size_t)planner->node_count, sizeof(entry), by_turn);
   for (int k = 0; k < planner->node_count; k++)
     if (!add_steps(s, &s->entries[k])) return false;

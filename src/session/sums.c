@@ -38,8 +38,10 @@ static bool split(splitter *s, const cg_step *sum, int position) {
   int so_far = sum->input_slots[0], after = s->made_at[so_far];
   for (int k = 1; k < sum->node->input_count; k++) {
     bool is_last = k == sum->node->input_count - 1;
-    cg_step step = {
-        .node = pair, .is_partial = !is_last, .first_output = sum->first_output + (is_last ? 0 : k)};
+    cg_step step = {.node = pair,
+                    .required = is_last && sum->required,
+                    .is_partial = !is_last,
+                    .first_output = sum->first_output + (is_last ? 0 : k)};
     step.input_slots = cg_arena_copy(&plan->arena, (int[]){so_far, sum->input_slots[k]}, 2 * sizeof(int));
     step.inputs = cg_arena_copy(&plan->arena, (cg_tensor *[]){&plan->values[so_far], sum->inputs[k]},
                                 2 * sizeof(cg_tensor *));

@@ -69,7 +69,10 @@ function M.tuple(tensors, name, control_inputs)
       present[#present + 1] = gated[k] or nil
     end
     local all = M._group({ present, control_inputs or {} }, "group_deps")
-    all.graph:control_dependencies({ all }, function()
+    -- A run takes `all` for a matter of order only, and computes just the tensors that it uses.
+    local awaited = control_inputs and #control_inputs > 0 and M._group(control_inputs, "control_inputs")
+      or nil
+    all.graph:control_dependencies({ all, awaited }, function()
       for k = 1, #gated do
         gated[k] = gated[k] and build.op("Identity", { gated[k] }, nil, "control_dependency")
       end

@@ -34,14 +34,12 @@ CG_INLINE cg_ints find_buckets(cg_floats values, const float *x) {
   cg_ints found = CG_ZERO_BUCKET + (low ^ (values < 0)); // a negative value has bucket -1 - low from zero's
   unsigned doubtful = cg_differing_lanes(low, high);
   if (__builtin_expect(doubtful == 0, 1)) return found;
-  int32_t buckets[CG_LANES];
-  memcpy(buckets, &found, sizeof found);
+  cg_ints buckets = found; // indexed in memory, while `found` stays in a register
   for (const double *limits = cg_histogram_limits(); doubtful; doubtful &= doubtful - 1) {
     int lane = __builtin_ctz(doubtful); // it lies in this bucket, or in the next one away from zero
     buckets[lane] += x[lane] < 0 ? -(x[lane] < limits[buckets[lane] - 1]) : x[lane] >= limits[buckets[lane]];
   }
-  memcpy(&found, buckets, sizeof found);
-  return found;
+  return buckets;
 }
 
 // Lists the buckets of the values, but for those in zero's: after a ReLU that is half of them.
