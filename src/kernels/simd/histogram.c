@@ -27,6 +27,14 @@ CG_INLINE cg_floats limits_below(cg_ints bits) {
   return cg_smaller(cg_larger(position, cg_splat(0.5F)), cg_splat(CG_POSITIVE_LIMITS + 0.5F));
 }
 
+// Each doubtful lane lies in its bucket, or in the next one away from zero.
+__attribute__((noinline)) static void settle_doubts(unsigned doubtful, const float *x, int32_t *buckets) {
+  for (const double *limits = cg_histogram_limits(); doubtful; doubtful &= doubtful - 1) {
+    int lane = __builtin_ctz(doubtful);
+    buckets[lane] += x[lane] < 0 ? -(x[lane] < limits[buckets[lane] - 1]) : x[lane] >= limits[buckets[lane]];
+  }
+}
+
 CG_INLINE cg_ints find_buckets(cg_floats values, const float *x) {
   cg_floats position = limits_below((cg_ints)values);
   cg_ints low = __builtin_convertvector(position - margin, cg_ints);
@@ -34,12 +42,11 @@ CG_INLINE cg_ints find_buckets(cg_floats values, const float *x) {
   cg_ints found = CG_ZERO_BUCKET + (low ^ (values < 0)); // a negative value has bucket -1 - low from zero's
   unsigned doubtful = cg_differing_lanes(low, high);
   if (__builtin_expect(doubtful == 0, 1)) return found;
-  cg_ints buckets = found; // indexed in memory, while `found` stays in a register
-  for (const double *limits = cg_histogram_limits(); doubtful; doubtful &= doubtful - 1) {
-    int lane = __builtin_ctz(doubtful); // it lies in this bucket, or in the next one away from zero
-    buckets[lane] += x[lane] < 0 ? -(x[lane] < limits[buckets[lane] - 1]) : x[lane] >= limits[buckets[lane]];
-  }
-  return buckets;
+  int32_t buckets[CG_LANES];
+  memcpy(buckets, &found, sizeof found);
+  settle_doubts(doubtful, x, buckets);
+  memcpy(&found, buckets, sizeof found);
+  return found;
 }
 
 // Lists the buckets of the values, but for those in zero's: after a ReLU that is half of them.
