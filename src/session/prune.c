@@ -1,8 +1,6 @@
 // Finds the nodes that the fetches need, stopping at fed tensors.
 #include "session/plan.h"
 
-#include <stdlib.h>
-
 int cg_fed_slot(const cg_planner *planner, cg_endpoint tensor) {
   const cg_plan *plan = planner->plan;
   for (int k = planner->first_feed[tensor.node->id] - 1; k >= 0 && k < plan->feed_count; k++)
@@ -16,10 +14,6 @@ static void need(cg_planner *planner, cg_endpoint wanted) {
   if (planner->position[node->id] || cg_fed_slot(planner, wanted) != CG_NO_SLOT) return;
   planner->position[node->id] = 1;
   planner->nodes[planner->node_count++] = node;
-}
-
-static int by_id(const void *a, const void *b) {
-  return (*(const cg_node *const *)a)->id - (*(const cg_node *const *)b)->id;
 }
 
 static bool check_feeds(cg_planner *planner) {
@@ -61,7 +55,10 @@ bool cg_prune(cg_planner *planner) {
     for (int k = 0; k < node->control_count; k++)
       need(planner, (cg_endpoint){node->controls[k], CG_WHOLE_NODE});
   }
-  qsort(planner->nodes, (size_t)planner->node_count, sizeof(cg_node *), by_id);
-  for (int k = 0; k < planner->node_count; k++) planner->position[planner->nodes[k]->id] = k + 1;
+  for (int id = 0, count = 0; id < graph_size; id++) { // into the order of creation
+    if (!planner->position[id]) continue;
+    planner->nodes[count++] = planner->graph->nodes[id];
+    planner->position[id] = count;
+  }
   return check_feeds(planner);
 }

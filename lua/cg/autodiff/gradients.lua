@@ -14,6 +14,8 @@ local text = require("cg.core.text")
 
 local M = {}
 
+local MANY_OPS = 500
+
 ---What `gradients` gives for an x that the ys do not depend on.
 M.UnconnectedGradients = { NONE = "none", ZERO = "zero" }
 
@@ -51,28 +53,34 @@ local function ops_between(ys, xs, stops)
   for _, x in ipairs(xs) do
     wanted[x], oldest = true, math.min(oldest, x.op._order)
   end
-  local ancestors, seen = {}, {}
+  local orders, ancestors = {}, {} -- the ancestors are by their order, since numbers sort fastest
   local function visit(tensor)
     local op = tensor.op
-    if seen[op] or stops[tensor] or op._order <= oldest or not derivative.flows_through(tensor) then
+    if
+      ancestors[op._order]
+      or stops[tensor]
+      or op._order <= oldest
+      or not derivative.flows_through(tensor)
+    then
       return
     end
-    seen[op] = true
-    table.insert(ancestors, op)
+    ancestors[op._order] = op
+    table.insert(orders, op._order)
   end
   for _, y in ipairs(ys) do
     visit(y)
   end
-  for _, op in ipairs(ancestors) do -- grows while it is walked
+  for _, order in ipairs(orders) do -- grows while it is walked
+    local op = ancestors[order]
     for _, input in ipairs(blocks_gradients(op) and {} or op.inputs) do
       visit(input)
     end
   end
-  table.sort(ancestors, function(a, b) return a._order < b._order end)
+  table.sort(orders)
 
   local between = {}
-  for _, op in ipairs(ancestors) do
-    local depends = false
+  for _, order in ipairs(orders) do
+    local op, depends = ancestors[order], false
     for _, input in ipairs(op.inputs) do
       depends = depends or (wanted[input] and derivative.flows_through(input))
     end
@@ -219,6 +227,15 @@ local function differentiate(op, grads, wanted, gated)
   return gated and dense > 1 and control.tuple(results) or results
 end
 
+---Most of what differentiation allocates stays alive, so collecting meanwhile would only mark a growing graph again
+---and again.
+---@param body function
+local function without_collecting(body)
+  if not collectgarbage("isrunning") then return body() end
+  collectgarbage("stop")
+  errors.finally(function() collectgarbage("restart") end, body)
+end
+
 ---@param ys cg.Tensor[]
 ---@param xs cg.Tensor[]
 ---@param grad_ys any[]
@@ -237,16 +254,23 @@ local function backpropagate(ys, xs, grad_ys, stops, gated)
     local forward = op._gradient_of or op
     return errors.with_field(graph, "_differentiating", forward, differentiate, op, grads, wanted, gated)
   end
-  for position = #between, 1, -1 do
-    local op, grads, reached = between[position], {}, false
-    for k, output in ipairs(op.outputs) do
-      grads[k] = not stops[output] and total(contributions, output)
-      reached = reached or grads[k]
+  local function visit_all()
+    for position = #between, 1, -1 do
+      local op, grads, reached = between[position], {}, false
+      for k, output in ipairs(op.outputs) do
+        grads[k] = not stops[output] and total(contributions, output)
+        reached = reached or grads[k]
+      end
+      local results = reached and graph:_in_name_scope(op.name .. "_grad", in_scope_of, op, grads)
+      for k, grad in ipairs(results or {}) do
+        if grad then contribute(contributions, op.inputs[k], grad) end
+      end
     end
-    local results = reached and graph:_in_name_scope(op.name .. "_grad", in_scope_of, op, grads)
-    for k, grad in ipairs(results or {}) do
-      if grad then contribute(contributions, op.inputs[k], grad) end
-    end
+  end
+  if #between < MANY_OPS then
+    visit_all()
+  else
+    without_collecting(visit_all)
   end
   return contributions
 end

@@ -1,3 +1,4 @@
+local cg = require("cg")
 local large_graphs = require("support.large_graphs")
 local support = require("support")
 
@@ -55,5 +56,33 @@ describe("memory", function()
     local printed = support.output(support.run(support.PEAK_MB .. source, { arguments = support.folder() }))
     local early, late = printed:match("(%S+)\n(%S+)")
     assert.is_true(late - early < 1, printed) -- 13 bytes a step
+  end)
+end)
+
+describe("differentiating a large graph", function()
+  local function chain(x)
+    for _ = 1, 600 do
+      x = cg.tanh(x)
+    end
+    return x
+  end
+
+  it("leaves the garbage collector as it was", function()
+    finally(function() collectgarbage("restart") end)
+    local x = cg.constant(1)
+    for _, state in ipairs({ "restart", "stop" }) do
+      collectgarbage(state)
+      cg.gradients(chain(x), x)
+      assert.equal(state == "restart", collectgarbage("isrunning"))
+    end
+  end)
+
+  it("restarts it after an error", function()
+    local x = cg.constant(1)
+    local broken = cg.custom_gradient(function(value)
+      return cg.identity(value), function() error("no gradient today") end
+    end)
+    assert.error_matches(function() cg.gradients(chain(broken(x)), x) end, "no gradient today")
+    assert.is_true(collectgarbage("isrunning"))
   end)
 end)
