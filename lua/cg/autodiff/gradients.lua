@@ -2,6 +2,7 @@
 local api = require("cg.core.api")
 local build = require("cg.core.build")
 local class = require("cg.core.class")
+local collector = require("cg.core.collector")
 local constants = require("cg.ops.constants")
 local control = require("cg.ops.control")
 local derivative = require("cg.ops.derivative")
@@ -13,8 +14,6 @@ local tensor_shape = require("cg.core.tensor_shape")
 local text = require("cg.core.text")
 
 local M = {}
-
-local MANY_OPS = 500
 
 ---What `gradients` gives for an x that the ys do not depend on.
 M.UnconnectedGradients = { NONE = "none", ZERO = "zero" }
@@ -227,15 +226,6 @@ local function differentiate(op, grads, wanted, gated)
   return gated and dense > 1 and control.tuple(results) or results
 end
 
----Most of what differentiation allocates stays alive, so collecting meanwhile would only mark a growing graph again
----and again.
----@param body function
-local function without_collecting(body)
-  if not collectgarbage("isrunning") then return body() end
-  collectgarbage("stop")
-  errors.finally(function() collectgarbage("restart") end, body)
-end
-
 ---@param ys cg.Tensor[]
 ---@param xs cg.Tensor[]
 ---@param grad_ys any[]
@@ -254,7 +244,7 @@ local function backpropagate(ys, xs, grad_ys, stops, gated)
     local forward = op._gradient_of or op
     return errors.with_field(graph, "_differentiating", forward, differentiate, op, grads, wanted, gated)
   end
-  local function visit_all()
+  collector.resting_for(#between, function()
     for position = #between, 1, -1 do
       local op, grads, reached = between[position], {}, false
       for k, output in ipairs(op.outputs) do
@@ -266,12 +256,7 @@ local function backpropagate(ys, xs, grad_ys, stops, gated)
         if grad then contribute(contributions, op.inputs[k], grad) end
       end
     end
-  end
-  if #between < MANY_OPS then
-    visit_all()
-  else
-    without_collecting(visit_all)
-  end
+  end)
   return contributions
 end
 

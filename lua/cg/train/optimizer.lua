@@ -5,6 +5,7 @@ local api = require("cg.core.api")
 local assign = require("cg.variables.assign")
 local build = require("cg.core.build")
 local class = require("cg.core.class")
+local collector = require("cg.core.collector")
 local control = require("cg.ops.control")
 local errors = require("cg.core.errors")
 local gradients = require("cg.autodiff.gradients")
@@ -139,8 +140,7 @@ function Optimizer:apply_gradients(grads_and_vars, global_step, name)
   end
   local grads, variables = split_pairs(grads_and_vars)
   local graph = variables[1].graph
-  graph:_outermost(function() self:_create_slots(variables) end)
-  local train_op = build.scope(name or self._name, variables, function(scope)
+  local function update_all(scope)
     self._converted, self._scope = {}, scope
     self:_prepare()
     local updates = {}
@@ -155,6 +155,10 @@ function Optimizer:apply_gradients(grads_and_vars, global_step, name)
       { self:_finish(updates, "update") },
       function() return assign.assign_add(global_step, 1, nil, scope).op end
     )
+  end
+  local train_op = collector.resting_for(#variables, function()
+    graph:_outermost(function() self:_create_slots(variables) end)
+    return build.scope(name or self._name, variables, update_all)
   end)
   graph:add_to_collection(scopes.GraphKeys.TRAIN_OP, train_op)
   return train_op
