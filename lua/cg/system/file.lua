@@ -77,4 +77,8 @@ function GFile:close()
   if file then errors.check_io("close", self.name, file:close()) end
 end
 
+-- Compiled code repeats a failed write or flush, and reports only the second try, which has nothing left to write.
+jit.off(GFile.write)
+jit.off(GFile.flush)
+
 return api.publish(GFile)

@@ -105,6 +105,7 @@ function M.Copy(oldpath, newpath, overwrite)
     errors.check_io("write to", newpath, os.rename(partial, newpath))
   end)
 end
+jit.off(M.Copy, true) -- compiled code would repeat a failed write
 
 ---@param glob string One part of a path.
 ---@return string pattern

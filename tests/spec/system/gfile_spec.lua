@@ -59,6 +59,17 @@ describe("gfile", function()
     )
   end)
 
+  it("raises a failed write in a hot loop too", function()
+    local file = gfile.GFile("/dev/null", "w")
+    for _ = 1, 1000 do
+      file:write("x")
+    end
+    file = gfile.GFile("/dev/full", "w")
+    for _ = 1, 200 do
+      raises("ResourceExhaustedError", function() file:write("x") end, "No space left")
+    end
+  end)
+
   it("refuses a path with a NUL everywhere", function()
     local path = support.write(support.folder() .. "/f", "")
     for _, name in ipairs({
