@@ -54,7 +54,13 @@ local parts = {
   python_io = "cg.io",
   summary = "cg.summary",
   timeline = "cg.profiler.timeline",
-  train = "cg.train",
+  train = function()
+    return lazy.extend(
+      require("cg.train"),
+      "cg.train",
+      { "cg.exchange.training", "cg.saving", "cg.monitoring" }
+    )
+  end,
   confusion_matrix = function()
     return api.wrap("cg.confusion_matrix", require("cg.metrics.confusion").confusion_matrix)
   end,
@@ -73,4 +79,4 @@ local parts = {
   end,
 }
 
-return lazy.extend(cg, "cg", { "cg.control", "cg.io.top", "cg.queues" }, parts)
+return lazy.extend(cg, "cg", { "cg.control", "cg.io.top", "cg.queues", "cg.exchange" }, parts)

@@ -1,0 +1,2 @@
+-- Graphs as files: the part of it that is at the top of cg.
+return {}

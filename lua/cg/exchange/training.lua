@@ -1,0 +1,2 @@
+-- Graphs as files: the part of it that is in cg.train.
+return {}

@@ -1,0 +1,2 @@
+-- The monitored sessions and hooks of cg.train.
+return {}

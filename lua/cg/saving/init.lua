@@ -1,0 +1,2 @@
+-- The checkpoints of cg.train.
+return {}
