@@ -28,7 +28,7 @@ static Tf__OpDef__ArgDef **build_arguments(cg_builder *builder, const char *pref
     arguments[k] = cg_builder_message(builder, &tf__op_def__arg_def__descriptor);
     if (!arguments[k]) return NULL;
     arguments[k]->name = cg_builder_format(builder, "%s_%d", prefix, k);
-    arguments[k]->type = tensors[k].node->outputs[tensors[k].index].dtype;
+    arguments[k]->type = (Tf__DataType)tensors[k].node->outputs[tensors[k].index].dtype;
   }
   return arguments;
 }

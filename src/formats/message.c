@@ -44,7 +44,7 @@ Tf__TensorShapeProto *cg_build_shape(cg_builder *builder, const cg_shape *shape)
 Tf__TensorProto *cg_build_tensor(cg_builder *builder, const cg_tensor *tensor) {
   Tf__TensorProto *proto = cg_builder_message(builder, &tf__tensor_proto__descriptor);
   if (!proto) return NULL;
-  proto->dtype = tensor->dtype;
+  proto->dtype = (Tf__DataType)tensor->dtype;
   proto->tensor_shape = cg_build_shape(builder, &tensor->shape);
   if (tensor->dtype != CG_STRING) {
     proto->tensor_content = (ProtobufCBinaryData){cg_tensor_bytes(tensor), tensor->data};
@@ -76,20 +76,36 @@ cg_string *cg_builder_finish(cg_builder *builder, const void *message, cg_error 
   return bytes;
 }
 
-static void *allocate_in_arena(void *arena, size_t size) { return cg_arena_alloc(arena, 1, size); }
+// Two bytes of a file can stand for a message of two hundred, so unpacking has a budget.
+typedef struct {
+  cg_arena *arena;
+  int64_t parts_left, bytes_left;
+} budget;
 
-static void leave_to_arena(void *arena, void *memory) {
-  (void)arena;
+static void *allocate_in_arena(void *context, size_t size) {
+  budget *b = context;
+  b->bytes_left -= (int64_t)size;
+  return --b->parts_left < 0 || b->bytes_left < 0 ? NULL : cg_arena_alloc(b->arena, 1, size);
+}
+
+static void leave_to_arena(void *context, void *memory) {
+  (void)context;
   (void)memory;
 }
 
 void *cg_message_unpack(const ProtobufCMessageDescriptor *descriptor, const void *bytes, size_t size,
                         cg_arena *arena, cg_error *error) {
-  ProtobufCAllocator allocator = {allocate_in_arena, leave_to_arena, arena};
+  enum { SPARE_BYTES = 1 << 29, MOST_GROWTH = 8 }; // a byte of a packed list may become an int64
+  budget b = {arena, CG_MAX_MESSAGE_PARTS, MOST_GROWTH * (int64_t)size + SPARE_BYTES};
+  ProtobufCAllocator allocator = {allocate_in_arena, leave_to_arena, &b};
   void *message =
       size > CG_MAX_MESSAGE_BYTES ? NULL : protobuf_c_message_unpack(descriptor, &allocator, size, bytes);
-  if (!message)
+  if (message) return message;
+  if (b.parts_left < 0 || b.bytes_left < 0)
+    cg_error_set(error, CG_RESOURCE_EXHAUSTED, "this %s is too large: it has more than %d million parts",
+                 descriptor->short_name, CG_MAX_MESSAGE_PARTS / 1000000);
+  else
     cg_error_set(error, CG_DATA_LOSS, "these %zu bytes are not a serialized %s", size,
                  descriptor->short_name);
-  return message;
+  return NULL;
 }

@@ -8,6 +8,9 @@
 // Every reader of protocol buffers refuses more than this.
 #define CG_MAX_MESSAGE_BYTES ((size_t)INT32_MAX)
 
+// We read no message with more than this many submessages, strings and lists. A node has about twenty.
+enum { CG_MAX_MESSAGE_PARTS = 8000000 };
+
 // Running out of memory is noted once, in `failed`, so that code which fills in a message need not check each
 // step: after a failure it gets NULL, and should stop. A zeroed builder is an empty one.
 typedef struct {

@@ -25,9 +25,9 @@ static void fill_list(cg_builder *builder, Tf__AttrValue__ListValue *list, cg_at
       list->shape[list->n_shape++] = cg_build_shape(builder, &shape);
   } else if (kind == CG_ATTR_TYPES) {
     list->n_type = count;
-    list->type = CG_BUILD_LIST(builder, int32_t, count);
+    list->type = CG_BUILD_LIST(builder, Tf__DataType, count);
     for (size_t k = 0; list->type && k < count; k++)
-      list->type[k] = (int32_t)cg_tensor_get_int(values, (int64_t)k);
+      list->type[k] = (Tf__DataType)cg_tensor_get_int(values, (int64_t)k);
   } else {
     list->n_s = count;
     list->s = CG_BUILD_LIST(builder, ProtobufCBinaryData, count);
@@ -47,7 +47,7 @@ static void fill_attr(cg_builder *builder, Tf__AttrValue *value, cg_attr_kind ki
     break;
   case CG_ATTR_TYPE:
     value->value_case = TF__ATTR_VALUE__VALUE_TYPE;
-    value->type = (int32_t)attr->integer;
+    value->type = (Tf__DataType)attr->integer;
     break;
   case CG_ATTR_FLOAT:
     value->value_case = TF__ATTR_VALUE__VALUE_F;
@@ -63,7 +63,7 @@ static void fill_attr(cg_builder *builder, Tf__AttrValue *value, cg_attr_kind ki
     break;
   case CG_ATTR_FUNCTION:
     value->value_case = TF__ATTR_VALUE__VALUE_FUNC;
-    value->func = cg_builder_message(builder, &tf__attr_value__name_attr_list__descriptor);
+    value->func = cg_builder_message(builder, &tf__name_attr_list__descriptor);
     if (value->func) value->func->name = (char *)attr->function->name;
     break;
   case CG_ATTR_SHAPE: {

@@ -160,7 +160,13 @@ function M.events(folder)
   return events, by_tag
 end
 
+M.real_folder = (os.getenv("CGLUA_DATA") or ".") .. "/../real"
+
 local RESOURCES = {
+  real = {
+    M.real_folder .. "/README.md",
+    "the files of TensorFlow's users, in a folder `real` beside CGLUA_DATA",
+  },
   mnist = {
     (os.getenv("CGLUA_DATA") or os.getenv("HOME") .. "/.cache/cglua") .. "/mnist",
     "MNIST; run `scripts/run data fetch mnist`",
@@ -172,7 +178,7 @@ local RESOURCES = {
 }
 M.mnist_folder = RESOURCES.mnist[1]
 
--- Skips the test, through its `pending`, unless "mnist" or "oracle" is there. In CI it fails instead.
+-- Skips the test, through its `pending`, unless "mnist", "oracle" or "real" is there. In CI it fails instead.
 function M.needs(pending, ...)
   for _, name in ipairs({ ... }) do
     local path, advice = unpack(RESOURCES[name])

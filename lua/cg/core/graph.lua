@@ -39,6 +39,9 @@ local EMPTY = {}
 ---@field _differentiating? cg.Operation The op whose gradient is being built.
 ---@field _seeds_given integer How many random ops have taken a seed from the graph.
 ---@field _last_initializer? cg.Operation The newest global_variables_initializer.
+---@field _exported? integer How many nodes it had when it was last serialized.
+---@field _has_wide_names? boolean
+---@field _foreign_functions? table[] The FunctionDefs that imported nodes name, which are kept but cannot run.
 ---@overload fun(): cg.Graph
 local Graph = class.new("Graph")
 
@@ -356,20 +359,18 @@ function Graph:clear_collection(name)
   self._collections[name] = nil
 end
 
----The bytes of a GraphDef.
----@param add_shapes boolean
----@return string
-function Graph:_serialize(add_shapes)
-  for _, op in ipairs(self._operations) do
-    if op.name:find("[\128-\255]") then
-      log.warn(
-        "the name '%s' is not ASCII: TensorBoard shows this graph, but TensorFlow will not import it",
-        op.name
-      )
-      break
+---Says what TensorFlow will refuse in the nodes that are new since the last export.
+function Graph:_warn_of_unportable_nodes()
+  local first = (self._exported or 0) + 1
+  self._exported = #self._operations
+  for k = first, #self._operations do
+    local op = self._operations[k]
+    if op.name:find("[\128-\255]") and not self._has_wide_names then
+      local message =
+        "the name '%s' is not ASCII: TensorBoard shows this graph, but TensorFlow will not import it"
+      log.warn(message, op.name)
+      self._has_wide_names = true
     end
-  end
-  for _, op in ipairs(self._operations) do
     if op._changes_variables then
       log.warn(
         "%s (defined at %s) changes a variable inside a branch or loop: TensorBoard shows this graph, but TensorFlow will not run that node",
@@ -378,12 +379,31 @@ function Graph:_serialize(add_shapes)
       )
     end
   end
-  self:_each_node(1, function(op)
+  self:_each_node(first, function(op)
     if not op._not_portable then return end
     local message = "TensorBoard shows this graph, but TensorFlow will not run %s (defined at %s): %s"
     log.warn(message, op:_label(), op.defined_at, op._not_portable)
   end)
-  return native.serialize_graph(self._handle, add_shapes)
+end
+
+---The bytes of a GraphDef.
+---@param add_shapes boolean
+---@return string
+function Graph:_serialize(add_shapes)
+  self:_warn_of_unportable_nodes()
+  local bytes, functions = native.serialize_graph(self._handle, add_shapes), self._foreign_functions
+  -- Two serialized messages, one after the other, are read as one.
+  return functions and bytes .. native.encode("GraphDef", { library = { ["function"] = functions } }) or bytes
+end
+
+---Its nodes, in the form that files hold.
+---@param from_version? integer Leaves out this many of the first nodes.
+---@param add_shapes? boolean Gives each node the attribute `_output_shapes`.
+---@return cg.GraphDef
+function Graph:as_graph_def(from_version, add_shapes)
+  local def = native.decode("GraphDef", self._root:_serialize(add_shapes == true))
+  def.node = table.move(def.node, math.max(from_version or 0, 0) + 1, #def.node, 1, {})
+  return require("cg.core.proto.messages")._wrap("GraphDef", def)
 end
 
 ---@return string

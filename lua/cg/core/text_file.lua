@@ -52,14 +52,24 @@ local function decode(contents, encoding)
   return text, is_complete
 end
 
+---Whether the contents of a file look like text, in any encoding.
+---@param contents string
+---@return boolean
+function M.is_text(contents)
+  for _, sign in ipairs(SIGNS) do
+    if contents:find(sign[1]) then return true end
+  end
+  return not contents:sub(1, 4096):find("[%z\1-\8\14-\25\27-\31]")
+end
+
+---@param contents string
 ---@param path string
 ---@param what string What the file should be, for messages.
 ---@param encoding? string
 ---@param other_remedy? string For a file that cannot be decoded, besides saving it again.
 ---@return string text
 ---@return boolean is_assumed Whether the file is not Unicode, and was taken to be Western European.
-function M.read(path, what, encoding, other_remedy)
-  local contents = bytes.read(path)
+function M.from_contents(contents, path, what, encoding, other_remedy)
   local kind = bytes.kind_of(contents)
   if kind then errors.raise("ValueError", "'%s' is not %s: it is %s", path, what, kind) end
   for _, sign in ipairs(SIGNS) do
@@ -83,6 +93,17 @@ function M.read(path, what, encoding, other_remedy)
   if text:sub(1, 3) == BYTE_ORDER_MARK then text = text:sub(4) end
   if text:byte(-1) == 26 then text = text:sub(1, -2) end -- the end mark of DOS
   return with_plain_line_ends(text), is_assumed
+end
+
+---Reads a file, and returns what `from_contents` makes of it.
+---@param path string
+---@param what string
+---@param encoding? string
+---@param other_remedy? string
+---@return string text
+---@return boolean is_assumed
+function M.read(path, what, encoding, other_remedy)
+  return M.from_contents(bytes.read(path), path, what, encoding, other_remedy)
 end
 
 return M

@@ -1,2 +1,2 @@
 -- Graphs as files: the part of it that is at the top of cg.
-return {}
+return { (require("cg.core.proto.messages")) }

@@ -1,2 +1,2 @@
 -- Graphs as files: the part of it that is in cg.train.
-return {}
+return { (require("cg.exchange.graph_files")) }

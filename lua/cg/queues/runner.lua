@@ -32,6 +32,7 @@ local M = {}
 ---@field cancel_op cg.Operation
 ---@field exceptions_raised any[] The errors of threads that had no Coordinator.
 ---@field _is_end_of_input fun(err: any): boolean
+---@field _end_codes? string[] As given.
 ---@overload fun(queue: cg.QueueBase, enqueue_ops: any[], ...: any): cg.QueueRunner
 local QueueRunner = class.new("QueueRunner")
 
@@ -64,6 +65,7 @@ function QueueRunner:init(
     self.enqueue_ops[k] = queue.queue_ref.graph:as_graph_element(enqueue_ops[k])
   end
   self._is_end_of_input = coordinator._matcher("queue_closed_exception_types", queue_closed_exception_types)
+  self._end_codes = queue_closed_exception_types
   self.close_op, self.cancel_op = close_op or queue:close(), cancel_op or queue:close(true)
 end
 
