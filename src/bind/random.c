@@ -4,6 +4,11 @@
 #include "bind/module.h"
 #include "kernels/twister.h"
 
+#include <string.h>
+
+// Checkpoints hold both generators' states in these forms.
+enum { NEXT = CG_TWISTER_WORDS, HAS_SPARE, SPARE, STATE_SIZE, LUA_WORDS = 4 };
+
 static cg_twister twister;
 static bool seeded;
 
@@ -68,7 +73,80 @@ static int random_integers(lua_State *L) {
   return 1;
 }
 
-const luaL_Reg cg_random_functions[] = {{"seed_random", seed_random},
+// random_state() -> an int64 Array: the words, the next one's position, whether there is a spare normal, its
+// bits
+static int random_state(lua_State *L) {
+  const cg_twister *self = generator();
+  int64_t *numbers = cg_lua_allocate_array(L, CG_INT64, cg_vector_shape(STATE_SIZE))->data;
+  for (int k = 0; k < CG_TWISTER_WORDS; k++) numbers[k] = self->words[k];
+  numbers[NEXT] = self->next;
+  numbers[HAS_SPARE] = self->has_spare_normal;
+  numbers[SPARE] = 0;
+  if (self->has_spare_normal) memcpy(&numbers[SPARE], &self->spare_normal, sizeof(double));
+  return 1;
+}
+
+static const int64_t *numbers_of(lua_State *L, int64_t count) {
+  const cg_tensor *state = cg_lua_check_array(L, 1);
+  return state->dtype == CG_INT64 && cg_tensor_count(state) == count ? state->data : NULL;
+}
+
+// set_random_state(Array, only_check) -> whether it is a state
+static int set_random_state(lua_State *L) {
+  const int64_t *numbers = numbers_of(L, STATE_SIZE);
+  cg_twister state = {0};
+  int zeros = 0; // with nothing else it would give only zeros, and a normal would never be found
+  for (int k = 0; numbers && k < CG_TWISTER_WORDS; k++) {
+    state.words[k] = (uint32_t)numbers[k];
+    zeros += state.words[k] == 0;
+  }
+  bool is_valid =
+      numbers && zeros < CG_TWISTER_WORDS / 2 && numbers[NEXT] >= 0 && numbers[NEXT] < CG_TWISTER_WORDS;
+  if (is_valid && !lua_toboolean(L, 2)) {
+    state.next = (int)numbers[NEXT];
+    state.has_spare_normal = numbers[HAS_SPARE] != 0;
+    memcpy(&state.spare_normal, &numbers[SPARE], sizeof(double));
+    twister = state;
+    seeded = true;
+  }
+  lua_pushboolean(L, is_valid);
+  return 1;
+}
+
+// LuaJIT keeps the state of math.random in a userdata, its first upvalue. NULL if the script has replaced the
+// function.
+static void *lua_generator(lua_State *L) {
+  lua_getglobal(L, "math");
+  if (!lua_istable(L, -1)) return NULL;
+  lua_getfield(L, -1, "random");
+  bool is_found = lua_iscfunction(L, -1) && lua_getupvalue(L, -1, 1) && lua_type(L, -1) == LUA_TUSERDATA &&
+                  lua_objlen(L, -1) == LUA_WORDS * sizeof(int64_t);
+  return is_found ? lua_touserdata(L, -1) : NULL;
+}
+
+// lua_random_state() -> an int64 Array with the state of math.random, or nothing
+static int lua_random_state(lua_State *L) {
+  const void *words = lua_generator(L);
+  if (!words) return 0;
+  memcpy(cg_lua_allocate_array(L, CG_INT64, cg_vector_shape(LUA_WORDS))->data, words,
+         LUA_WORDS * sizeof(int64_t));
+  return 1;
+}
+
+// set_lua_random_state(Array, only_check) -> whether it is a state
+static int set_lua_random_state(lua_State *L) {
+  const int64_t *numbers = numbers_of(L, LUA_WORDS);
+  void *words = numbers && !lua_toboolean(L, 2) ? lua_generator(L) : NULL;
+  if (words) memcpy(words, numbers, LUA_WORDS * sizeof(int64_t));
+  lua_pushboolean(L, numbers != NULL);
+  return 1;
+}
+
+const luaL_Reg cg_random_functions[] = {{"random_state", random_state},
+                                        {"set_random_state", set_random_state},
+                                        {"lua_random_state", lua_random_state},
+                                        {"set_lua_random_state", set_lua_random_state},
+                                        {"seed_random", seed_random},
                                         {"random_permutation", random_permutation},
                                         {"random_reals", random_reals},
                                         {"random_integers", random_integers},

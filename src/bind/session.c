@@ -1,7 +1,8 @@
 // Sessions, and the one call that runs them.
-#include "session/session.h"
+#include "bind/session.h"
 
 #include "base/clock.h"
+#include "base/entropy.h"
 #include "base/parallel.h"
 #include "bind/array.h"
 #include "bind/convert.h"
@@ -13,23 +14,15 @@
 
 static const char session_type[] = "cg.Session";
 
-typedef struct {
-  cg_session *session; // NULL once closed
-  const cg_graph *graph;
-  int threads; // 0 for all
-  bool check_numerics;
-  int runs_in_progress;
-} session_object;
-
-static session_object *check_open_session(lua_State *L) {
-  session_object *object = luaL_checkudata(L, 1, session_type);
+cg_session_object *cg_lua_check_session(lua_State *L) {
+  cg_session_object *object = luaL_checkudata(L, 1, session_type);
   if (!object->session) cg_lua_raisef(L, CG_FAILED_PRECONDITION, "the Session is closed");
   return object;
 }
 
 // close_session(session)
 static int close_session(lua_State *L) {
-  session_object *object = luaL_checkudata(L, 1, session_type);
+  cg_session_object *object = luaL_checkudata(L, 1, session_type);
   if (object->runs_in_progress > 0)
     cg_lua_raisef(L, CG_FAILED_PRECONDITION, "a Session cannot be closed from inside its own run");
   cg_session_free(object->session);
@@ -44,8 +37,9 @@ static int new_session(lua_State *L) {
   int threads = (int)cg_lua_check_int(L, 3, 0, CG_MAX_THREADS, "the number of threads");
   bool optimize = lua_toboolean(L, 2), check_numerics = lua_toboolean(L, 4);
   cg_lua_collect_if_due(L);
-  session_object *object = cg_lua_new_object(L, sizeof *object, session_type, close_session);
-  *object = (session_object){cg_session_new(graph, optimize), graph, threads, check_numerics, 0};
+  cg_session_object *object = cg_lua_new_object(L, sizeof *object, session_type, close_session);
+  *object = (cg_session_object){cg_session_new(graph, optimize), graph, threads, check_numerics,
+                                .seeds.key = cg_entropy()};
   if (!object->session) cg_lua_raisef(L, CG_RESOURCE_EXHAUSTED, "out of memory");
   return 1;
 }
@@ -146,7 +140,7 @@ static void check_fetchable(lua_State *L, const cg_run *run) {
                     fetch->node->name, fetch->index);
 }
 
-static cg_run new_run(lua_State *L, const session_object *object, cg_lua_host *host, int timeout_index,
+static cg_run new_run(lua_State *L, const cg_session_object *object, cg_lua_host *host, int timeout_index,
                       cg_scratch *scratch, cg_error *error) {
   int64_t timeout = cg_lua_check_int(L, timeout_index, 0, INT32_MAX, "a timeout in milliseconds");
   return (cg_run){.runtime = {.host = &host->host,
@@ -156,11 +150,13 @@ static cg_run new_run(lua_State *L, const session_object *object, cg_lua_host *h
                   .error = error};
 }
 
-static bool run_session(session_object *object, cg_run *run) {
+static bool run_session(cg_session_object *object, cg_run *run) {
   int all_threads = cg_thread_count();
   if (object->threads > 0) cg_set_thread_count(object->threads);
   object->runs_in_progress++;
+  cg_seed_dealer *outer = cg_swap_seed_dealer(&object->seeds);
   bool succeeded = cg_session_run(object->session, run);
+  cg_swap_seed_dealer(outer);
   object->runs_in_progress--;
   cg_set_thread_count(all_threads);
   return succeeded;
@@ -174,7 +170,7 @@ static int run(lua_State *L) {
   lua_settop(L, DISPATCHER);
   cg_lua_collect_if_due(L);
   cg_scratch *scratch = cg_lua_push_scratch(L);
-  session_object *object = check_open_session(L);
+  cg_session_object *object = cg_lua_check_session(L);
   cg_error error;
   cg_lua_host host = cg_lua_host_at(L, DISPATCHER);
   cg_run run = new_run(L, object, &host, TIMEOUT, scratch, &error);
@@ -285,7 +281,7 @@ static int run_known(lua_State *L) {
   luaL_checkstack(L, MOST_GIVEN + 16, "too many fetches");
   cg_lua_collect_if_due(L);
   cg_scratch *scratch = cg_lua_push_scratch(L);
-  session_object *object = check_open_session(L);
+  cg_session_object *object = cg_lua_check_session(L);
   cg_error error;
   cg_lua_host host = cg_lua_host_at(L, GIVEN_DISPATCHER);
   cg_endpoint fetches[MOST_GIVEN];
@@ -308,7 +304,7 @@ static int run_known(lua_State *L) {
 
 // plans_made(session) -> how many times it has had to plan
 static int plans_made(lua_State *L) {
-  lua_pushnumber(L, (double)cg_session_plans_made(check_open_session(L)->session));
+  lua_pushnumber(L, (double)cg_session_plans_made(cg_lua_check_session(L)->session));
   return 1;
 }
 

@@ -1,6 +1,7 @@
 #include "formats/input_stream.h"
 
 #include "base/interrupt.h"
+#include "formats/crc32c.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -206,6 +207,39 @@ bool cg_input_stream_skip(cg_input_stream *stream, int64_t size, cg_error *error
     size -= step;
   }
   return true;
+}
+
+bool cg_input_stream_advance_to(cg_input_stream *stream, int64_t offset, cg_error *error) {
+  int64_t distance = offset - stream->offset;
+  if (!stream->decoder && offset > end_of_buffer(stream) &&
+      cg_input_stream_may_hold(stream, (uint64_t)distance)) {
+    stream->available = 0;
+    return cg_input_stream_seek(stream, offset, error);
+  }
+  return cg_input_stream_skip(stream, distance, error) &&
+         (stream->offset == offset ||
+          cg_fail(error, CG_DATA_LOSS, "'%s' ends before byte %lld", stream->path->data, (long long)offset));
+}
+
+bool cg_input_stream_fingerprint(const cg_input_stream *stream, uint32_t *fingerprint, cg_error *error) {
+  enum { PIECES = 64, PIECE_BYTES = 1 << 16 };
+  while (stream->decoder) stream = &stream->decoder->source;
+  struct stat status;
+  if (fstat(stream->descriptor, &status) != 0 || !S_ISREG(status.st_mode))
+    return cg_fail(error, CG_UNIMPLEMENTED, "'%s' is a pipe or a device, which cannot be read again",
+                   stream->path->data);
+  char *piece = malloc(PIECE_BYTES);
+  if (!piece) return cg_fail_memory(error);
+  int64_t size = status.st_size, gaps = cg_max(size - (int64_t)PIECES * PIECE_BYTES, 0);
+  ssize_t count = 1;
+  *fingerprint = cg_crc32c(0, &size, sizeof size);
+  for (int64_t k = 0; k < PIECES && count > 0; k++) {
+    count = pread(stream->descriptor, piece, PIECE_BYTES, k * PIECE_BYTES + gaps * k / (PIECES - 1));
+    if (count > 0) *fingerprint = cg_crc32c(*fingerprint, piece, (size_t)count);
+  }
+  int failure = count < 0 ? errno : 0;
+  free(piece);
+  return !failure || unreadable(stream, failure, error);
 }
 
 bool cg_input_stream_may_hold(const cg_input_stream *stream, uint64_t size) {

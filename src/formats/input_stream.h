@@ -61,6 +61,13 @@ static inline void cg_input_stream_consume(cg_input_stream *stream, size_t size)
 // Moves past `size` bytes, or to the end.
 bool cg_input_stream_skip(cg_input_stream *stream, int64_t size, cg_error *error);
 
+// Moves on to an offset, which the file must reach. Packed or converted bytes are made again on the way.
+bool cg_input_stream_advance_to(cg_input_stream *stream, int64_t offset, cg_error *error);
+
+// A checksum of the file's size and bytes; above 4 MB, of 64 pieces spread from its start to its end.
+// Checkpoints hold it. CG_UNIMPLEMENTED for what cannot be read again, such as a pipe.
+bool cg_input_stream_fingerprint(const cg_input_stream *stream, uint32_t *fingerprint, cg_error *error);
+
 // False if the file is known to end before `size` more bytes. The size of a pipe or of packed data is not
 // known.
 bool cg_input_stream_may_hold(const cg_input_stream *stream, uint64_t size);

@@ -4,16 +4,22 @@
 
 #include <stdlib.h>
 
-// Pulling, closing and releasing all recurse along a chain, so this bounds their use of the C stack.
-enum { LONGEST_CHAIN = 2000 };
-
 static int open_pulls; // counts through flat_map, and through generators that run other pipelines
 
 static bool chain_too_long(cg_error *error) {
   return cg_fail(error, CG_RESOURCE_EXHAUSTED,
                  "more than %d datasets are built one upon another. If a loop builds them, use "
                  "from_tensor_slices or flat_map instead",
-                 LONGEST_CHAIN);
+                 CG_LONGEST_CHAIN);
+}
+
+cg_tensor *cg_function_instance(cg_function_state **functions, const cg_function *function) {
+  cg_function_state **link = functions;
+  while (*link && (*link)->function != function) link = &(*link)->next;
+  if (!*link) *link = calloc(1, sizeof **link);
+  if (!*link) return NULL;
+  (*link)->function = function;
+  return &(*link)->instance;
 }
 
 void cg_function_states_free(cg_function_state **functions) {
@@ -25,20 +31,28 @@ void cg_function_states_free(cg_function_state **functions) {
   }
 }
 
+void cg_dataset_memory_free(cg_dataset_memory *memory) {
+  cg_element_list_free(&memory->cache);
+  while (memory->counts) {
+    cg_pass_count *count = memory->counts;
+    memory->counts = count->next;
+    free(count);
+  }
+}
+
 static void destroy_dataset(void *object) {
   cg_dataset *dataset = object;
   cg_function_states_free(&dataset->functions);
   cg_element_release(dataset->inputs, dataset->input_count);
-  cg_element_list_free(&dataset->cache);
-  while (dataset->counts) {
-    cg_pass_count *count = dataset->counts;
-    dataset->counts = count->next;
-    free(count);
-  }
+  cg_dataset_memory_free(&dataset->memory);
   cg_graph_release((cg_graph *)dataset->node->graph);
 }
 
 static const cg_object_class dataset_class = {"a dataset", destroy_dataset};
+
+bool cg_is_dataset(const cg_tensor *value) {
+  return value->buffer && value->buffer->object_class == &dataset_class;
+}
 
 static int width_of(const cg_node *node) {
   if (cg_find_attr(node->op->signature, "output_shapes") == CG_NO_ATTR) return 1;
@@ -60,14 +74,13 @@ bool cg_dataset_new(cg_tensor *handle, const cg_dataset_kind *kind, const cg_nod
                     cg_tensor *const *inputs, cg_error *error) {
   int depth = 0, width = width_of(node);
   for (int k = 0; k < node->input_count; k++)
-    if (inputs[k]->buffer && inputs[k]->buffer->object_class == &dataset_class)
-      depth = (int)cg_max(depth, ((cg_dataset *)inputs[k]->data)->depth);
-  if (depth >= LONGEST_CHAIN) return chain_too_long(error);
+    if (cg_is_dataset(inputs[k])) depth = (int)cg_max(depth, ((cg_dataset *)inputs[k]->data)->depth);
+  if (depth >= CG_LONGEST_CHAIN) return chain_too_long(error);
   size_t size = sizeof(cg_dataset) + (size_t)node->input_count * sizeof(cg_tensor);
   cg_dataset *dataset = cg_handle_new(handle, CG_VARIANT, &dataset_class, size, error);
   if (!dataset) return false;
-  *dataset =
-      (cg_dataset){kind, node, width, depth + 1, .cache.width = width, .input_count = node->input_count};
+  *dataset = (cg_dataset){
+      kind, node, width, depth + 1, .memory.cache.width = width, .input_count = node->input_count};
   cg_graph_retain((cg_graph *)node->graph);
   bool succeeded = true;
   for (int k = 0; k < node->input_count && succeeded; k++) {
@@ -118,11 +131,22 @@ void cg_cursor_close(cg_cursor **cursor, const cg_pull *pull) {
 cg_pull_status cg_cursor_next(cg_cursor *cursor, cg_tensor *element, const cg_pull *pull) {
   if (cursor->ended) return CG_PULL_END;
   if (!cg_may_go_on(pull->runtime, pull->error)) return CG_PULL_FAILED;
-  if (open_pulls >= LONGEST_CHAIN) return cg_pull_status_of(chain_too_long(pull->error));
+  if (open_pulls >= CG_LONGEST_CHAIN) return cg_pull_status_of(chain_too_long(pull->error));
   open_pulls++;
   cg_pull_status status = cursor->dataset->kind->next(cursor, element, pull);
   open_pulls--;
   if (status == CG_PULL_END) finish(cursor, pull);
+  return status;
+}
+
+// The functions are taken away meanwhile, since one may call the script, and that go over the same dataset.
+cg_pull_status cg_pipeline_next(cg_cursor *cursor, cg_tensor *element, cg_runtime *runtime, cg_error *error) {
+  cg_dataset *dataset = cursor->dataset;
+  cg_function_state *functions = dataset->functions;
+  dataset->functions = NULL;
+  cg_pull_status status = cg_cursor_next(cursor, element, &(cg_pull){runtime, &functions, error});
+  cg_function_states_free(&dataset->functions);
+  dataset->functions = functions;
   return status;
 }
 

@@ -1,6 +1,7 @@
 // Datasets that stack elements.
 #include "input/dataset_kinds.h"
 
+#include "input/position.h"
 #include "kernels/copy.h"
 
 #include <inttypes.h>
@@ -100,5 +101,5 @@ static cg_pull_status next_padded_batch(cg_cursor *cursor, cg_tensor *element, c
   return next_stacked(cursor, element, pull, stack_padded);
 }
 
-const cg_dataset_kind cg_batch_dataset = {next_batch};
-const cg_dataset_kind cg_padded_batch_dataset = {next_padded_batch};
+const cg_dataset_kind cg_batch_dataset = {next_batch, cg_transfer_held};
+const cg_dataset_kind cg_padded_batch_dataset = {next_padded_batch, cg_transfer_held};

@@ -4,6 +4,7 @@
 #include "formats/csv.h"
 #include "formats/lines.h"
 #include "input/file_pass.h"
+#include "input/position.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -151,9 +152,17 @@ static cg_read_status read_element(cg_cursor *cursor, cg_tensor *element, const 
   return status;
 }
 
+static const cg_file_pass pass = {COMPRESSION, BUFFER_SIZE, .is_text = true, .read = read_element};
+
 static cg_pull_status next_row(cg_cursor *cursor, cg_tensor *element, const cg_pull *pull) {
-  static const cg_file_pass pass = {COMPRESSION, BUFFER_SIZE, .is_text = true, .read = read_element};
   return cg_file_pass_next(&pass, cursor, element, pull);
 }
 
-const cg_dataset_kind cg_csv_dataset = {next_row, sizeof(csv_state), cg_file_pass_close};
+static bool transfer_rows(cg_cursor *cursor, cg_transfer *transfer) {
+  csv_state *state = cursor->state;
+  cg_tape *tape = &transfer->tape;
+  return cg_file_pass_transfer(&pass, cursor, transfer) && cg_tape_int(tape, &state->rows, 0, INT64_MAX) &&
+         cg_tape_int(tape, &state->first_fields, 0, INT64_MAX) && cg_tape_flag(tape, &state->has_good_row);
+}
+
+const cg_dataset_kind cg_csv_dataset = {next_row, transfer_rows, sizeof(csv_state), cg_file_pass_close};

@@ -29,24 +29,41 @@ static cg_read_status read_fixed_record(cg_cursor *cursor, cg_tensor *element, c
   return cg_fixed_record_read(cursor->state, &layout, cg_tensor_strings(element), pull->error);
 }
 
+static const cg_file_pass line_pass = {.compression_input = 1,
+                                       .buffer_size_input = 2,
+                                       .is_text = true,
+                                       .read = read_line},
+                          record_pass = {.compression_input = 1, .buffer_size_input = 2, .read = read_record},
+                          fixed_record_pass = {
+                              .compression_input = 5, .buffer_size_input = 4, .read = read_fixed_record};
+
 static cg_pull_status next_line(cg_cursor *cursor, cg_tensor *element, const cg_pull *pull) {
-  static const cg_file_pass pass = {
-      .compression_input = 1, .buffer_size_input = 2, .is_text = true, .read = read_line};
-  return next_string(&pass, cursor, element, pull);
+  return next_string(&line_pass, cursor, element, pull);
+}
+
+static bool transfer_lines(cg_cursor *cursor, cg_transfer *transfer) {
+  return cg_file_pass_transfer(&line_pass, cursor, transfer);
 }
 
 static cg_pull_status next_record(cg_cursor *cursor, cg_tensor *element, const cg_pull *pull) {
-  static const cg_file_pass pass = {.compression_input = 1, .buffer_size_input = 2, .read = read_record};
-  return next_string(&pass, cursor, element, pull);
+  return next_string(&record_pass, cursor, element, pull);
+}
+
+static bool transfer_records(cg_cursor *cursor, cg_transfer *transfer) {
+  return cg_file_pass_transfer(&record_pass, cursor, transfer);
 }
 
 static cg_pull_status next_fixed_record(cg_cursor *cursor, cg_tensor *element, const cg_pull *pull) {
-  static const cg_file_pass pass = {
-      .compression_input = 5, .buffer_size_input = 4, .read = read_fixed_record};
-  return next_string(&pass, cursor, element, pull);
+  return next_string(&fixed_record_pass, cursor, element, pull);
 }
 
-const cg_dataset_kind cg_lines_dataset = {next_line, sizeof(cg_line_reader), cg_file_pass_close};
-const cg_dataset_kind cg_records_dataset = {next_record, sizeof(cg_input_stream), cg_file_pass_close};
-const cg_dataset_kind cg_fixed_records_dataset = {next_fixed_record, sizeof(cg_input_stream),
-                                                  cg_file_pass_close};
+static bool transfer_fixed_records(cg_cursor *cursor, cg_transfer *transfer) {
+  return cg_file_pass_transfer(&fixed_record_pass, cursor, transfer);
+}
+
+const cg_dataset_kind cg_lines_dataset = {next_line, transfer_lines, sizeof(cg_line_reader),
+                                          cg_file_pass_close};
+const cg_dataset_kind cg_records_dataset = {next_record, transfer_records, sizeof(cg_input_stream),
+                                            cg_file_pass_close};
+const cg_dataset_kind cg_fixed_records_dataset = {next_fixed_record, transfer_fixed_records,
+                                                  sizeof(cg_input_stream), cg_file_pass_close};

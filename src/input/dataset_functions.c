@@ -2,22 +2,13 @@
 // inputs from number 1 on.
 #include "input/dataset_kinds.h"
 
-#include <stdlib.h>
-
-static cg_tensor *instance_of(const cg_function *function, const cg_pull *pull) {
-  cg_function_state **link = pull->functions;
-  while (*link && (*link)->function != function) link = &(*link)->next;
-  if (!*link) *link = calloc(1, sizeof **link);
-  if (!*link) return NULL;
-  (*link)->function = function;
-  return &(*link)->instance;
-}
+#include "input/position.h"
 
 // As in TensorFlow, a function that raises OutOfRangeError ends the dataset.
 static cg_pull_status call(const cg_cursor *cursor, const char *attr, cg_tensor *element, int width,
                            cg_tensor *results, const cg_pull *pull) {
   const cg_function *function = cg_node_attr(cursor->dataset->node, attr)->function;
-  cg_tensor *instance = instance_of(function, pull);
+  cg_tensor *instance = cg_function_instance(pull->functions, function);
   cg_buffer *list = instance ? cg_buffer_new((size_t)function->parameter_count * sizeof(cg_tensor *)) : NULL;
   if (!list) return cg_pull_status_of(cg_fail_memory(pull->error));
   cg_tensor **arguments = (cg_tensor **)list->data;
@@ -65,21 +56,62 @@ static cg_pull_status next_accepted(cg_cursor *cursor, cg_tensor *element, const
   return CG_PULL_OK;
 }
 
-static void close_inner(cg_cursor *cursor, const cg_pull *pull) { cg_cursor_close(cursor->state, pull); }
+typedef struct {
+  cg_cursor *inner;         // over the dataset that the function gave last
+  cg_element_list argument; // the element that it was given then
+} flat_state;
 
-// The state is a cursor over the dataset that the function gave last.
+static void close_inner(cg_cursor *cursor, const cg_pull *pull) {
+  flat_state *state = cursor->state;
+  cg_cursor_close(&state->inner, pull);
+  cg_element_list_clear(&state->argument);
+}
+
+static void close_flattened(cg_cursor *cursor, const cg_pull *pull) {
+  close_inner(cursor, pull);
+  cg_element_list_free(&((flat_state *)cursor->state)->argument);
+}
+
 static cg_pull_status next_flattened(cg_cursor *cursor, cg_tensor *element, const cg_pull *pull) {
-  for (cg_cursor **inner = cursor->state;;) {
-    cg_pull_status status = *inner ? cg_cursor_next(*inner, element, pull) : CG_PULL_END;
+  for (flat_state *state = cursor->state;;) {
+    cg_pull_status status = state->inner ? cg_cursor_next(state->inner, element, pull) : CG_PULL_END;
     if (status != CG_PULL_END) return status;
     close_inner(cursor, pull);
     cg_tensor handle;
-    status = next_mapped(cursor, &handle, pull);
+    status = call_with_next(cursor, "f", &handle, pull);
     if (status != CG_PULL_OK) return status;
-    *inner = cg_cursor_open(&handle, cursor, -1, pull->error);
+    cg_element_list empty = state->argument;
+    state->argument = cursor->held;
+    cursor->held = empty;
+    state->inner = cg_cursor_open(&handle, cursor, -1, pull->error);
     cg_tensor_release(&handle);
-    if (!*inner) return CG_PULL_FAILED;
+    if (!state->inner) return CG_PULL_FAILED;
   }
+}
+
+static bool transfer_called(cg_cursor *cursor, cg_transfer *transfer) {
+  return cg_transfer_pulled(transfer, &cursor->held, cursor, 1);
+}
+
+// The inner dataset is made again by the function, with streams that are then thrown away. What those drew is
+// on the tape, with the dataset's inputs.
+static bool transfer_flattened(cg_cursor *cursor, cg_transfer *transfer) {
+  flat_state *state = cursor->state;
+  cg_tape *tape = &transfer->tape;
+  bool has_inner = state->inner != NULL;
+  if (!transfer_called(cursor, transfer) || !cg_tape_flag(tape, &has_inner)) return false;
+  if (!has_inner) return true;
+  if (!cg_transfer_pulled(transfer, &state->argument, cursor, 1)) return false;
+  if (state->inner) return cg_transfer_pipeline(transfer, &state->inner, &state->inner->handle, cursor, -1);
+  if (state->argument.count == 0) return cg_tape_refuse(tape);
+  cg_function_state *functions = NULL;
+  cg_tensor handle = {0};
+  bool succeeded = call(cursor, "f", cg_element_at(&state->argument, 0), state->argument.width, &handle,
+                        &(cg_pull){transfer->runtime, &functions, tape->error}) == CG_PULL_OK &&
+                   cg_transfer_pipeline(transfer, &state->inner, &handle, cursor, -1);
+  cg_tensor_release(&handle);
+  cg_function_states_free(&functions);
+  return succeeded;
 }
 
 // The state is what `init_func` made of the dataset's inputs: one tensor, which the other two functions take.
@@ -102,7 +134,8 @@ static void close_generator(cg_cursor *cursor, const cg_pull *pull) {
   cg_tensor_release(pass);
 }
 
-const cg_dataset_kind cg_map_dataset = {next_mapped};
-const cg_dataset_kind cg_filter_dataset = {next_accepted};
-const cg_dataset_kind cg_flat_map_dataset = {next_flattened, sizeof(cg_cursor *), close_inner};
-const cg_dataset_kind cg_generator_dataset = {next_generated, sizeof(cg_tensor), close_generator};
+const cg_dataset_kind cg_map_dataset = {next_mapped, transfer_called};
+const cg_dataset_kind cg_filter_dataset = {next_accepted, transfer_called};
+const cg_dataset_kind cg_flat_map_dataset = {next_flattened, transfer_flattened, sizeof(flat_state),
+                                             close_flattened};
+const cg_dataset_kind cg_generator_dataset = {next_generated, NULL, sizeof(cg_tensor), close_generator};

@@ -1,7 +1,8 @@
 // Datasets that pass on the elements of others unchanged: fewer, more often, or in another order.
 #include "input/dataset_kinds.h"
 
-#include "base/entropy.h"
+#include "base/seeds.h"
+#include "input/position.h"
 #include "kernels/draws.h"
 
 #include <stdlib.h>
@@ -56,13 +57,24 @@ static cg_pull_status next_repeated(cg_cursor *cursor, cg_tensor *element, const
   return CG_PULL_END;
 }
 
+static bool transfer_repeated(cg_cursor *cursor, cg_transfer *transfer) {
+  int64_t count = cg_dataset_int(cursor->dataset, 1);
+  return cg_tape_int(&transfer->tape, &cursor->position, 0, count < 0 ? INT64_MAX : count) &&
+         cg_tape_flag(&transfer->tape, cursor->state);
+}
+
 // As in TensorFlow, pass n is seeded with words 2n and 2n + 1 of the stream of the dataset's seeds, and each
 // use of the dataset in a pipeline counts its own passes. So two branches of one shuffle can be zipped again.
 static bool seed_pass(const cg_cursor *cursor, cg_stream *stream, cg_error *error) {
   cg_dataset *dataset = cursor->dataset;
   *stream = (cg_stream){(uint64_t)cg_dataset_int(dataset, 2), (uint64_t)cg_dataset_int(dataset, 3)};
+  if (stream->seed == 0 && stream->seed2 == 0) { // asks for seeds of the dataset's own, for all its passes
+    uint64_t *seeds = dataset->memory.seeds;
+    if (seeds[0] == 0 && seeds[1] == 0) seeds[0] = cg_deal_seed(), seeds[1] = cg_deal_seed();
+    *stream = (cg_stream){seeds[0], seeds[1]};
+  }
   if (!cg_node_attr(dataset->node, "reshuffle_each_iteration")->integer) return true;
-  cg_pass_count **count = &dataset->counts;
+  cg_pass_count **count = &dataset->memory.counts;
   while (*count && (*count)->place != cursor->place) count = &(*count)->next;
   if (!*count) *count = calloc(1, sizeof **count);
   if (!*count) return cg_fail_memory(error);
@@ -75,22 +87,11 @@ static bool seed_pass(const cg_cursor *cursor, cg_stream *stream, cg_error *erro
   return true;
 }
 
-// Two zeros ask for seeds of the dataset's own. They take the place of its inputs, to serve all its passes.
-static bool choose_seeds(cg_dataset *dataset, cg_error *error) {
-  if (cg_dataset_int(dataset, 2) != 0 || cg_dataset_int(dataset, 3) != 0) return true;
-  for (cg_tensor *seed = &dataset->inputs[2]; seed <= &dataset->inputs[3]; seed++) {
-    if (!cg_tensor_make_unique(seed, error)) return false;
-    cg_tensor_set_int(seed, 0, (int64_t)cg_entropy());
-  }
-  return true;
-}
-
 // `position` is 1 once the draws are seeded.
 static cg_pull_status next_shuffled(cg_cursor *cursor, cg_tensor *element, const cg_pull *pull) {
   cg_draws *draws = cursor->state;
   if (cursor->position == 0) {
-    if (!choose_seeds(cursor->dataset, pull->error) || !seed_pass(cursor, &draws->stream, pull->error))
-      return CG_PULL_FAILED;
+    if (!seed_pass(cursor, &draws->stream, pull->error)) return CG_PULL_FAILED;
     cursor->position = 1;
   }
   if (cg_cursor_fill(cursor, cg_dataset_int(cursor->dataset, 1), pull) == CG_PULL_FAILED)
@@ -98,6 +99,20 @@ static cg_pull_status next_shuffled(cg_cursor *cursor, cg_tensor *element, const
   if (cursor->held.count == 0) return CG_PULL_END;
   cg_element_list_take(&cursor->held, cg_draw_word(draws) % cursor->held.count, element);
   return CG_PULL_OK;
+}
+
+static bool transfer_shuffled(cg_cursor *cursor, cg_transfer *transfer) {
+  cg_tape *tape = &transfer->tape;
+  cg_draws *draws = cursor->state;
+  int64_t left = draws->left;
+  if (!cg_transfer_held(cursor, transfer) || !cg_tape_word(tape, &draws->stream.seed) ||
+      !cg_tape_word(tape, &draws->stream.seed2) || !cg_tape_word(tape, &draws->stream.block) ||
+      !cg_tape_int(tape, &left, 0, CG_COUNT(draws->words)))
+    return false;
+  draws->left = (int)left;
+  cg_philox_block((cg_stream){draws->stream.seed, draws->stream.seed2, draws->stream.block - 1},
+                  draws->words);
+  return true;
 }
 
 typedef struct {
@@ -137,6 +152,28 @@ static cg_pull_status next_zipped(cg_cursor *cursor, cg_tensor *element, const c
   }
 }
 
+// The parts of a spoilt element are left out, since they will be dropped.
+static bool transfer_zipped(cg_cursor *cursor, cg_transfer *transfer) {
+  zip_state *zip = cursor->state;
+  const cg_dataset *dataset = cursor->dataset;
+  cg_error *error = transfer->tape.error;
+  if (!cg_tape_int(&transfer->tape, &cursor->position, 0, dataset->input_count) ||
+      !cg_tape_flag(&transfer->tape, &zip->is_spoilt))
+    return false;
+  if (zip->is_spoilt || cursor->position == 0) return true;
+  int filled = 0;
+  for (int k = 0; k < cursor->position; k++) {
+    const cg_dataset *input = cg_dataset_of(&dataset->inputs[k], error);
+    if (!input) return false;
+    filled += input->width;
+  }
+  cursor->held.width = dataset->width;
+  cg_tensor *parts = cg_element_list_reserve(&cursor->held, error);
+  if (!parts || !cg_transfer_components(transfer, parts, filled, dataset)) return false;
+  zip->filled = filled;
+  return true;
+}
+
 static cg_pull_status next_concatenated(cg_cursor *cursor, cg_tensor *element, const cg_pull *pull) {
   for (; cursor->position < cursor->dataset->input_count; cursor->position++) {
     cg_pull_status status = cg_cursor_pull(cursor, (int)cursor->position, element, pull);
@@ -150,8 +187,8 @@ static cg_pull_status next_concatenated(cg_cursor *cursor, cg_tensor *element, c
 static cg_pull_status next_cached(cg_cursor *cursor, cg_tensor *element, const cg_pull *pull) {
   cg_dataset *dataset = cursor->dataset;
   cg_pull_status status = CG_PULL_END;
-  const cg_element_list *source = &dataset->cache;
-  if (cursor->inputs[0] || !dataset->is_cached) {
+  const cg_element_list *source = &dataset->memory.cache;
+  if (cursor->inputs[0] || !dataset->memory.is_cached) {
     status = cg_cursor_fill(cursor, cursor->position + 1, pull);
     source = &cursor->held;
   }
@@ -159,9 +196,9 @@ static cg_pull_status next_cached(cg_cursor *cursor, cg_tensor *element, const c
     cg_element_share(element, cg_element_at(source, cursor->position++), dataset->width);
     return CG_PULL_OK;
   }
-  if (status == CG_PULL_END && !dataset->is_cached) {
-    dataset->cache = cursor->held;
-    dataset->is_cached = true;
+  if (status == CG_PULL_END && !dataset->memory.is_cached) {
+    dataset->memory.cache = cursor->held;
+    dataset->memory.is_cached = true;
     cursor->held = (cg_element_list){0};
   }
   return status;
@@ -187,12 +224,27 @@ static cg_pull_status next_prefetched(cg_cursor *cursor, cg_tensor *element, con
   return CG_PULL_OK;
 }
 
-const cg_dataset_kind cg_take_dataset = {next_taken};
-const cg_dataset_kind cg_skip_dataset = {next_unskipped};
-const cg_dataset_kind cg_shard_dataset = {next_in_shard};
-const cg_dataset_kind cg_repeat_dataset = {next_repeated, sizeof(bool)};
-const cg_dataset_kind cg_shuffle_dataset = {next_shuffled, sizeof(cg_draws)};
-const cg_dataset_kind cg_zip_dataset = {next_zipped, sizeof(zip_state), drop_parts};
-const cg_dataset_kind cg_concatenate_dataset = {next_concatenated};
-const cg_dataset_kind cg_cache_dataset = {next_cached};
-const cg_dataset_kind cg_prefetch_dataset = {next_prefetched, sizeof(cg_error)};
+static bool transfer_prefetched(cg_cursor *cursor, cg_transfer *transfer) {
+  cg_error *damage = cursor->state;
+  int64_t size = damage->code == CG_OK ? 0 : (int64_t)strlen(damage->message);
+  if (!cg_transfer_held(cursor, transfer) ||
+      !cg_tape_int(&transfer->tape, &size, 0, sizeof damage->message - 1))
+    return false;
+  for (int64_t k = 0; k < size; k++) {
+    int64_t byte = (uint8_t)damage->message[k];
+    if (!cg_tape_int(&transfer->tape, &byte, 1, UINT8_MAX)) return false;
+    damage->message[k] = (char)byte;
+  }
+  if (size > 0) damage->code = CG_DATA_LOSS;
+  return true;
+}
+
+const cg_dataset_kind cg_take_dataset = {next_taken, cg_transfer_count};
+const cg_dataset_kind cg_skip_dataset = {next_unskipped, cg_transfer_count};
+const cg_dataset_kind cg_shard_dataset = {next_in_shard, cg_transfer_count};
+const cg_dataset_kind cg_repeat_dataset = {next_repeated, transfer_repeated, sizeof(bool)};
+const cg_dataset_kind cg_shuffle_dataset = {next_shuffled, transfer_shuffled, sizeof(cg_draws)};
+const cg_dataset_kind cg_zip_dataset = {next_zipped, transfer_zipped, sizeof(zip_state), drop_parts};
+const cg_dataset_kind cg_concatenate_dataset = {next_concatenated, cg_transfer_count};
+const cg_dataset_kind cg_cache_dataset = {next_cached, cg_transfer_held};
+const cg_dataset_kind cg_prefetch_dataset = {next_prefetched, transfer_prefetched, sizeof(cg_error)};

@@ -1,6 +1,8 @@
 // Datasets of numbers, of tensors, and of the rows of tensors. A row is a view, so it costs no copy.
 #include "input/dataset_kinds.h"
 
+#include "input/position.h"
+
 // `position` is the distance from the start, modulo 2^64.
 static cg_pull_status next_in_range(cg_cursor *cursor, cg_tensor *element, const cg_pull *pull) {
   bool *has_overflowed = cursor->state;
@@ -12,6 +14,11 @@ static cg_pull_status next_in_range(cg_cursor *cursor, cg_tensor *element, const
   *has_overflowed = __builtin_add_overflow(value, step, &following);
   cursor->position += step;
   return CG_PULL_OK;
+}
+
+static bool transfer_range(cg_cursor *cursor, cg_transfer *transfer) {
+  return cg_tape_int(&transfer->tape, &cursor->position, INT64_MIN, INT64_MAX) &&
+         cg_tape_flag(&transfer->tape, cursor->state);
 }
 
 static cg_pull_status next_tensors(cg_cursor *cursor, cg_tensor *element, const cg_pull *pull) {
@@ -32,7 +39,7 @@ static void view_rows(cg_tensor *rows, const cg_tensor *wholes, int width, int64
 static cg_pull_status next_slice(cg_cursor *cursor, cg_tensor *element, const cg_pull *pull) {
   (void)pull;
   const cg_dataset *dataset = cursor->dataset;
-  if (cursor->position == dataset->inputs[0].shape.dims[0]) return CG_PULL_END;
+  if (cursor->position >= dataset->inputs[0].shape.dims[0]) return CG_PULL_END;
   view_rows(element, dataset->inputs, dataset->width, cursor->position++);
   return CG_PULL_OK;
 }
@@ -64,7 +71,7 @@ static cg_pull_status next_unbatched(cg_cursor *cursor, cg_tensor *element, cons
   }
 }
 
-const cg_dataset_kind cg_range_dataset = {next_in_range, sizeof(bool)};
-const cg_dataset_kind cg_tensors_dataset = {next_tensors};
-const cg_dataset_kind cg_slices_dataset = {next_slice};
-const cg_dataset_kind cg_unbatch_dataset = {next_unbatched};
+const cg_dataset_kind cg_range_dataset = {next_in_range, transfer_range, sizeof(bool)};
+const cg_dataset_kind cg_tensors_dataset = {next_tensors, cg_transfer_count};
+const cg_dataset_kind cg_slices_dataset = {next_slice, cg_transfer_count};
+const cg_dataset_kind cg_unbatch_dataset = {next_unbatched, cg_transfer_held};

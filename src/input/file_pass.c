@@ -1,6 +1,7 @@
 #include "input/file_pass.h"
 
 #include "formats/lines.h"
+#include "input/position.h"
 
 #include <string.h>
 
@@ -34,6 +35,27 @@ cg_pull_status cg_file_pass_next(const cg_file_pass *pass, cg_cursor *cursor, cg
     cg_input_stream_close(cursor->state);
   }
   return CG_PULL_END;
+}
+
+bool cg_file_pass_transfer(const cg_file_pass *pass, cg_cursor *cursor, cg_transfer *transfer) {
+  cg_tape *tape = &transfer->tape;
+  cg_input_stream *stream = cursor->state;
+  bool reads = cg_tape_reads(tape), is_open = cg_input_stream_is_open(stream), is_same;
+  if (!cg_tape_flag(tape, &is_open) ||
+      !cg_tape_int(tape, &cursor->position, 0, cg_tensor_count(&cursor->dataset->inputs[0]) - is_open))
+    return false;
+  if (!is_open) return true;
+  uint32_t fingerprint;
+  if ((reads && !open_file(pass, cursor, tape->error)) ||
+      !cg_input_stream_fingerprint(stream, &fingerprint, tape->error) ||
+      !cg_tape_compare(tape, fingerprint, &is_same))
+    return false;
+  if (!is_same)
+    return cg_fail(tape->error, CG_FAILED_PRECONDITION, "the file '%s' has changed", stream->path->data);
+  int64_t offset = stream->offset;
+  return cg_tape_int(tape, &offset, stream->offset, INT64_MAX) &&
+         (!reads || cg_input_stream_advance_to(stream, offset, tape->error)) &&
+         (!pass->is_text || cg_tape_int(tape, &((cg_line_reader *)cursor->state)->line_number, 0, INT64_MAX));
 }
 
 void cg_file_pass_close(cg_cursor *cursor, const cg_pull *pull) {

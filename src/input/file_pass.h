@@ -14,4 +14,8 @@ typedef struct {
 // Opens the files in turn, each with a zeroed state, and reads the next element.
 cg_pull_status cg_file_pass_next(const cg_file_pass *pass, cg_cursor *cursor, cg_tensor *element,
                                  const cg_pull *pull);
+
+// Writes or reads the place in the present file, which must not have changed.
+bool cg_file_pass_transfer(const cg_file_pass *pass, cg_cursor *cursor, cg_transfer *transfer);
+
 void cg_file_pass_close(cg_cursor *cursor, const cg_pull *pull);

@@ -17,6 +17,7 @@ static void destroy_iterator(void *object) {
     break;
   }
   cg_string_release(iterator->name);
+  cg_string_release(iterator->saved.bytes);
   cg_graph_release((cg_graph *)iterator->node->graph);
 }
 
@@ -91,15 +92,10 @@ bool cg_iterator_next(cg_iterator *iterator, cg_tensor *element, int width, cg_r
   if (iterator->cursor->dataset->width != width)
     return cg_fail(error, CG_INVALID_ARGUMENT, "the iterator '%s' gives %d components, where %d are needed",
                    iterator->node->name, iterator->cursor->dataset->width, width);
-  // The functions are taken away meanwhile, since one may call the script, and that go over the same dataset.
-  cg_dataset *dataset = iterator->cursor->dataset;
-  cg_function_state *functions = dataset->functions;
-  dataset->functions = NULL;
   iterator->is_busy = true;
-  cg_pull_status status = cg_cursor_next(iterator->cursor, element, &(cg_pull){runtime, &functions, error});
+  cg_pull_status status = iterator->saved.bytes ? iterator->resume(iterator, element, runtime, error)
+                                                : cg_pipeline_next(iterator->cursor, element, runtime, error);
   iterator->is_busy = false;
-  cg_function_states_free(&dataset->functions);
-  dataset->functions = functions;
   if (status == CG_PULL_END) return cg_fail(error, CG_OUT_OF_RANGE, "End of sequence");
   return status == CG_PULL_OK;
 }

@@ -3,10 +3,23 @@
 
 #include "input/dataset.h"
 
+typedef struct {
+  cg_string *bytes;
+  bool has_ended;
+} cg_saved_position;
+
 typedef struct cg_iterator {
   const cg_node *node; // that made it; the iterator keeps its graph alive
   cg_cursor *cursor;   // NULL until it is initialized
   bool is_busy;        // one of its functions is running, and may have called the script
+
+  // A restored position, while it waits for the next read, which `resume` makes; see
+  // session/saved_position.h.
+  cg_saved_position saved;
+  uint64_t restore_number;
+  bool was_restarted; // an initializer has run since the restore
+  cg_pull_status (*resume)(struct cg_iterator *iterator, cg_tensor *element, cg_runtime *runtime,
+                           cg_error *error);
 
   // Set once it has been given a name.
   cg_string *name;

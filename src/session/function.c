@@ -1,7 +1,6 @@
 #include "session/function.h"
 
 #include "graph/function.h"
-#include "session/session.h"
 #include "tensor/handle.h"
 
 // The lists have room for all parameters and results, so that a call allocates nothing.
@@ -47,14 +46,18 @@ static bool prepare(instance *self, const cg_function *function, bool optimize) 
   return true;
 }
 
-static instance *instance_of(const cg_invocation *invocation, const cg_run *outer) {
-  if (invocation->instance->data)
-    return cg_handle_object(invocation->instance, &instance_class, outer->error);
-  instance *self =
-      cg_handle_new(invocation->instance, CG_RESOURCE, &instance_class, sizeof *self, outer->error);
-  if (!self || prepare(self, invocation->function, outer->optimized)) return self;
-  cg_tensor_release(invocation->instance);
-  return (void)cg_fail_memory(outer->error), NULL;
+static instance *instance_of(cg_tensor *handle, const cg_function *function, bool optimize, cg_error *error) {
+  if (handle->data) return cg_handle_object(handle, &instance_class, error);
+  instance *self = cg_handle_new(handle, CG_RESOURCE, &instance_class, sizeof *self, error);
+  if (!self || prepare(self, function, optimize)) return self;
+  cg_tensor_release(handle);
+  return (void)cg_fail_memory(error), NULL;
+}
+
+cg_session *cg_instance_session(cg_tensor *handle, const cg_function *function, bool optimize,
+                                cg_error *error) {
+  const instance *self = instance_of(handle, function, optimize, error);
+  return self ? self->session : NULL;
 }
 
 static void list_feeds_and_fetches(instance *self, const cg_invocation *invocation) {
@@ -86,7 +89,7 @@ static void move_variables(const instance *self, const cg_invocation *invocation
 
 bool cg_invoke(cg_runtime *runtime, const cg_invocation *invocation) {
   cg_run *outer = cg_run_of(runtime);
-  instance *self = instance_of(invocation, outer);
+  instance *self = instance_of(invocation->instance, invocation->function, outer->optimized, outer->error);
   if (!self) return false;
   if (self->running)
     return cg_fail(outer->error, CG_FAILED_PRECONDITION, "it was run again from inside its own function");

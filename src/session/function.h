@@ -1,7 +1,10 @@
-// Runs the function of a control flow or input op, in a session of its own.
+// Runs a function, in a session of its own that the invocation's instance holds.
 #pragma once
 
-#include "graph/runtime.h"
+#include "session/session.h"
 
-// The `invoke` of every run.
 bool cg_invoke(cg_runtime *runtime, const cg_invocation *invocation);
+
+// The session of a function's instance, which is made if the handle has no data. NULL on failure.
+cg_session *cg_instance_session(cg_tensor *handle, const struct cg_function *function, bool optimize,
+                                cg_error *error);

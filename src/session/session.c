@@ -87,4 +87,12 @@ cg_node_state *cg_session_state(cg_session *session, const cg_node *node) {
   return cg_state_of(&session->states, node);
 }
 
+cg_node_state *cg_session_find_state(const cg_session *session, const cg_node *node) {
+  return node->id < session->states.capacity ? session->states.by_node_id[node->id] : NULL;
+}
+
+const cg_graph *cg_session_graph(const cg_session *session) { return session->graph; }
+
+bool cg_session_optimizes(const cg_session *session) { return session->optimize; }
+
 int64_t cg_session_plans_made(const cg_session *session) { return session->plans_made; }

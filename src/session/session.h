@@ -17,5 +17,11 @@ bool cg_session_run(cg_session *session, cg_run *run);
 // What the session keeps for a stateful node; NULL when out of memory.
 cg_node_state *cg_session_state(cg_session *session, const cg_node *node);
 
+// The same, but NULL if the session keeps nothing for it yet.
+cg_node_state *cg_session_find_state(const cg_session *session, const cg_node *node);
+
+const cg_graph *cg_session_graph(const cg_session *session);
+bool cg_session_optimizes(const cg_session *session);
+
 // How many plans the session has made, cached or not.
 int64_t cg_session_plans_made(const cg_session *session);

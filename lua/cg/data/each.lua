@@ -22,6 +22,10 @@ local run = Session.run
 ---@field iterators { start: cg.Operation, element: cg.Nest }[]
 ---@field users function[] For each iterator, the loop that has it; weak.
 
+---The datasets that have been looped over.
+---@type table<cg.Dataset, true>
+local looped = setmetatable({}, { __mode = "k" })
+
 ---@param dataset cg.Dataset
 ---@return cg.data.Loops
 local function new_loops(dataset)
@@ -73,7 +77,7 @@ end
 ---@return fun(): any
 function M.start(dataset)
   local loops = dataset._loops or new_loops(dataset)
-  dataset._loops = loops
+  dataset._loops, looped[dataset] = loops, true
   local number = free_iterator(loops, dataset)
   local iterator = loops.iterators[number]
   local function next_element()
@@ -86,6 +90,23 @@ function M.start(dataset)
   loops.users[number] = next_element
   run(loops.session, iterator.start)
   return next_element
+end
+
+---@return cg.Operation[]
+local function nodes_with_loops()
+  local nodes = {}
+  for dataset in pairs(looped) do
+    if next(dataset._loops.users) then table.insert(nodes, dataset._handle.op) end
+  end
+  table.sort(nodes, function(a, b) return a.name < b.name end)
+  return nodes
+end
+
+---The nodes of the datasets that a loop is in the middle of.
+---@return cg.Operation[]
+function M.unfinished()
+  if nodes_with_loops()[1] then collectgarbage() end -- the loop may have been left
+  return nodes_with_loops()
 end
 
 return M

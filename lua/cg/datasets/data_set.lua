@@ -6,6 +6,7 @@ local dtypes = require("cg.core.dtypes")
 local errors = require("cg.core.errors")
 local kernels = require("cg.np.kernels")
 local native = require("cg.native")
+local places = require("cg.datasets.places")
 
 ---@class cg.ImageForm
 ---@field one_hot boolean
@@ -24,6 +25,7 @@ local native = require("cg.native")
 ---@field _form cg.ImageForm
 ---@field _order cg.Array The examples' positions in this epoch's order.
 ---@field _position integer
+---@field _slot? cg.PlaceSlot
 ---@overload fun(pixels: cg.Array, classes: cg.Array, first: integer, count: integer, form: cg.ImageForm): cg.DataSet
 local DataSet = class.new("DataSet")
 
@@ -62,6 +64,7 @@ end
 ---@return cg.Array positions
 function DataSet:_next_positions(count, shuffle)
   local parts, size = {}, self.num_examples
+  places.note_use(self)
   repeat
     if self._position == size then
       self._position, self.epochs_completed = 0, self.epochs_completed + 1

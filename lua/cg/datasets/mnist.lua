@@ -5,6 +5,7 @@ local dtypes = require("cg.core.dtypes")
 local errors = require("cg.core.errors")
 local files = require("cg.datasets.files")
 local native = require("cg.native")
+local places = require("cg.datasets.places")
 local statistics = require("cg.np.statistics")
 local text = require("cg.core.text")
 
@@ -57,6 +58,21 @@ local function read_part(paths, part)
   return pixels, classes
 end
 
+---Sets that take up a restored place go on with the restored generator, so the seed is only for new ones.
+---@param sets { train: cg.DataSet, validation: cg.DataSet, test: cg.DataSet }
+---@param seed? integer
+---@return { train: cg.DataSet, validation: cg.DataSet, test: cg.DataSet }
+local function started(sets, seed)
+  local is_resumed = false
+  for _, part in ipairs(text.sorted_keys(sets)) do
+    local set = sets[part]
+    local content = ("%s_%d_%08x"):format(part, set.num_examples, native.fingerprint(set._classes))
+    is_resumed = places.enter(set, content) or is_resumed
+  end
+  if seed and not is_resumed then native.seed_random(seed) end
+  return sets
+end
+
 ---Reads the data set, as the three parts `train` (55,000 examples), `validation` (5,000) and `test` (10,000).
 ---Files that are absent are downloaded, unless CGLUA_OFFLINE is 1.
 ---@param source cg.DataSource
@@ -82,10 +98,9 @@ function M.read_data_sets(
 )
   dtype = api.one_of("dtype", dtype or dtypes.float32, { dtypes.float32, dtypes.float64, dtypes.uint8 })
   local form = { one_hot = one_hot == true, dtype = dtype, reshape = reshape ~= false }
-  if seed then native.seed_random(seed) end
   if fake_data then
     local function fake() return DataSet._fake(FAKE_EXAMPLES, form) end
-    return { train = fake(), validation = fake(), test = fake() }
+    return started({ train = fake(), validation = fake(), test = fake() }, seed)
   end
   local paths = files.locate(source, train_dir, source_url)
   local pixels, classes = read_part(paths, "train")
@@ -99,11 +114,11 @@ function M.read_data_sets(
       validation_size
     )
   end
-  return {
+  return started({
     train = DataSet(pixels, classes, validation_size, #pixels - validation_size, form),
     validation = DataSet(pixels, classes, 0, validation_size, form),
     test = DataSet(test_pixels, test_classes, 0, #test_pixels, form),
-  }
+  }, seed)
 end
 
 return M

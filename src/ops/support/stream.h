@@ -1,7 +1,7 @@
 // The random stream of a node with the attributes `seed` and `seed2`.
 #pragma once
 
-#include "base/entropy.h"
+#include "base/seeds.h"
 #include "kernels/random.h"
 #include "ops/support/infer.h"
 
@@ -14,7 +14,7 @@ static inline cg_stream cg_reserve_stream(const cg_call *call, uint64_t blocks) 
     state->seeds[0] = (uint64_t)cg_int_attr(call, "seed");
     state->seeds[1] = (uint64_t)cg_int_attr(call, "seed2");
     bool unseeded = state->seeds[0] == 0 && state->seeds[1] == 0;
-    for (int k = 0; k < 2 && unseeded; k++) state->seeds[k] = cg_entropy();
+    for (int k = 0; k < 2 && unseeded; k++) state->seeds[k] = cg_deal_seed();
     state->started = true;
   }
   state->position += blocks;
