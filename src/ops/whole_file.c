@@ -1,7 +1,8 @@
 // Reading, writing and finding whole files. All are stateful here, so that no result outlives its run.
+#include "formats/draft.h"
 #include "formats/input_stream.h"
 #include "formats/replace.h"
-#include "ops/support/infer.h"
+#include "ops/support/paths.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -18,39 +19,23 @@ static bool infer_scalar_inputs(cg_call *call) {
   return call->node->output_count == 0 || cg_infer_scalar(call);
 }
 
-static bool check_path(const cg_call *call, const cg_string *path) {
-  if (cg_string_size(path) >= PATH_MAX)
-    return cg_invalid(call, "a string of %zu bytes is too long for a path", path->size);
-  return strlen(cg_string_data(path)) == cg_string_size(path) ||
-         cg_invalid(call, "a path cannot contain a NUL byte");
-}
-
 static bool run_read_file(cg_call *call) {
   cg_string *path = cg_tensor_strings(call->inputs[0])[0], **contents = cg_tensor_strings(&call->outputs[0]);
   cg_input_stream stream = {0};
-  if (!check_path(call, path) || !cg_input_stream_open(&stream, path, CG_UNCOMPRESSED, call->error))
+  if (!cg_check_path(call, path) || !cg_input_stream_open(&stream, path, CG_UNCOMPRESSED, call->error))
     return false;
   *contents = cg_input_stream_read(&stream, SIZE_MAX, call->error);
   cg_input_stream_close(&stream);
   return *contents != NULL;
 }
 
-static bool is_folder(const char *path) {
-  struct stat status;
-  return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
-}
-
 static bool run_write_file(cg_call *call) {
   const cg_string *name = cg_tensor_strings(call->inputs[0])[0];
   const cg_string *contents = cg_tensor_strings(call->inputs[1])[0];
-  if (!check_path(call, name)) return false;
+  if (!cg_check_path(call, name)) return false;
   const char *path = cg_string_data(name);
-  for (const char *slash = strchr(path, '/'); slash; slash = strchr(slash + 1, '/')) {
-    char folder[PATH_MAX];
-    snprintf(folder, sizeof folder, "%.*s", (int)(slash + 1 - path), path);
-    if (!is_folder(folder) && mkdir(folder, 0777) != 0 && errno != EEXIST)
-      return cg_fail_errno(call->error, errno, "create the folder", folder);
-  }
+  int failure = cg_make_folders_for(path);
+  if (failure) return cg_fail_errno(call->error, failure, "create the folder of", path);
   return cg_replace_file_with_bytes(path, cg_string_data(contents), cg_string_size(contents), call->error);
 }
 
@@ -129,7 +114,7 @@ static bool run_matching_files(cg_call *call) {
   bool succeeded = true;
   for (int64_t k = 0; succeeded && k < cg_tensor_count(call->inputs[0]); k++) {
     const cg_string *pattern = cg_tensor_strings(call->inputs[0])[k];
-    succeeded = check_path(call, pattern) && match_rest(&s, 0, cg_string_data(pattern));
+    succeeded = cg_check_path(call, pattern) && match_rest(&s, 0, cg_string_data(pattern));
   }
   succeeded = succeeded && cg_allocate_output(call, 0, cg_vector_shape(s.count));
   if (succeeded && s.count > 0) {
