@@ -24,6 +24,21 @@ function M.remove(session)
   end
 end
 
+---The given Session, or else the default one.
+---@param session? cg.Session
+---@return cg.Session
+function M.choose(session)
+  session = session or M.get()
+  if not session then
+    errors.raise(
+      "ValueError",
+      "No default session is registered. Pass { session = sess }, run inside cg.with(sess, ...) or "
+        .. "sess:as_default(...), or use cg.InteractiveSession()"
+    )
+  end
+  return assert(session)
+end
+
 ---Runs one fetch in the given Session, or else in the default one.
 ---@param fetch any
 ---@param feed_dict? table
@@ -33,15 +48,7 @@ function M.run(fetch, feed_dict, session)
   if class.is(feed_dict, "Session") then
     errors.raise("TypeError", "the first argument is the feeds; pass the Session as { session = sess }")
   end
-  session = session or M.get()
-  if not session then
-    errors.raise(
-      "ValueError",
-      "No default session is registered. Pass { session = sess }, run inside cg.with(sess, ...) or "
-        .. "sess:as_default(...), or use cg.InteractiveSession()"
-    )
-  end
-  return assert(session):run({ fetch }, { feed_dict = feed_dict })[1]
+  return M.choose(session):run({ fetch }, { feed_dict = feed_dict })[1]
 end
 
 return M

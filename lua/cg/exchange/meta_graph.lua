@@ -53,7 +53,7 @@ end
 ---Writes a graph with its collections and nothing left out, in the binary format.
 ---@param filename string
 ---@param graph cg.Graph
----@param saver_def table
+---@param saver_def? table
 function M.write(filename, graph, saver_def)
   graph_files._write(filename, serialize(graph, { saver_def = saver_def }))
 end

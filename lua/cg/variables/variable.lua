@@ -1,6 +1,7 @@
 -- Variables: tensors that keep their value from one run of a Session to the next.
 local None = require("cg.core.none")
 local api = require("cg.core.api")
+local array = require("cg.core.array")
 local assign = require("cg.variables.assign")
 local build = require("cg.core.build")
 local class = require("cg.core.class")
@@ -11,6 +12,7 @@ local operators = require("cg.ops.operators")
 local scatter = require("cg.variables.scatter")
 local scopes = require("cg.core.scopes")
 local tensor_shape = require("cg.core.tensor_shape")
+local values = require("cg.variables.values")
 
 local GraphKeys = scopes.GraphKeys
 
@@ -158,7 +160,13 @@ function Variable:eval(session) return default_session.run(self, nil, session) e
 ---@param value cg.ArrayLike
 ---@param session? cg.Session The default Session if left out.
 function Variable:load(value, session)
-  default_session.run(self.initializer, { [self.initial_value] = value }, session)
+  local place = ("cannot load '%s'"):format(self.op.name)
+  local copy = errors.at(place, function() return array.new(value, self.dtype) end)
+  if not values.fits(self, copy.shape) then
+    local message = "%s, which has shape %s, with a value of shape %s"
+    errors.raise("ValueError", message, place, self.shape, tensor_shape.format(copy.shape))
+  end
+  values.give(default_session.choose(session), { self }, { copy })
 end
 
 ---`cg.assign(self, value)`.
