@@ -23,6 +23,7 @@ Options:
 Commands, each with --help:
   info              Print the instruction set, BLAS kernel, threads and data folder in use.
   data              Download a data set ahead of time.
+  checkpoint        List the tensors of a checkpoint, or print one.
 
 Environment: CGLUA_DATA, CGLUA_OFFLINE, CGLUA_THREADS, CGLUA_ISA, CGLUA_OPTIMIZE, NO_COLOR.
 ]=]

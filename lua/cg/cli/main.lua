@@ -8,10 +8,10 @@ local INTERRUPTED = 130
 
 ---Each is a module of this folder. The names that are false are set aside, so that no script comes to rely on them.
 local COMMANDS = {
+  checkpoint = true,
   data = true,
   info = true,
   board = false,
-  checkpoint = false,
   doc = false,
   events = false,
   grade = false,

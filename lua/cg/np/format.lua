@@ -106,8 +106,9 @@ local function render(parts, texts, depth, rank)
 end
 
 ---@param a cg.Array
+---@param in_full? boolean
 ---@return string
-function M.tostring(a)
+function M.tostring(a, in_full)
   if a.size == 0 then return "[]" end
   if a.ndim == 0 then
     local value = native.array_to_table(a)
@@ -117,7 +118,7 @@ function M.tostring(a)
       or tostring(value)
   end
   local leaves = {}
-  local parts = shown_part(a, a.size > MOST_SHOWN, leaves)
+  local parts = shown_part(a, a.size > MOST_SHOWN and not in_full, leaves)
   return (render(parts, element_texts(leaves, a.dtype), 0, a.ndim):gsub(" +\n", "\n"))
 end
 

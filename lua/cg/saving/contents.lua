@@ -15,7 +15,7 @@ function M.load_checkpoint(ckpt_dir_or_file) return CheckpointReader(ckpt_dir_or
 ---@return any
 function M.load_variable(ckpt_dir_or_file, name)
   local reader = CheckpointReader(ckpt_dir_or_file)
-  return reader:get_tensor(reader:has_tensor(name) and name or (name:gsub(":0$", "")))
+  return reader:get_tensor(reader:_key_for(name))
 end
 
 ---A `{ name, shape }` for each tensor in a checkpoint, sorted by name.

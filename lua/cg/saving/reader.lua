@@ -31,6 +31,10 @@ end
 ---@return boolean
 function CheckpointReader:has_tensor(name) return self._entries[name] ~= nil end
 
+---@param name string A key, or a variable's name, which ends in ":0".
+---@return string
+function CheckpointReader:_key_for(name) return self._entries[name] and name or (name:gsub(":0$", "")) end
+
 ---An Array even for a scalar, which so keeps all its bits.
 ---@param name string
 ---@return cg.Array

@@ -1,34 +1,18 @@
 local build = require("cg.core.build")
 local cg = require("cg")
+local checkpoints = require("support.checkpoints")
 local support = require("support")
 
+local initialized, listing, named = checkpoints.initialized, checkpoints.listing, checkpoints.named
 local train = cg.train
-
-local function initialized()
-  local sess = cg.Session()
-  sess:run(cg.global_variables_initializer())
-  return sess
-end
-
-local function named(name, value, dtype) return cg.Variable(value, { name = name, dtype = dtype }) end
-
-local function listing(folder) return table.concat(cg.gfile.ListDirectory(folder), " ") end
 
 local function hex(bytes)
   return (bytes:gsub(".", function(byte) return ("%02x"):format(byte:byte()) end))
 end
 
--- A checkpoint of the variables that `make` adds to a graph of their own.
-local function checkpoint_of(make)
-  return cg.Graph():as_default(function()
-    make()
-    return train.Saver():save(initialized(), support.folder() .. "/model", { write_meta_graph = false })
-  end)
-end
-
 describe("a Saver", function()
   it("writes the bytes that TensorFlow writes", function()
-    local prefix = checkpoint_of(function() named("v", { 1, 2 }) end)
+    local prefix = checkpoints.of(function() named("v", { 1, 2 }) end)
     assert.are.equal("0000803f00000040", hex(support.read(prefix .. ".data-00000-of-00001")))
     assert.are.equal(
       "00000608011a02080100010f760801120412020802280835593ce5350000000001000000003055935800000000010000000"
@@ -99,10 +83,10 @@ describe("a Saver", function()
     assert.is_true(train.checkpoint_exists(initialized():run(def.save_tensor_name, feeds)))
     later:run(def.restore_op_name, feeds)
     support.same({ { 1 }, 2 }, later:run({ a, b }))
-    local other = checkpoint_of(function() named("a", 1, cg.int32) end)
+    local other = checkpoints.of(function() named("a", 1, cg.int32) end)
     local function restore_other() later:run(def.restore_op_name, { [def.filename_tensor_name] = other }) end
     support.raises("InvalidArgumentError", restore_other, "'a' is int32", "not float32")
-    other = checkpoint_of(function() named("a", { 1 }) end)
+    other = checkpoints.of(function() named("a", { 1 }) end)
     support.raises("NotFoundError", restore_other, "Key b not found in checkpoint", other)
   end)
 
@@ -184,7 +168,7 @@ describe("a Saver", function()
   end)
 
   it("reshapes if asked, and lets a variable without a fixed shape take any", function()
-    local prefix = checkpoint_of(function() return named("a", { 1, 2, 3, 4 }), named("b", { 5, 6, 7 }) end)
+    local prefix = checkpoints.of(function() return named("a", { 1, 2, 3, 4 }), named("b", { 5, 6, 7 }) end)
     local a, b = named("a", cg.zeros({ 2, 2 })), cg.Variable(0, { name = "b", validate_shape = false })
     local saver, sess = train.Saver({ reshape = true }), initialized()
     assert.are.equal(0, sess:run(b * 2))
@@ -248,7 +232,7 @@ end)
 describe("a restore that fails changes no variable:", function()
   local function fails(code, make_stored, ...)
     local first, last = named("a", 5), named("dense_1/kernel", { 6, 7 })
-    local prefix, sess = checkpoint_of(make_stored), initialized()
+    local prefix, sess = checkpoints.of(make_stored), initialized()
     local err = support.raises(code, function() train.Saver():restore(sess, prefix) end, prefix, ...)
     support.same({ 5, { 6, 7 } }, sess:run({ first, last }))
     return err
@@ -321,7 +305,7 @@ describe("a Saver made from a saver_def", function()
     support.same({ { 1, 2 }, { 3, 4 }, { 5, 6 } }, train.load_variable(prefix, "w"))
     saver:restore(later, prefix)
     support.same({ { { 1, 2 } }, { { 3, 4 }, { 5, 6 } } }, later:run({ top, bottom }))
-    local smaller = checkpoint_of(function() named("w", { { 1, 2 } }) end)
+    local smaller = checkpoints.of(function() named("w", { { 1, 2 } }) end)
     support.raises("InvalidArgumentError", function() saver:restore(later, smaller) end, "[3,2]", "[1,2]")
   end)
 end)
@@ -363,12 +347,12 @@ describe("init_from_checkpoint", function()
     local variables =
       { named("new/w", { 0, 0 }), named("new/b", 0), named("x", 0), named("y", 0), named("z", 9) }
     local map = { ["old/"] = "new/", top = "x", ["old/b"] = variables[4] }
-    train.init_from_checkpoint(checkpoint_of(stored), map)
+    train.init_from_checkpoint(checkpoints.of(stored), map)
     support.same({ { 1, 2 }, 3, 4, 3, 9 }, initialized():run(variables))
   end)
 
   it("maps the root to the root, and finds a mismatch at once", function()
-    local prefix, top = checkpoint_of(stored), named("top", 0)
+    local prefix, top = checkpoints.of(stored), named("top", 0)
     train.init_from_checkpoint(prefix, { ["/"] = "/" })
     assert.are.equal(4, initialized():run(top))
     local function mapping(map)
