@@ -28,7 +28,9 @@ local function surroundings(graph, options)
     keys[#keys + 1] = not (options.clear_extraneous_savers and key == "savers") and key or nil
   end
   return {
-    meta_info_def = options.meta_info_def or { tensorflow_version = "cglua " .. native.version },
+    -- TensorFlow parses the version, and goes by it in reading the variables.
+    meta_info_def = options.meta_info_def
+      or { tensorflow_version = "1.15.0", tensorflow_git_version = "cglua " .. native.version },
     saver_def = options.saver_def and scoping.saver_def(options.saver_def, scoping.stripper(scope)),
     collection_def = collections.export(graph, keys, scope),
   }
