@@ -68,6 +68,16 @@ end
 ---@return string?
 function M.latest_checkpoint(checkpoint_dir, latest_filename)
   local state = M.get_checkpoint_state(checkpoint_dir, latest_filename)
+  if
+    not state
+    and files.has_index(files.prefix_of(checkpoint_dir))
+    and native.stat(checkpoint_dir) ~= "directory"
+  then
+    log.warn(
+      "latest_checkpoint takes a folder, but '%s' is a checkpoint; give that to restore",
+      checkpoint_dir
+    )
+  end
   if not state then return nil end
   if files.exists(state.model_checkpoint_path) then return state.model_checkpoint_path end
   log.warn(
@@ -76,6 +86,7 @@ function M.latest_checkpoint(checkpoint_dir, latest_filename)
     state.model_checkpoint_path,
     files.alternatives(files.as_folder(checkpoint_dir))
   )
+  return nil
 end
 
 ---Writes a state file. The checkpoints in its own folder are named without that, unless `is_absolute`.

@@ -270,10 +270,16 @@ describe("the state file", function()
 
   it("that names a missing checkpoint gives nil, and a warning with those that exist", function()
     support.write(folder .. "/checkpoint", 'model_checkpoint_path: "gone"')
-    local result = support.run("print(cg.train.latest_checkpoint(arg[1]) or 'none')", { arguments = folder })
-    assert.are.equal("none\n", support.output(result))
+    local result = support.run("print(cg.train.latest_checkpoint(arg[1]))", { arguments = folder })
+    assert.are.equal("nil\n", support.output(result))
     support.contains(result.err, "warning", folder .. "/gone", folder .. "/m-2")
     support.raises("ValueError", function() restored(folder) end, folder .. "/gone", folder .. "/m-2")
+  end)
+
+  it("is looked for in a folder, and a checkpoint in its place gets a warning", function()
+    local result = support.run("print(cg.train.latest_checkpoint(arg[1]))", { arguments = folder .. "/m-2" })
+    assert.are.equal("nil\n", support.output(result))
+    support.contains(result.err, "takes a folder")
   end)
 
   it("that cannot be read is an error, so that training does not start afresh", function()

@@ -155,6 +155,10 @@ describe("a Saver", function()
       "save/restore_all",
       saver:export_meta_graph(path, { as_text = true }).saver_def.restore_op_name
     )
+    assert.are.same(
+      saver:as_saver_def(),
+      train.Saver({ saver_def = saver:export_meta_graph().saver_def }):as_saver_def()
+    )
     support.contains(support.read(path), 'restore_op_name: "save/restore_all"')
   end)
 
