@@ -1,5 +1,6 @@
 // What a Session keeps besides its variables, as a vector of bytes: a SessionState and then its CRC.
 #include "bind/array.h"
+#include "bind/graph.h"
 #include "bind/module.h"
 #include "bind/session.h"
 #include "formats/crc32c.h"
@@ -31,16 +32,18 @@ static void push_packed(lua_State *L, const Cglua__SessionState *state) {
   memcpy(bytes + size, &crc, CRC_BYTES);
 }
 
-// capture_state(session, skip_iterators) -> a uint8 Array, and by an iterator's name why it was left out
+// capture_state(session, skip_iterators, graph_is_seeded) -> a uint8 Array, and by an iterator's name why it
+// was left out
 static int capture_state(lua_State *L) {
   cg_lua_collect_if_due(L);
   cg_error error;
-  bool skips_iterators = lua_toboolean(L, 2);
+  bool skips_iterators = lua_toboolean(L, 2), is_seeded = lua_toboolean(L, 3);
   cg_node_saver *saver = cg_lua_new_object(L, sizeof *saver, "cg.NodeSaver", free_saver);
   const cg_session_object *object = check_idle_session(L);
   *saver = (cg_node_saver){.skips_iterators = skips_iterators, .error = &error};
   Cglua__SessionState state = CGLUA__SESSION_STATE__INIT;
-  state.seed_key = object->seeds.key;
+  // Without the key, the state of a seeded run has the same bytes every time.
+  state.seed_key = is_seeded && object->seeds.dealt == 0 ? 0 : object->seeds.key;
   state.seeds_dealt = object->seeds.dealt;
   state.nodes = cg_save_nodes(saver, object->session);
   if (!state.nodes) cg_lua_raise(L, &error);
@@ -79,13 +82,26 @@ static int restore_state(lua_State *L) {
     cg_scratch_clear(scratch);
     return cg_lua_push_failure(L, &error);
   }
-  object->seeds = (cg_seed_dealer){state->seed_key, state->seeds_dealt};
+  if (state->seed_key != 0) object->seeds = (cg_seed_dealer){state->seed_key, state->seeds_dealt};
   lua_newtable(L);
   for (size_t k = 0; k < state->nodes->n_iterators; k++) {
     lua_pushstring(L, state->nodes->iterators[k]->path);
     lua_rawseti(L, -2, (int)k + 1);
   }
   cg_scratch_clear(scratch);
+  return 1;
+}
+
+// stream_position(session, a node's key, new position or nil) -> where its random stream was; nothing without
+// one
+static int stream_position(lua_State *L) {
+  const cg_session_object *object = cg_lua_check_session(L);
+  cg_node_state *state =
+      cg_session_find_state(object->session, cg_lua_check_endpoint(L, 2, object->graph, false).node);
+  if (!state || !state->started) return 0;
+  double position = (double)state->position;
+  if (!lua_isnoneornil(L, 3)) state->position = (uint64_t)cg_lua_check_int(L, 3, 0, INT64_MAX, "a position");
+  lua_pushnumber(L, position);
   return 1;
 }
 
@@ -97,5 +113,6 @@ static int fingerprint(lua_State *L) {
 
 const luaL_Reg cg_state_functions[] = {{"capture_state", capture_state},
                                        {"restore_state", restore_state},
+                                       {"stream_position", stream_position},
                                        {"fingerprint", fingerprint},
                                        {NULL, NULL}};

@@ -81,6 +81,23 @@ bool cg_iterator_start(cg_iterator *iterator, const cg_tensor *dataset, cg_runti
   return true;
 }
 
+bool cg_iterator_restart(cg_iterator *iterator, const cg_tensor *dataset, cg_runtime *runtime,
+                         cg_error *error) {
+  cg_tensor verdict = {.dtype = CG_BOOL};
+  if (iterator->saved.bytes && runtime->host &&
+      !runtime->host->call(runtime->host, "cg.training_has_resumed", NULL, 0, &verdict, 1, error) &&
+      error->code != CG_NOT_FOUND)
+    return false;
+  bool is_new_pass = verdict.data && cg_tensor_count(&verdict) == 1 && cg_tensor_get_int(&verdict, 0);
+  cg_tensor_release(&verdict);
+  if (!cg_iterator_start(iterator, dataset, runtime, error)) return false;
+  iterator->was_restarted = true;
+  if (!is_new_pass) return true;
+  cg_string_release(iterator->saved.bytes);
+  iterator->saved.bytes = NULL;
+  return true;
+}
+
 bool cg_iterator_next(cg_iterator *iterator, cg_tensor *element, int width, cg_runtime *runtime,
                       cg_error *error) {
   if (!check_idle(iterator, error)) return false;

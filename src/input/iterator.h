@@ -41,6 +41,11 @@ bool cg_iterator_named(const cg_string *name, cg_tensor *handle, cg_error *error
 // Starts at the beginning of a dataset. The random streams of its functions go on from any earlier pass.
 bool cg_iterator_start(cg_iterator *iterator, const cg_tensor *dataset, cg_runtime *runtime, cg_error *error);
 
+// The same, for an initializer. A restored position goes on waiting, unless the script's function
+// "cg.training_has_resumed" says so: an unbroken run would then have started this pass too.
+bool cg_iterator_restart(cg_iterator *iterator, const cg_tensor *dataset, cg_runtime *runtime,
+                         cg_error *error);
+
 // Fills in the next element of `width` components. The end is CG_OUT_OF_RANGE, on every call from then on.
 bool cg_iterator_next(cg_iterator *iterator, cg_tensor *element, int width, cg_runtime *runtime,
                       cg_error *error);

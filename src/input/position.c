@@ -2,7 +2,7 @@
 
 #include "graph/call.h"
 
-// A larger input is only compared, since it may well be a whole data set.
+// A larger input of an outermost dataset is only compared, since it may well be a whole data set.
 enum { LARGEST_STORED_INPUT = 1 << 20 };
 
 // Elements
@@ -130,7 +130,7 @@ static bool transfer_input(cg_transfer *transfer, cg_dataset *dataset, int input
   const bool *varies = varying_nodes(transfer, dataset->node->graph);
   if (!varies) return false;
   bool may_be_stored = varies[from.node->id] && !cg_is_handle(value->dtype), is_same;
-  bool is_stored = may_be_stored && cg_tensor_bytes(value) <= LARGEST_STORED_INPUT;
+  bool is_stored = may_be_stored && (cg_tensor_bytes(value) <= LARGEST_STORED_INPUT || transfer->depth > 0);
   if (!cg_tape_flag(tape, &is_stored)) return false;
   if (is_stored && may_be_stored)
     return cg_tape_tensor(tape, cg_tape_reads(tape) ? stored : value, &from.node->outputs[from.index], NULL);

@@ -25,9 +25,7 @@ static bool run_one_shot_iterator(cg_call *call) {
 
 static bool run_make_iterator(cg_call *call) {
   cg_iterator *iterator = cg_iterator_of(call->inputs[1], call->error);
-  if (!iterator || !cg_iterator_start(iterator, call->inputs[0], call->runtime, call->error)) return false;
-  iterator->was_restarted = true;
-  return true;
+  return iterator && cg_iterator_restart(iterator, call->inputs[0], call->runtime, call->error);
 }
 
 static bool infer_scalar_to_scalar(cg_call *call) { return cg_with_rank(call, 0, 0, cg_out(call, 0)); }

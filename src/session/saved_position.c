@@ -91,17 +91,18 @@ static bool set_text(cg_tensor *tensor, const char *text, cg_error *error) {
   return *cg_tensor_strings(tensor) || cg_fail_memory(error);
 }
 
-// The reason is in `error`.
-static bool report_loss(const cg_iterator *iterator, cg_runtime *runtime, cg_error *error) {
-  cg_tensor name = {0}, reason = {0};
+// Calls the script with the iterator's name and a text, which may be that of `error`.
+static bool tell_script(const char *token, const cg_iterator *iterator, const char *text, cg_runtime *runtime,
+                        cg_error *error) {
+  if (!runtime->host) return true;
+  cg_tensor name = {0}, detail = {0};
   bool succeeded =
-      !runtime->host ||
-      (set_text(&reason, error->message, error) && set_text(&name, iterator->node->name, error) &&
-       runtime->host->call(runtime->host, "cg.position_lost", (cg_tensor *[]){&name, &reason}, 2, NULL, 0,
-                           error));
+      set_text(&detail, text, error) && set_text(&name, iterator->node->name, error) &&
+      runtime->host->call(runtime->host, token, (cg_tensor *[]){&name, &detail}, 2, NULL, 0, error);
   cg_tensor_release(&name);
-  cg_tensor_release(&reason);
-  return succeeded;
+  cg_tensor_release(&detail);
+  return succeeded ||
+         error->code == CG_NOT_FOUND; // a string handle may be read in a Session that was not restored
 }
 
 static void swap_functions(cg_dataset *dataset, cg_function_state **functions) {
@@ -138,8 +139,13 @@ static cg_pull_status resume(cg_iterator *iterator, cg_tensor *element, cg_runti
     return CG_PULL_FAILED; // the next read tries again
   cg_string_release(iterator->saved.bytes);
   iterator->saved.bytes = NULL;
+  if (is_resumed && iterator->was_restarted) {
+    cg_error ignored; // the element must not be lost
+    tell_script("cg.restart_undone", iterator, "", runtime, &ignored);
+  }
   if (is_resumed) return status;
-  if (is_lost && !report_loss(iterator, runtime, error)) return CG_PULL_FAILED;
+  if (is_lost && !tell_script("cg.position_lost", iterator, error->message, runtime, error))
+    return CG_PULL_FAILED;
   return cg_pipeline_next(iterator->cursor, element, runtime, error);
 }
 

@@ -10,5 +10,7 @@
 bool cg_save_position(const cg_iterator *iterator, cg_saved_position *position, cg_error *error);
 
 // Shares the bytes. If they do not fit at the next read, the iterator stays where it is, and the script's
-// function "cg.position_lost" gets its name and the reason. The iterators of one restore share its number.
+// function "cg.position_lost" gets its name and the reason. If they take the place of a pass that an
+// initializer has started since, "cg.restart_undone" gets its name. The iterators of one restore share its
+// number.
 void cg_restore_position(cg_iterator *iterator, cg_saved_position position, uint64_t restore_number);

@@ -4,6 +4,7 @@ local callbacks = require("cg.core.callbacks")
 local dtypes = require("cg.core.dtypes")
 local errors = require("cg.core.errors")
 local host = require("cg.resuming.host")
+local initializers = require("cg.resuming.initializers")
 local log = require("cg.core.log")
 local native = require("cg.native")
 local unsaved = require("cg.resuming.unsaved")
@@ -12,6 +13,11 @@ local M = {}
 
 local VERSION = 1
 local VERSION_KEY, SESSION_KEY = "_CGLUA_VERSION", "_CGLUA_SESSION"
+
+local LARGE_BYTES = 100e6
+
+---@type table<cg.Session, true>
+local warned_of_size = setmetatable({}, { __mode = "k" })
 
 ---@param session cg.Session
 ---@return userdata
@@ -26,10 +32,17 @@ end
 ---@param options? { input_ended?: boolean } With `input_ended`, the iterators will start from their beginning.
 ---@return table<string, cg.Array> tensors Under keys that start with `_CGLUA_`.
 function M.capture(session, options)
-  local bytes, left_out = native.capture_state(handle_of(session), options and options.input_ended)
+  local input_ended = options and options.input_ended
+  local bytes, left_out = native.capture_state(handle_of(session), input_ended, session.graph.seed ~= nil)
   local tensors = { [VERSION_KEY] = array.new({ VERSION }, dtypes.int64), [SESSION_KEY] = bytes }
   host.capture(session, tensors)
   unsaved.warn(session, left_out)
+  if bytes.size > LARGE_BYTES and not warned_of_size[session] then
+    warned_of_size[session] = true
+    local format = "each checkpoint holds %.0f MB of elements that wait in a shuffle or a cache. Rows of from_tensor_slices "
+      .. "take no room there, so shuffle before map"
+    log.warn(format, bytes.size / 1e6)
+  end
   return tensors
 end
 
@@ -74,6 +87,7 @@ function M.restore(session, get_tensor)
   errors.check(lacking, code, message)
   restore_host(session)
   callbacks.register(session, "cg.position_lost", report_lost_position)
+  initializers.watch(session)
   for _, path in ipairs(lacking) do
     local format = "the checkpoint has the position of an iterator '%s', which this graph lacks; any that has taken its "
       .. "place starts from its beginning"
