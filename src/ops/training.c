@@ -86,6 +86,8 @@ static cg_op ops[] = {
     DENSE_AND_SPARSE(Momentum, "accum:&T lr:T", "momentum:T", "use_nesterov:bool=false"),
     DENSE_AND_SPARSE(Adagrad, "accum:&T lr:T", "", ""),
     DENSE_AND_SPARSE(Adadelta, "accum:&T accum_update:&T lr:T rho:T epsilon:T", "", ""),
+    DENSE_AND_SPARSE(Ftrl, "accum:&T linear:&T", "lr:T l1:T l2:T lr_power:T", ""),
+    DENSE_AND_SPARSE(FtrlV2, "accum:&T linear:&T", "lr:T l1:T l2:T l2_shrinkage:T lr_power:T", ""),
     DENSE_AND_SPARSE(RMSProp, "ms:&T mom:&T lr:T rho:T momentum:T epsilon:T", "", ""),
     DENSE_AND_SPARSE(CenteredRMSProp, "mg:&T ms:&T mom:&T lr:T rho:T momentum:T epsilon:T", "", ""),
 };

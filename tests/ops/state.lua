@@ -55,6 +55,9 @@ local OPTIMIZERS = {
   { "Adadelta", 1, 0.5, 0.01 },
   { "RMSProp", 0.1, 0.8, 0.5 },
   { "RMSProp", 0.1, 0.8, 0.5, { centered = true } },
+  { "Ftrl", 0.1 },
+  { "Ftrl", 0.5, -0.3, 0.2, 0.4, 0.3 },
+  { "Ftrl", 0.5, { l1_regularization_strength = 0.2, l2_shrinkage_regularization_strength = 0.3 } },
 }
 for k, recipe in ipairs(OPTIMIZERS) do
   local function build(t)

@@ -8,6 +8,7 @@ return require("cg.core.api").namespace("cg.train", {
     RMSPropOptimizer = require("cg.train.rmsprop"),
     AdagradOptimizer = require("cg.train.adagrad"),
     AdadeltaOptimizer = require("cg.train.adadelta"),
+    FtrlOptimizer = require("cg.train.ftrl"),
     ExponentialMovingAverage = require("cg.train.moving_average"),
   },
   require("cg.io.example"),
