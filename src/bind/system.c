@@ -1,11 +1,14 @@
 // The process and the machine.
 #include "base/clock.h"
 #include "base/cpu.h"
+#include "base/interrupt.h"
 #include "base/parallel.h"
 #include "bind/bind.h"
 #include "bind/module.h"
 #include "kernels/blas.h"
 
+#include <stdio.h>
+#include <stdio_ext.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -33,6 +36,48 @@ static int identity(lua_State *L) {
 // is_terminal(descriptor) -> boolean
 static int is_terminal(lua_State *L) {
   lua_pushboolean(L, isatty((int)cg_lua_check_int(L, 1, 0, 2, "a descriptor")));
+  return 1;
+}
+
+// show_status(text or nil): shows a line on the terminal of standard error, behind the cursor.
+//
+// The code that erases it is left waiting in the buffers of both streams, so whatever the script writes next
+// takes the line's place, and needs to know nothing of it.
+static int show_status(lua_State *L) {
+  static const char erase[] = "\033[K";
+  static char buffer[BUFSIZ];
+  const char *text = luaL_optstring(L, 1, NULL);
+  bool output_waits = isatty(STDOUT_FILENO) && fputs(erase, stdout) >= 0 && __fpending(stdout) > 0;
+  if (output_waits) fflush(stdout);
+  fflush(stderr);
+  setvbuf(stderr, text ? buffer : NULL, text ? _IOLBF : _IONBF, text ? sizeof buffer : 0);
+  if (!text) return 0;
+  fprintf(stderr, "\0337\033[?7l%s\033[?7h\0338", text); // without wrapping, and back to where the cursor was
+  fflush(stderr);
+  fputs(erase, stderr);
+  if (output_waits) fputs(erase, stdout);
+  return 0;
+}
+
+// hold_interrupt(whether a run is starting) -> whether a Ctrl-C waits. See base/interrupt.h.
+static int hold_interrupt(lua_State *L) {
+  cg_hold_interrupt(lua_toboolean(L, 1) ? CG_HOLD_IN_RUN : CG_HOLD_BETWEEN_RUNS);
+  lua_pushboolean(L, cg_interrupt_waits);
+  return 1;
+}
+
+// interrupt_waits() -> boolean
+static int interrupt_waits(lua_State *L) {
+  lua_pushboolean(L, cg_interrupt_waits);
+  return 1;
+}
+
+// release_interrupt() -> whether a Ctrl-C waited, which now takes effect
+static int release_interrupt(lua_State *L) {
+  cg_hold_interrupt(CG_HOLD_NONE);
+  bool waited = cg_interrupt_waits;
+  if (waited) raise(SIGINT);
+  lua_pushboolean(L, waited);
   return 1;
 }
 
@@ -98,6 +143,10 @@ const luaL_Reg cg_system_functions[] = {
     {"monotonic_seconds", monotonic_seconds},
     {"identity", identity},
     {"is_terminal", is_terminal},
+    {"show_status", show_status},
+    {"hold_interrupt", hold_interrupt},
+    {"interrupt_waits", interrupt_waits},
+    {"release_interrupt", release_interrupt},
     {"user_line", user_line},
     {"threads", threads},
     {"isa", isa},

@@ -8,6 +8,10 @@ local log = require("cg.core.log")
 local native = require("cg.native")
 local text = require("cg.core.text")
 
+api.know_class("GraphDef")
+api.know_class("MetaGraphDef")
+api.know_class("SessionLog")
+
 ---Writes summaries to a new event file in a folder, for TensorBoard. Each is in the file when its call returns,
 ---so nothing is lost if the script ends without `close`.
 ---@class cg.FileWriter
@@ -17,11 +21,21 @@ local text = require("cg.core.text")
 ---@field _run_tags table<string, boolean>
 local FileWriter = class.new("FileWriter")
 
+---@param graph any
+---@return string
+local function graph_bytes(graph)
+  if class.is(graph, "GraphDef") then return graph:SerializeToString() end
+  if not class.is(graph, "Graph") then
+    errors.raise("TypeError", "'graph' must be a Graph or a GraphDef, not %s", text.describe(graph))
+  end
+  return graph:_serialize(true)
+end
+
 ---@param logdir string Made if it does not exist.
----@param graph? cg.Graph Written for TensorBoard's Graphs tab.
+---@param graph? cg.Graph|cg.GraphDef Written for TensorBoard's Graphs tab.
 ---@param max_queue? integer The most events that may wait to be written. None ever waits.
 ---@param flush_secs? number The longest that an event may wait. None ever waits.
----@param graph_def? cg.Graph The older name of `graph`.
+---@param graph_def? cg.Graph|cg.GraphDef The older name of `graph`.
 ---@param filename_suffix? string Added to the file's name.
 function FileWriter:init(logdir, graph, max_queue, flush_secs, graph_def, filename_suffix)
   if logdir == "" then
@@ -72,10 +86,27 @@ function FileWriter:add_summary(summary, global_step)
 end
 
 ---Writes the graph as it is now, with the shapes of its tensors.
----@param graph cg.Graph
+---@param graph? cg.Graph|cg.GraphDef
 ---@param global_step? any
-function FileWriter:add_graph(graph, global_step)
-  self:_append({ graph_def = graph:_serialize(true) }, global_step)
+---@param graph_def? cg.Graph|cg.GraphDef The older name of `graph`.
+function FileWriter:add_graph(graph, global_step, graph_def)
+  self:_append({ graph_def = graph_bytes(api.either("graph", graph, "graph_def", graph_def)) }, global_step)
+end
+
+---Writes a graph with its collections. TensorBoard draws only what `add_graph` writes.
+---@param meta_graph_def cg.MetaGraphDef
+---@param global_step? any
+function FileWriter:add_meta_graph(meta_graph_def, global_step)
+  self:_append({ meta_graph_def = meta_graph_def:SerializeToString() }, global_step)
+end
+
+---Notes an event of training. After a START at some step, TensorBoard forgets what it had for that step and later ones.
+---@param session_log cg.SessionLog
+---@param global_step? any
+function FileWriter:add_session_log(session_log, global_step)
+  local fields =
+    { status = session_log.status, checkpoint_path = session_log.checkpoint_path, msg = session_log.msg }
+  self:_append({ session_log = fields }, global_step)
 end
 
 ---Writes the trace of a run, with which the Graphs tab colours nodes by time or memory.

@@ -1,5 +1,12 @@
 -- cg.summary: what TensorBoard shows.
-return require("cg.core.api").namespace("cg.summary", {
+local api = require("cg.core.api")
+
+return api.namespace("cg.summary", {
   require("cg.summary.ops"),
-  { FileWriter = require("cg.summary.file_writer"), Summary = require("cg.summary.message") },
+  {
+    FileWriter = require("cg.summary.file_writer"),
+    FileWriterCache = api.namespace("cg.summary.FileWriterCache", { (require("cg.summary.writer_cache")) }),
+    SessionLog = require("cg.summary.session_log"),
+    Summary = require("cg.summary.message"),
+  },
 })
