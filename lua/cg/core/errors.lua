@@ -29,7 +29,9 @@ for code in
   ([[CancelledError UnknownError InvalidArgumentError DeadlineExceededError NotFoundError AlreadyExistsError
      PermissionDeniedError ResourceExhaustedError FailedPreconditionError AbortedError OutOfRangeError
      UnimplementedError InternalError UnavailableError DataLossError UnauthenticatedError
-     ValueError TypeError KeyError RuntimeError LookupError SystemExit]]):gmatch("%a+")
+     ValueError TypeError KeyError RuntimeError LookupError NanLossDuringTrainingError SystemExit]]):gmatch(
+    "%a+"
+  )
 do
   M.codes[code] = code
 end

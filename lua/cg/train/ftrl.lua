@@ -67,7 +67,9 @@ end
 ---@return cg.Operation
 function FtrlOptimizer:_apply_dense(grad, var)
   local operands = "slot:accum slot:linear grad learning_rate l1 l2 "
-  if self.shrinkage == 0 then return self:_apply_rule("Ftrl", grad, var, operands .. "learning_rate_power") end
+  if self.shrinkage == 0 then
+    return self:_apply_rule("Ftrl", grad, var, operands .. "learning_rate_power")
+  end
   return self:_apply_rule("FtrlV2", grad, var, operands .. "shrinkage learning_rate_power")
 end
 FtrlOptimizer._apply_sparse = FtrlOptimizer._apply_dense

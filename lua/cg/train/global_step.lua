@@ -48,7 +48,7 @@ end
 function M.get_or_create_global_step(graph) return M.get_global_step(graph) or M.create_global_step(graph) end
 
 ---The value of the global step in a Session.
----@param sess cg.Session
+---@param sess cg.Session|cg.MonitoredSession
 ---@param global_step_tensor cg.TensorLike
 ---@return integer
 function M.global_step(sess, global_step_tensor) return sess:run(global_step_tensor) end

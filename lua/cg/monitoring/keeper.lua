@@ -1,0 +1,137 @@
+-- Decides at which moments a training session is saved, so that a resumed script goes on as an unbroken one would.
+--
+-- A step is a run that changes the global step. One turn of the script's loop is a step and whatever runs go with it,
+-- and a checkpoint must lie between two turns. In a loop that asks `should_stop`, a turn ends there; in any other,
+-- with its step. Ctrl-C is held back until then.
+local CheckpointReader = require("cg.saving.reader")
+local class = require("cg.core.class")
+local errors = require("cg.core.errors")
+local log = require("cg.core.log")
+local native = require("cg.native")
+local progress = require("cg.monitoring.progress")
+local resuming = require("cg.resuming")
+
+---@class cg.Keeper
+---@field monitor cg.MonitoredSession
+---@field savers cg.CheckpointSaverHook[]
+---@field restored? string The checkpoint that the session came from.
+---@field has_stepped boolean
+---@field was_asked boolean Whether `should_stop` was called since the last step.
+---@field turn_is_open boolean
+---@field is_interrupted boolean Whether a Ctrl-C was waiting at the end of a run.
+---@field input_ended boolean
+---@field spoilt_by? string Why the state is not fit to be saved.
+---@field extras? table<string, cg.Array> The state besides the variables, as it was after `extras_runs` runs.
+---@field extras_runs integer
+---@overload fun(monitor: cg.MonitoredSession, savers: cg.CheckpointSaverHook[], restored?: string): cg.Keeper
+local Keeper = class.new("Keeper")
+
+---@param monitor cg.MonitoredSession
+---@param savers cg.CheckpointSaverHook[]
+---@param restored? string
+function Keeper:init(monitor, savers, restored)
+  self.monitor, self.savers = monitor, savers
+  self.has_stepped, self.was_asked, self.turn_is_open = false, false, false
+  self.is_interrupted, self.input_ended = false, false
+  if not restored then return end
+  local reader = CheckpointReader(restored)
+  resuming.restore(
+    monitor._session,
+    function(key) return reader:has_tensor(key) and reader:_array(key) or nil end
+  )
+  self.restored = reader.prefix
+  progress.say("Resuming at step %d, from %s", monitor._step, restored)
+end
+
+---The state besides the variables. It is taken only once between two runs, and so does not count a batch that the
+---script draws in advance.
+---@return table<string, cg.Array>
+function Keeper:state()
+  local session = self.monitor._session
+  if not self.extras or self.extras_runs ~= session._runs then
+    self.extras = resuming.capture(session, { input_ended = self.input_ended })
+    self.extras_runs = session._runs
+  end
+  return self.extras
+end
+
+---@return boolean
+function Keeper:is_due()
+  for _, saver in ipairs(self.savers) do
+    if saver:_is_due() then return true end
+  end
+  return false
+end
+
+function Keeper:save_if_due()
+  for _, saver in ipairs(self.savers) do
+    if saver:_is_due() then saver:_save() end
+  end
+end
+
+function Keeper:stop_for_interrupt()
+  self.is_interrupted = false
+  for _, saver in ipairs(self.savers) do
+    saver:_save_news()
+    progress.say("Saved step %d in %s. Run again to go on from there.", self.monitor._step, saver._saved_path)
+  end
+  native.release_interrupt()
+  errors.raise("CancelledError", "interrupted")
+end
+
+function Keeper:end_turn()
+  self.turn_is_open = false
+  if self.spoilt_by then return end
+  native.hold_interrupt(true)
+  if self.is_interrupted then self:stop_for_interrupt() end
+  self:save_if_due()
+  native.hold_interrupt(false)
+  self.extras = nil
+end
+
+---@param is_step boolean
+function Keeper:after_run(is_step)
+  self.is_interrupted = native.hold_interrupt(false)
+  if is_step then
+    local waits_for_question = self.was_asked
+    self.has_stepped, self.was_asked, self.input_ended, self.spoilt_by = true, false, false, nil
+    self.turn_is_open = self.is_interrupted or self:is_due()
+    if self.turn_is_open or self.monitor._is_stopped then self:state() end
+    if self.turn_is_open and not waits_for_question then self:end_turn() end
+  elseif self.is_interrupted and not self.has_stepped then
+    self:stop_for_interrupt()
+  end
+end
+
+function Keeper:on_question()
+  self.was_asked = true
+  if self.turn_is_open or self.is_interrupted then self:end_turn() end
+end
+
+local SPOILS = { CancelledError = true, DeadlineExceededError = true, NanLossDuringTrainingError = true }
+
+---@param fetches any
+---@param err any
+function Keeper:after_failure(fetches, err)
+  local code = errors.is_error(err) and err.code
+  if SPOILS[code] then self.spoilt_by = code end
+  if code == "CancelledError" then return end
+  native.hold_interrupt(false)
+  if code == "OutOfRangeError" and self.monitor:_is_step(fetches) then self.input_ended = true end
+end
+
+---Whether the session is fit to be saved as it closes.
+---@return boolean
+function Keeper:may_save_last()
+  if self.spoilt_by then log.warn("no last checkpoint is written, because of the %s", self.spoilt_by) end
+  return not self.spoilt_by
+end
+
+---After an error of the script, writes a checkpoint that only waited for the end of the turn.
+function Keeper:save_what_waits()
+  if self.turn_is_open and not self.spoilt_by and self.extras_runs == self.monitor._session._runs then
+    self:save_if_due()
+  end
+end
+
+return Keeper

@@ -1,0 +1,40 @@
+-- What running some fetches would do, found from the graph.
+local nest = require("cg.core.nest")
+
+local M = {}
+
+---The Operations that running the fetches needs.
+---@param graph cg.Graph
+---@param fetches cg.Nest
+---@return cg.Operation[]
+function M.needed_by(graph, fetches)
+  local pending, seen, needed = nest.flatten(fetches), {}, {}
+  while #pending > 0 do
+    local element = graph:as_graph_element(table.remove(pending))
+    local op = element.op or element
+    if not seen[op] then
+      seen[op], needed[#needed + 1] = true, op
+      table.move(op.inputs, 1, #op.inputs, #pending + 1, pending)
+      table.move(op.control_inputs, 1, #op.control_inputs, #pending + 1, pending)
+    end
+  end
+  return needed
+end
+
+---Whether any of the Operations changes the variable, other than by giving it a whole new value that does not depend
+---on the old one, as its initializer and a Saver do.
+---@param ops cg.Operation[]
+---@param variable cg.Variable
+---@return boolean
+function M.advance(ops, variable)
+  for _, op in ipairs(ops) do
+    local changed = {}
+    op:_note_changed_variables(changed)
+    local only_asks = op.type == "IsVariableInitialized"
+    local replaces = op.type == "Assign" and not op.inputs[2].op._uses_variable
+    if changed[variable] and not only_asks and not replaces then return true end
+  end
+  return false
+end
+
+return M
