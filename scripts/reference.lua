@@ -16,6 +16,8 @@ local PAGES = {
   { "cg.losses", "Weighted losses" },
   { "cg.metrics", "Statistics that add up over runs" },
   { "cg.train", "Optimizers, schedules and moving averages" },
+  { "cg.estimator", "Models that train, evaluate and predict" },
+  { "cg.feature_column", "The input of ready-made estimators" },
   { "cg.summary", "Logs for TensorBoard" },
   { "cg.projector", "Embeddings for TensorBoard" },
   { "cg.profiler", "Tables of time and memory" },
@@ -37,7 +39,12 @@ local PAGES = {
 -- Classes whose objects users get, but do not make.
 local RESULT_CLASSES = {
   cg = { getmetatable(cg.get_variable_scope()), { __name = "DType" }, { __name = "Error" } },
-  ["cg.train"] = { (require("cg.queues.thread")) },
+  ["cg.train"] = {
+    require("cg.queues.thread"),
+    require("cg.monitoring.hook")._SessionRunContext,
+    { __name = "SessionRunValues" },
+  },
+  ["cg.feature_column"] = { { __name = "NumericColumn" } },
   ["cg.layers"] = { (require("cg.layers.network")) },
   ["cg.datasets"] = {
     { __name = "CsvTable" },
@@ -271,7 +278,7 @@ end
 local index = {}
 for _, page in ipairs(PAGES) do
   local path, subject = unpack(page)
-  local name, out = path:match("%w+$"), { "# " .. path, subject .. "." }
+  local name, out = path:match("[%w_]+$"), { "# " .. path, subject .. "." }
   add_namespace(out, path, path == "cg" and cg or cg[name])
   for _, result_class in ipairs(RESULT_CLASSES[path] or {}) do
     add(out, "## " .. result_class.__name)

@@ -38,9 +38,14 @@ local cg = api.namespace("cg", {
 
 ---@type table<string, string|fun(): any>
 local parts = {
+  SessionLog = "cg.summary.session_log",
   Summary = "cg.summary.message",
   data = "cg.data",
   datasets = "cg.datasets",
+  estimator = "cg.estimator",
+  feature_column = function()
+    return api.namespace("cg.feature_column", { (require("cg.estimator.columns")) })
+  end,
   image = "cg.image",
   io = "cg.io",
   layers = "cg.layers",
