@@ -46,7 +46,7 @@ int fsync(int descriptor) { return strikes_file("sync", descriptor) ? -1 : 0; }
 int open(const char *path, int flags, ...) {
   va_list rest;
   va_start(rest, flags);
-  int mode = flags & O_CREAT ? va_arg(rest, int) : 0;
+  int mode = flags & O_CREAT ? va_arg(rest, int) : 0; // NOLINT(clang-analyzer-valist.Uninitialized)
   va_end(rest);
   return flags & O_CREAT && strikes("create", path, true) ? -1 : REAL(open)(path, flags, mode);
 }

@@ -67,7 +67,7 @@ end
 ---@param reader cg.CheckpointReader
 local function verify(reader)
   for _, name in ipairs(text.sorted_keys(reader._entries)) do
-    local succeeded, err = pcall(reader._array, reader, name)
+    local succeeded, err = pcall(reader._array, reader, name) ---@cast err any
     if not succeeded and err.code ~= "UnimplementedError" then error(err, 0) end
     if not succeeded then log.warn("not verified: %s", errors.message_of(err)) end
   end

@@ -23,7 +23,7 @@ function M.as_variable(value, parameter)
     local shown = class.is(value, "Tensor") and tostring(value) or text.describe(value)
     errors.raise("TypeError", "%s must hold Variables, not %s", parameter, shown)
   end
-  return variable
+  return variable --[[@as cg.Variable]]
 end
 
 ---@param var_list table
@@ -42,9 +42,9 @@ local function by_key(var_list)
       errors.raise("TypeError", "var_list must be either a list of Variables or a map from names to them")
     end
   end
-  for key, value in pairs(is_map and var_list or nest.flatten(var_list)) do
+  for place, value in pairs(is_map and var_list or nest.flatten(var_list)) do
     local variable = M.as_variable(value, "var_list")
-    key = is_map and key or variable.op.name
+    local key = is_map and tostring(place) or variable.op.name
     if key == "" or key:find("\0", 1, true) then
       errors.raise("ValueError", "a name in var_list cannot be empty or contain a NUL byte")
     end

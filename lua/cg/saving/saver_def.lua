@@ -31,6 +31,7 @@ local DEFAULTS = {
 ---@param hours? number
 ---@return cg.SaverDef
 function M.new(given, scope, max_to_keep, hours)
+  ---@type table<string, any>
   local def = { max_to_keep = max_to_keep, keep_checkpoint_every_n_hours = hours }
   for _, field in ipairs(text.sorted_keys(given or {})) do
     if DEFAULTS[field] == nil then

@@ -168,8 +168,8 @@ function M._find(path, code_if_missing)
   if kind == "directory" or (kind and name == "checkpoint" and not files.is_version_1(path)) then
     folder, code_if_missing = kind == "directory" and files.as_folder(path) or folder, "ValueError"
     local state, present = M.get_checkpoint_state(folder), files.list(folder)
-    prefix = state and state.model_checkpoint_path or #present == 1 and present[1]
-    if not prefix then
+    prefix = state and state.model_checkpoint_path or present[1]
+    if not state and #present ~= 1 then
       local problem = present[1] and "has no file 'checkpoint' that says which one is the latest"
         or "has no checkpoint"
       errors.raise("ValueError", "the folder '%s' %s%s", path, problem, files.alternatives(folder))

@@ -25,7 +25,7 @@ function M.save(sess, items, prefix, extras)
   sess:run(variables) -- which fails, and lists those that have no value
 end
 
----@param whole cg.Array
+---@param whole any An Array.
 ---@param slice string Such as "10 5 2,4:-".
 ---@return cg.Array
 local function part_of(whole, slice)
