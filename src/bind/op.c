@@ -106,7 +106,10 @@ static void push_argument(lua_State *L, const cg_signature *signature, const cg_
   cg_lua_set_boolean(L, "is_ref", argument->is_ref);
   cg_lua_set_boolean(L, "is_list",
                      argument->count_attr != CG_NO_ATTR || (type && type->kind == CG_ATTR_TYPES));
+  if (argument->count_attr != CG_NO_ATTR)
+    cg_lua_set_string(L, "count_attr", signature->attrs[argument->count_attr].name);
   if (!type) cg_lua_set_number(L, "dtype", argument->dtype);
+  if (type && type->kind == CG_ATTR_TYPES) cg_lua_set_string(L, "types_attr", type->name);
   if (!type || type->kind != CG_ATTR_TYPE) return;
   cg_lua_set_string(L, "type_attr", type->name);
   if (type->default_value.is_set)
@@ -115,17 +118,23 @@ static void push_argument(lua_State *L, const cg_signature *signature, const cg_
     cg_lua_set_number(L, "usual_dtype", CG_INT32);
 }
 
-// op_signature(name) -> { inputs = { { name, is_ref, is_list, dtype, type_attr, usual_dtype }, ... },
-//                         attrs = { name = kind, ... } }
+static void push_arguments(lua_State *L, const cg_signature *signature, const cg_argument *arguments,
+                           int count) {
+  lua_newtable(L);
+  for (int k = 0; k < count; k++) {
+    push_argument(L, signature, &arguments[k]);
+    lua_rawseti(L, -2, k + 1);
+  }
+}
+
+// op_signature(name) -> a cg.OpSignature; see lua/cg/core/attrs.lua
 static int op_signature(lua_State *L) {
   const cg_signature *signature = cg_lua_check_op(L, 1)->signature;
   lua_newtable(L);
-  lua_newtable(L);
-  for (int k = 0; k < signature->input_count; k++) {
-    push_argument(L, signature, &signature->inputs[k]);
-    lua_rawseti(L, -2, k + 1);
-  }
+  push_arguments(L, signature, signature->inputs, signature->input_count);
   lua_setfield(L, -2, "inputs");
+  push_arguments(L, signature, signature->outputs, signature->output_count);
+  lua_setfield(L, -2, "outputs");
   lua_newtable(L);
   for (int k = 0; k < signature->attr_count; k++)
     cg_lua_set_string(L, signature->attrs[k].name, cg_attr_kind_name(signature->attrs[k].kind));

@@ -97,25 +97,43 @@ static void add_output_shapes(cg_builder *builder, Tf__NodeDef *def, const cg_no
     list->shape[k] = cg_build_shape(builder, &node->outputs[k].shape);
 }
 
-Tf__NodeDef *cg_build_node(cg_builder *builder, const cg_node *node, bool add_shapes,
-                           cg_input_namer *name_input, void *context) {
+static Tf__NodeDef *op_and_attrs(cg_builder *builder, const cg_node *node, bool add_shapes) {
   const cg_signature *signature = node->op->signature;
   Tf__NodeDef *def = cg_builder_message(builder, &tf__node_def__descriptor);
   if (!def) return NULL;
-  def->name = (char *)node->name;
   def->op = (char *)node->op->name;
-  def->device = (char *)node->device;
-  def->input = CG_BUILD_LIST(builder, char *, node->input_count + node->control_count);
   def->attr = CG_BUILD_LIST(builder, Tf__NodeDef__AttrEntry *, signature->attr_count + 1);
-  if (!def->input || !def->attr) return NULL;
-  for (int k = 0; k < node->input_count; k++)
-    def->input[def->n_input++] = name_input(context, node->inputs[k]);
-  for (int k = 0; k < node->control_count; k++)
-    def->input[def->n_input++] = name_input(context, (cg_endpoint){node->controls[k], CG_WHOLE_NODE});
+  if (!def->attr) return NULL;
   for (int k = 0; k < signature->attr_count; k++) {
     Tf__AttrValue *value = add_attr(builder, def, signature->attrs[k].name);
     if (value) fill_attr(builder, value, signature->attrs[k].kind, &node->attrs[k]);
   }
   if (add_shapes && node->output_count > 0) add_output_shapes(builder, def, node);
+  return def;
+}
+
+static Tf__NodeDef *as_imported(cg_builder *builder, const cg_node *node) {
+  const cg_string *bytes = cg_tensor_strings(node->attrs[0].values)[0];
+  cg_error error;
+  Tf__NodeDef *def = cg_message_unpack(&tf__node_def__descriptor, cg_string_data(bytes), cg_string_size(bytes),
+                                       &builder->arena, &error);
+  builder->failed |= !def;
+  return def;
+}
+
+Tf__NodeDef *cg_build_node(cg_builder *builder, const cg_node *node, bool add_shapes,
+                           cg_input_namer *name_input, void *context) {
+  Tf__NodeDef *def =
+      node->op->flags & CG_OP_FOREIGN ? as_imported(builder, node) : op_and_attrs(builder, node, add_shapes);
+  if (!def) return NULL;
+  def->name = (char *)node->name;
+  def->device = (char *)node->device;
+  def->n_input = 0;
+  def->input = CG_BUILD_LIST(builder, char *, node->input_count + node->control_count);
+  if (!def->input) return NULL;
+  for (int k = 0; k < node->input_count; k++)
+    def->input[def->n_input++] = name_input(context, node->inputs[k]);
+  for (int k = 0; k < node->control_count; k++)
+    def->input[def->n_input++] = name_input(context, (cg_endpoint){node->controls[k], CG_WHOLE_NODE});
   return def;
 }

@@ -1,75 +1,15 @@
 // Lists of tensors to and from the rows of one tensor. The elements that are made of rows are views.
-#include "kernels/copy.h"
-#include "ops/support/lists.h"
+#include "ops/support/list_rows.h"
 
-static bool with_rows(cg_call *call, int64_t rows, cg_shape item, cg_shape *shape) {
-  if (item.rank != CG_ANY && !cg_check_rank(call, item.rank + 1)) return false;
-  if (item.rank != CG_ANY) cg_shape_insert(&item, 0, rows);
-  *shape = item;
-  return true;
-}
-
-// Rows [first, first + count) of a tensor, borrowed; with `count` CG_ANY one row, without its axis.
-static cg_tensor rows_of(const cg_tensor *tensor, int64_t first, int64_t count) {
-  cg_tensor rows = *tensor;
-  rows.shape.dims[0] = 1;
-  rows.data = (char *)rows.data + (size_t)first * cg_tensor_bytes(&rows);
-  rows.shape.dims[0] = count;
-  if (count == CG_ANY) cg_shape_remove(&rows.shape, 0);
-  return rows;
-}
-
-// Puts an item, or its zeros, at `*at` in output 0 and moves on.
-static void copy_item(cg_call *call, const cg_tensor *item, int64_t count, int64_t *at) {
-  cg_tensor *out = &call->outputs[0];
-  cg_tensor place = {.dtype = out->dtype,
-                     .shape = cg_vector_shape(count),
-                     .data = (char *)out->data + (size_t)*at * cg_dtype_size(out->dtype)};
-  if (item->data)
-    cg_tensor_overwrite(out, *at, item);
-  else
-    cg_fill_zeros(&place);
-  *at += count;
-}
-
-static bool merge_item_shape(const cg_call *call, cg_shape *shape, cg_shape own, int64_t index) {
-  if (cg_shape_compatible(shape, &own)) return cg_shape_merge(shape, &own);
-  return cg_invalid(call,
-                    "the elements must have one shape, but number %" PRId64 " has %s where %s is needed",
-                    index, CG_SHAPE_TEXT(&own), CG_SHAPE_TEXT(shape));
-}
-
-static bool check_shape_known(const cg_call *call, const cg_shape *shape) {
-  return cg_shape_is_known(shape) || cg_invalid(call,
-                                                "no element has been written, and their shape %s is not "
-                                                "known; a TensorArray takes it as element_shape",
-                                                CG_SHAPE_TEXT(shape));
-}
-
-// Without `indices`, all items.
 static bool stack_items(cg_call *call, const cg_list *list, const cg_tensor *indices, int shape_input) {
-  int64_t count = indices ? cg_tensor_count(indices) : list->count, at = 0;
-  cg_shape shape, stacked;
-  if (!cg_item_shape_input(call, shape_input, &shape) || !merge_item_shape(call, &shape, list->item_shape, 0))
-    return false;
-  for (int64_t k = 0; k < count; k++) {
-    int64_t index = indices ? cg_tensor_get_int(indices, k) : k;
-    if (!cg_check_list_index(call, list, index)) return false;
-    if (list->items[index].dtype && !merge_item_shape(call, &shape, list->items[index].shape, index))
-      return false;
-  }
-  if (!check_shape_known(call, &shape) || !with_rows(call, count, shape, &stacked) ||
-      !cg_allocate_output(call, 0, stacked))
-    return false;
-  for (int64_t k = 0; k < count; k++)
-    copy_item(call, &list->items[indices ? cg_tensor_get_int(indices, k) : k], cg_shape_count(&shape), &at);
-  return true;
+  cg_shape shape;
+  return cg_item_shape_input(call, shape_input, &shape) && cg_stack_items(call, list, indices, shape);
 }
 
 static bool infer_stack(cg_call *call) {
   cg_shape item;
   return cg_item_shape_input(call, 1, &item) &&
-         with_rows(call, cg_max(cg_int_attr(call, "num_elements"), CG_ANY), item, cg_out(call, 0));
+         cg_with_rows(call, cg_max(cg_int_attr(call, "num_elements"), CG_ANY), item, cg_out(call, 0));
 }
 
 static bool run_stack(cg_call *call) {
@@ -83,7 +23,7 @@ static bool run_stack(cg_call *call) {
 static bool infer_gather(cg_call *call) {
   cg_shape indices, item;
   return cg_with_rank(call, 1, 1, &indices) && cg_item_shape_input(call, 2, &item) &&
-         with_rows(call, indices.dims[0], item, cg_out(call, 0));
+         cg_with_rows(call, indices.dims[0], item, cg_out(call, 0));
 }
 
 static bool run_gather(cg_call *call) {
@@ -104,26 +44,19 @@ static cg_list *new_list_of_rows(cg_call *call, int64_t count) {
 static bool run_from_tensor(cg_call *call) {
   cg_list *list = new_list_of_rows(call, cg_in(call, 0)->dims[0]);
   for (int64_t k = 0; list && k < list->count; k++) {
-    cg_tensor row = rows_of(call->inputs[0], k, CG_ANY);
+    cg_tensor row = cg_rows_of(call->inputs[0], k, CG_ANY);
     if (!cg_list_set(list, k, &row, call->error)) return false;
   }
   return list != NULL;
 }
 
-static bool infer_scatter(cg_call *call) {
-  cg_shape indices;
-  if (!cg_with_rank_at_least(call, 1, 1) || !cg_with_rank(call, 2, 1, &indices)) return false;
-  if (!cg_dim_merge(&indices.dims[0], cg_dim(cg_in(call, 1), 0)))
-    return cg_invalid(call, "there are %" PRId64 " indices for a value of shape %s", indices.dims[0],
-                      CG_SHAPE_TEXT(cg_in(call, 1)));
-  return cg_infer_scalar(call);
-}
+static bool infer_scatter(cg_call *call) { return cg_check_scatter(call, 2, 1) && cg_infer_scalar(call); }
 
 static bool run_scatter(cg_call *call) {
   cg_list *list = cg_changed_list(call);
   for (int64_t k = 0; list && k < cg_tensor_count(call->inputs[2]); k++) {
     int64_t index = cg_tensor_get_int(call->inputs[2], k);
-    cg_tensor row = rows_of(call->inputs[1], k, CG_ANY);
+    cg_tensor row = cg_rows_of(call->inputs[1], k, CG_ANY);
     if (!cg_list_resize(list, cg_max(list->count, index + 1), call->error) ||
         !cg_check_list_index(call, list, index) || !cg_list_set(list, index, &row, call->error))
       return false;
@@ -134,20 +67,13 @@ static bool run_scatter(cg_call *call) {
 static bool infer_split(cg_call *call) { return cg_with_rank(call, 2, 1, NULL) && infer_from_tensor(call); }
 
 static bool run_split(cg_call *call) {
-  int64_t rows = cg_in(call, 0)->dims[0], at = 0, k = 0;
-  cg_list *list = new_list_of_rows(call, cg_tensor_count(call->inputs[2]));
-  if (!list) return false;
-  for (; k < list->count; k++) {
-    int64_t length = cg_tensor_get_int(call->inputs[2], k);
-    if (length < 0 || length > rows - at) break;
-    cg_tensor part = rows_of(call->inputs[0], at, length);
+  const cg_tensor *lengths = call->inputs[2];
+  cg_list *list = cg_check_split(call, 0, 2) ? new_list_of_rows(call, cg_tensor_count(lengths)) : NULL;
+  for (int64_t k = 0, at = 0; list && k < list->count; at += cg_tensor_get_int(lengths, k++)) {
+    cg_tensor part = cg_rows_of(call->inputs[0], at, cg_tensor_get_int(lengths, k));
     if (!cg_list_set(list, k, &part, call->error)) return false;
-    at += length;
   }
-  return (k == list->count && at == rows) ||
-         cg_invalid(call,
-                    "the lengths must add up to the %" PRId64 " rows of the value, and none may be negative",
-                    rows);
+  return list != NULL;
 }
 
 static bool infer_concat(cg_call *call) {
@@ -158,36 +84,9 @@ static bool infer_concat(cg_call *call) {
   return true;
 }
 
-// The lengths of unwritten items come from the third input.
-static bool measure_parts(cg_call *call, const cg_list *list, cg_shape *shape) {
-  int64_t *lengths = call->outputs[1].data, total = 0;
-  for (int64_t k = 0; k < list->count; k++) {
-    const cg_tensor *item = &list->items[k];
-    cg_shape own = item->dtype ? item->shape : list->item_shape;
-    if (own.rank == 0) return cg_invalid(call, "scalars cannot be concatenated; stack them");
-    lengths[k] = cg_dim(&own, 0);
-    if (lengths[k] == CG_ANY && k < cg_tensor_count(call->inputs[2]))
-      lengths[k] = cg_tensor_get_int(call->inputs[2], k);
-    if (lengths[k] < 0 || lengths[k] > CG_MAX_ELEMENTS - total)
-      return cg_invalid(call, "element %" PRId64 " has not been written", k);
-    total += lengths[k];
-    own.dims[0] = CG_ANY;
-    if (!merge_item_shape(call, shape, own, k)) return false;
-  }
-  shape->dims[0] = total;
-  return check_shape_known(call, shape);
-}
-
 static bool run_concat(cg_call *call) {
   const cg_list *list = cg_input_list(call);
-  cg_shape shape = *cg_out(call, 0); // inferred in this run, since its first size is never known
-  if (!list || !cg_allocate_output(call, 1, cg_vector_shape(list->count)) ||
-      !measure_parts(call, list, &shape) || !cg_allocate_output(call, 0, shape))
-    return false;
-  int64_t row = cg_shape_span(&shape, 1, shape.rank), at = 0;
-  for (int64_t k = 0; k < list->count; k++)
-    copy_item(call, &list->items[k], row * cg_tensor_get_int(&call->outputs[1], k), &at);
-  return true;
+  return list && cg_concat_items(call, list, call->inputs[2]);
 }
 
 #define TYPED "element_dtype:any "

@@ -48,5 +48,7 @@ static cg_op ops[] = {
     FORWARDING("Identity"),
     FORWARDING("StopGradient"),
     {"IdentityN", "input:T", "T", "T:types/all", infer_identity_n, run_identity_n, CG_OP_ALLOCATES},
+    {"Foreign", "input:Tin", "Tout", "definition:string Tin:types/all Tout:types/all", cg_infer_nothing, NULL,
+     CG_OP_FOREIGN | CG_OP_STATEFUL},
 };
 CG_OP_FAMILY(source, ops);

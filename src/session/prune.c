@@ -16,6 +16,15 @@ static void need(cg_planner *planner, cg_endpoint wanted) {
   planner->nodes[planner->node_count++] = node;
 }
 
+static bool check_supported(const cg_planner *planner) {
+  for (int k = 0; k < planner->node_count; k++) {
+    if (!(planner->nodes[k]->op->flags & CG_OP_FOREIGN)) continue;
+    cg_error_set(planner->run->error, CG_UNIMPLEMENTED, "it was imported, but cannot run");
+    return cg_run_blame(planner->run, planner->nodes[k], 1);
+  }
+  return true;
+}
+
 static bool check_feeds(cg_planner *planner) {
   cg_run *run = planner->run;
   for (int k = 0; k < planner->node_count; k++)
@@ -60,5 +69,5 @@ bool cg_prune(cg_planner *planner) {
     planner->nodes[count++] = planner->graph->nodes[id];
     planner->position[id] = count;
   }
-  return check_feeds(planner);
+  return check_supported(planner) && check_feeds(planner);
 }

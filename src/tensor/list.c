@@ -41,6 +41,7 @@ static cg_list *new_like(cg_tensor *handle, const cg_list *source, cg_error *err
   cg_list *list = cg_list_new(handle, source->dtype, source->item_shape, source->count, error);
   if (list) list->usual_shape = source->usual_shape;
   if (list) list->has_had_items = source->has_had_items;
+  if (list) list->depth = source->depth;
   return list;
 }
 
@@ -64,7 +65,16 @@ void cg_list_note_shape(cg_list *list, cg_shape shape) {
   list->has_had_items = true;
 }
 
+static const cg_list *as_list(const cg_tensor *value) {
+  return value->buffer && value->buffer->object_class == &list_class ? value->data : NULL;
+}
+
 bool cg_list_set(cg_list *list, int64_t index, const cg_tensor *item, cg_error *error) {
+  enum { DEEPEST = 256 }; // freeing and adding lists recurse
+  const cg_list *inner = as_list(item);
+  if (inner && inner->depth >= DEEPEST)
+    return cg_fail(error, CG_RESOURCE_EXHAUSTED, "lists may be nested at most %d deep", DEEPEST);
+  if (inner) list->depth = (int)cg_max(list->depth, inner->depth + 1);
   if (!cg_shape_compatible(&item->shape, &list->item_shape))
     return cg_fail(error, CG_INVALID_ARGUMENT,
                    "the elements have shape %s, but the one for index %" PRId64 " has %s",
@@ -88,6 +98,5 @@ bool cg_list_zeros_like(cg_tensor *handle, const cg_tensor *source, cg_error *er
 }
 
 cg_shape cg_list_usual_shape(const cg_tensor *value) {
-  bool is_list = value->buffer && value->buffer->object_class == &list_class;
-  return is_list ? ((const cg_list *)value->data)->usual_shape : CG_ANY_SHAPE;
+  return as_list(value) ? as_list(value)->usual_shape : CG_ANY_SHAPE;
 }

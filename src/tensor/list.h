@@ -11,6 +11,7 @@ typedef struct {
   cg_shape item_shape;  // what holds for every item
   cg_shape usual_shape; // that of each item ever set, if they all had one; otherwise of unknown rank
   bool has_had_items;
+  int depth; // the most lists, one inside the other, that it has held
   int64_t count, capacity;
   cg_tensor *items;
 } cg_list;

@@ -303,8 +303,14 @@ function M.gradients(
   for _, tensor in ipairs(tensor_list(stop_gradients or {}, "stop_gradients")) do
     stops[tensor] = true
   end
-  return build.scope(name or "gradients", { ys, xs }, function()
-    local contributions, results = backpropagate(ys, xs, grad_ys, stops, gate_gradients), {}
+  return build.scope(name or "gradients", { ys, xs }, function(scope)
+    local root, results = graph._root, {}
+    local contributions = errors.with_field(
+      root,
+      "_differentiation",
+      root._differentiation or scope,
+      function() return backpropagate(ys, xs, grad_ys, stops, gate_gradients) end
+    )
     for k, x in ipairs(xs) do
       results[k] = total(contributions, x) or (fills_zeros and constants.zeros_like(x))
     end

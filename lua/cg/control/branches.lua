@@ -24,6 +24,7 @@ local M = {}
 ---@return cg.Tensor
 local function dummy(dtype)
   if dtype == dtypes.variant then return lists.empty(dtypes.float32) end
+  if dtype == dtypes.resource then return build.op("StackV2", { -1 }, { elem_type = dtypes.float32 }, "unused") end
   return build.tensor(dtype == dtypes.string and "" or 0, dtype, "unused")
 end
 
@@ -39,7 +40,7 @@ local function add_intermediates(branch, other, count)
   local taken = snapshots.take(branch.body, kept)
   for _, op in ipairs(branch.body:needed_by(table.move(taken, 1, #taken, count + 1, kept))) do
     for _, output in ipairs(op.type == "Const" and {} or op.outputs) do
-      if not (is_result[output] or Body.is_stand_in(output) or output.dtype == dtypes.resource) then
+      if not (is_result[output] or Body.is_stand_in(output) or derivative.is_lasting_handle(output)) then
         local dtype = output.dtype
         dummies[dtype] = dummies[dtype] or other.body:as_default(function() return dummy(dtype) end)
         table.insert(branch.results, output)
@@ -53,8 +54,9 @@ end
 ---@param pred cg.Tensor
 ---@param branches cg.Branch[] For true and for false, with results of the same types.
 ---@param scope string Gives the node its name.
+---@param is_lazy? boolean Whether even a result proper is computed only if a run uses it.
 ---@return cg.Operation
-function M.make(pred, branches, scope)
+function M.make(pred, branches, scope, is_lazy)
   local count = #branches[1].results
   for _, branch in ipairs(branches) do
     branch.results = branch.body:_adopt(branch.results, {})
@@ -68,7 +70,7 @@ function M.make(pred, branches, scope)
     attributes.Tout[k] = result.dtype
   end
   for k, key in ipairs({ "then_branch", "else_branch" }) do
-    attributes[key] = branches[k].body:to_function(scope .. key, inputs, branches[k].results, count)
+    attributes[key] = branches[k].body:to_function(scope .. key, inputs, branches[k].results, is_lazy and 0 or count)
   end
   return Body.add_holder(bodies, "If", { pred, inputs }, attributes, scope)
 end

@@ -17,6 +17,7 @@ local snapshots = require("cg.control.snapshots")
 ---@field dims? integer[] What holds in every iteration.
 ---@field value cg.Tensor In the body.
 ---@field next? cg.Tensor In the body; `value` if it never changes.
+---@field lists? cg.Tensor The tensor of the body whose values it lists for the gradient.
 ---@field tested? cg.Tensor In the condition.
 ---@field final cg.Tensor Outside, once the loop is finished.
 
@@ -26,17 +27,23 @@ local snapshots = require("cg.control.snapshots")
 ---@field condition cg.Body
 ---@field variables cg.LoopVariable[]
 ---@field counter cg.LoopVariable The number of iterations so far.
+---@field _constants table<cg.Tensor, boolean>
 ---@field _empty_lists table<cg.DType, cg.Tensor>
----@overload fun(parent: cg.Graph, forward?: cg.ForwardBody): cg.Loop
+---@overload fun(parent: cg.Graph, forward?: cg.ForwardBody, lacks_counter?: boolean): cg.Loop
 local Loop = class.new("Loop")
 
 ---@param parent cg.Graph
 ---@param forward? cg.ForwardBody
-function Loop:init(parent, forward)
+---@param lacks_counter? boolean The caller will set `counter`, or call `add_counter`.
+function Loop:init(parent, forward, lacks_counter)
   self.parent, self.body, self.condition, self.variables = parent, Body(parent, forward), Body(parent), {}
-  self._empty_lists = {}
+  self._empty_lists, self._constants = {}, {}
+  if not lacks_counter then self:add_counter() end
+end
+
+function Loop:add_counter()
   self.counter =
-    self:add(parent:as_default(function() return build.tensor(0, dtypes.int32, "counter") end), {})
+    self:add(self.parent:as_default(function() return build.tensor(0, dtypes.int32, "counter") end), {})
   self.counter.next = self.body:as_default(
     function() return build.op("AddV2", { self.counter.value, 1 }, nil, "count") end
   )
@@ -49,6 +56,18 @@ function Loop:add(initial, dims)
   local value = self.body:new_argument(initial.dtype, dims, "loop_var")
   value._from_whole_numbers = initial._from_whole_numbers
   table.insert(self.variables, { initial = initial, dims = dims, value = value })
+  return self.variables[#self.variables]
+end
+
+---A variable that stands for a tensor from outside, and never changes.
+---@param tensor cg.Tensor Of the parent.
+---@return cg.LoopVariable
+function Loop:add_constant(tensor)
+  local is_repeated = self._constants[tensor]
+  local value = is_repeated and self.body:_new_parameter(tensor) or self.body:capture(tensor)
+  local tested = is_repeated and self.condition:_new_parameter(tensor) or self.condition:capture(tensor)
+  self._constants[tensor] = true
+  table.insert(self.variables, { initial = tensor, dims = tensor:_dims(), value = value, next = value, tested = tested })
   return self.variables[#self.variables]
 end
 
@@ -88,8 +107,13 @@ end
 ---@return table<cg.Tensor, cg.LoopVariable>
 function Loop:_keep_history(goes_on)
   local results, is_constant, has_gradient, history = {}, {}, false, {}
-  for k, variable in ipairs(self.variables) do
-    results[2 * k - 1], results[2 * k] = variable.value, variable.next
+  for _, variable in ipairs(self.variables) do
+    if variable.lists then
+      history[variable.lists] = variable
+    else
+      table.insert(results, variable.value)
+      table.insert(results, variable.next)
+    end
     is_constant[variable.value] = variable.next == variable.value
     has_gradient = has_gradient or derivative.flows_through(variable.value)
   end
@@ -98,8 +122,8 @@ function Loop:_keep_history(goes_on)
   table.move(taken, 1, #taken, #results + 1, results)
   for _, op in ipairs(self.body:needed_by(results)) do
     for _, output in ipairs(op.type == "Const" and {} or op.outputs) do
-      if not (Body.is_stand_in(output) or is_constant[output] or output.dtype == dtypes.resource) then
-        history[output] = self:collect(output)
+      if not (Body.is_stand_in(output) or is_constant[output] or derivative.is_lasting_handle(output)) then
+        history[output] = history[output] or self:collect(output)
       end
     end
   end
@@ -109,17 +133,14 @@ end
 ---Makes a variable of each tensor that either function takes from outside.
 function Loop:_add_captured()
   for _, tensor in ipairs(Body.captured_by({ self.body, self.condition })) do
-    local value, tested = self.body:capture(tensor), self.condition:capture(tensor)
-    table.insert(
-      self.variables,
-      { initial = tensor, dims = tensor:_dims(), value = value, next = value, tested = tested }
-    )
+    if not self._constants[tensor] then self:add_constant(tensor) end
   end
 end
 
 ---@class cg.LoopOptions
 ---@field parallel_iterations? integer
 ---@field back_prop? boolean
+---@field required? integer How many of the first variables are computed for their effects even if a run does not use them; all if left out.
 
 ---Adds the While node, and sets each variable's `final`.
 ---@param goes_on cg.Tensor A bool of the condition.
@@ -127,7 +148,7 @@ end
 ---@param options? cg.LoopOptions
 function Loop:finish(goes_on, scope, options)
   options, goes_on = options or {}, self.condition:capture(goes_on)
-  local required = #self.variables
+  local required = options.required or #self.variables
   for _, variable in ipairs(self.variables) do
     variable.next = self.body:capture(variable.next or variable.value)
   end
@@ -141,7 +162,7 @@ function Loop:finish(goes_on, scope, options)
       variable.initial, variable.dims or None, variable.value, variable.next
     tested[k], positions[variable] = self:tested(variable), k
   end
-  self.body.history = {}
+  self.body.history, self.body.counter = {}, positions[self.counter]
   for tensor, list in pairs(history) do
     self.body.history[tensor] = positions[list]
   end

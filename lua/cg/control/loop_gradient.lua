@@ -144,7 +144,7 @@ local function differentiate(op, grads, positions, scope)
       totals[k] = accumulate(loop, op.inputs[k], found[at])
     end
   end
-  loop:finish(loop:counts_to(op.outputs[1]), scope)
+  loop:finish(loop:counts_to(op.outputs[body.counter]), scope)
   local results = {}
   for _, k in ipairs(positions) do
     results[k] = carried[k] and carried[k].final or totals[k] and totals[k]() or grads[k]

@@ -14,10 +14,13 @@ local M = {}
 ---@field is_list boolean
 ---@field dtype? integer The number of its type, if that is fixed.
 ---@field type_attr? string
+---@field types_attr? string The attribute that lists a type for each of its tensors.
+---@field count_attr? string
 ---@field usual_dtype? integer The type for plain numbers, when nothing else decides it and it is not float32.
 
 ---@class cg.OpSignature
 ---@field inputs cg.OpInput[]
+---@field outputs cg.OpInput[]
 ---@field attrs table<string, string> The kind of each.
 
 ---@type table<string, cg.OpSignature>

@@ -17,6 +17,7 @@ local DEEPEST = 64
 ---@field parameters cg.Tensor[] Once it is a function.
 ---@field results cg.Tensor[] Once it is a function.
 ---@field history table<cg.Tensor, integer> Of a loop's body: the position of the variable that lists a tensor's values.
+---@field counter integer Of a loop's body: the position of the variable that counts the iterations.
 ---@field snapshots table<cg.Tensor, cg.Tensor|false> By a changed variable: the value that its ops read; false if that is not one value.
 ---@field forward? cg.ForwardBody
 ---@field _stand_ins table<cg.Tensor, cg.Tensor>

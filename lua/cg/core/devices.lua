@@ -57,7 +57,7 @@ function M.list(cpu_count)
   return found
 end
 
----The full name of the device that a node runs on.
+---The full name of the device that a node runs on. An imported node may ask for its author's devices.
 ---@param op cg.Operation
 ---@param cpu_count? integer
 ---@param is_soft boolean Whether it may go elsewhere than it asks.
@@ -69,7 +69,7 @@ function M.place(op, cpu_count, is_soft)
     and (spec.replica or 0) == 0
     and (spec.task or 0) == 0
   local exists = is_here and (spec.type or "CPU") == "CPU" and (spec.index or 0) < (cpu_count or 1)
-  if exists or is_soft then return CPU:format(exists and spec.index or 0) end
+  if exists or is_soft or op._is_imported then return CPU:format(exists and spec.index or 0) end
   local message = "Cannot assign a device for operation %s (defined at %s): it asks for %s, but there is only %s. "
     .. "To run it there, give the Session { config = cg.ConfigProto({ allow_soft_placement = true }) }"
   local available = FIRST_CPU .. ((cpu_count or 1) > 1 and " to CPU:" .. cpu_count - 1 or "")

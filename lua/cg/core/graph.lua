@@ -39,6 +39,7 @@ local EMPTY = {}
 ---@field _differentiating? cg.Operation The op whose gradient is being built.
 ---@field _seeds_given integer How many random ops have taken a seed from the graph.
 ---@field _last_initializer? cg.Operation The newest global_variables_initializer.
+---@field _differentiation? string The scope of the outermost call of `gradients` that is under way.
 ---@field _exported? integer How many nodes it had when it was last serialized.
 ---@field _has_wide_names? boolean
 ---@field _foreign_functions? table[] The FunctionDefs that imported nodes name, which are kept but cannot run.

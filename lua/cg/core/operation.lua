@@ -7,6 +7,10 @@ local errors = require("cg.core.errors")
 local native = require("cg.native")
 local text = require("cg.core.text")
 
+---@class cg.Foreign
+---@field attrs table<string, any> Those that have a form in Lua.
+---@field reason? string Unless it is that there is no such op.
+
 ---A node of a graph.
 ---@class cg.Operation
 ---@field name string
@@ -22,6 +26,8 @@ local text = require("cg.core.text")
 ---@field _bodies? cg.Body[] Those of a control flow op.
 ---@field _changes_variables? table<cg.Variable, boolean> Those that its bodies change.
 ---@field _not_portable? string Why TensorFlow cannot run it.
+---@field _foreign? cg.Foreign It was imported but cannot run. Its native op is Foreign, whatever its `type`.
+---@field _is_imported? boolean
 ---@field _derivative? cg.Derivative Used instead of the one for its type.
 ---@field _key integer See src/bind/graph.h.
 ---@field _gradient_of? cg.Operation The forward op that it helps to differentiate.
@@ -44,11 +50,12 @@ function Operation:run(feed_dict, session) default_session.run(self, feed_dict, 
 ---@param name string
 ---@return any
 function Operation:get_attr(name)
-  local kinds = attrs.signature(self.type).attrs
-  if not kinds[name] then
+  local kinds = self._foreign and self._foreign.attrs or self:_signature().attrs
+  if kinds[name] == nil then
     local suggestion = text.suggestion(name, text.sorted_keys(kinds))
     errors.raise("ValueError", "%s has no attribute '%s'%s", self:_label(), name, suggestion)
   end
+  if self._foreign then return kinds[name] end
   return attrs.decode(kinds[name], native.node_attr(self.graph._handle, self._key, name))
 end
 
@@ -56,11 +63,15 @@ end
 ---@return cg.Tensor[]
 function Operation:values() return table.move(self.outputs, 1, #self.outputs, 1, {}) end
 
+---@return cg.OpSignature
+function Operation:_signature() return attrs.signature(self._foreign and "Foreign" or self.type) end
+
+---Those of its native op.
 ---@return table<string, any>
 function Operation:_attrs()
   local all = {}
-  for name in pairs(attrs.signature(self.type).attrs) do
-    all[name] = self:get_attr(name)
+  for name, kind in pairs(self:_signature().attrs) do
+    all[name] = attrs.decode(kind, native.node_attr(self.graph._handle, self._key, name))
   end
   return all
 end
@@ -68,7 +79,7 @@ end
 ---Whether it gets a variable itself, to change it, rather than its value.
 ---@return boolean
 function Operation:_takes_variable()
-  local first = attrs.signature(self.type).inputs[1]
+  local first = self:_signature().inputs[1]
   return self._changes_variables ~= nil or (first ~= nil and first.is_ref)
 end
 
@@ -78,7 +89,7 @@ function Operation:_note_changed_variables(changed)
   for variable in pairs(self._changes_variables or {}) do
     changed[variable] = true
   end
-  for k, input in ipairs(attrs.signature(self.type).inputs) do
+  for k, input in ipairs(self:_signature().inputs) do
     local source = input.is_ref and self.inputs[k].op
     while source and not source._variable do
       source = source.inputs[1].op

@@ -111,11 +111,50 @@ function explain.uninitialized(run)
   return table.concat(lines, "\n  ")
 end
 
+---The imported nodes that cannot run, among those that the fetches need and in their bodies.
+---@param run cg.FailedRun
+---@return cg.Operation[]
+local function foreign_nodes(run)
+  local ops, found = {}, {}
+  for op in pairs(needed_by(run)) do
+    table.insert(ops, op)
+  end
+  for _, op in ipairs(ops) do -- grows while it is walked
+    found[#found + 1] = op._foreign and op or nil
+    for _, body in ipairs(op._bodies or {}) do
+      local inner = body:needed_by(body.results)
+      table.move(inner, 1, #inner, #ops + 1, ops)
+    end
+  end
+  table.sort(found, function(a, b) return a._order < b._order end)
+  return found[1] and found or run.culprits
+end
+
+---@param run cg.FailedRun
+---@return string
+local function explain_foreign(run)
+  local groups, by_cause = {}, {}
+  for _, op in ipairs(foreign_nodes(run)) do
+    local cause = op.type .. (op._foreign.reason or "")
+    by_cause[cause] = by_cause[cause] or {}
+    groups[#groups + 1] = not by_cause[cause][1] and by_cause[cause] or nil
+    table.insert(by_cause[cause], op)
+  end
+  local lines = { "this run needs imported nodes that cglua cannot run:" }
+  for _, ops in ipairs(groups) do
+    local more = #ops > 1 and (" and %d more"):format(#ops - 1) or ""
+    table.insert(lines, ("  %s%s: %s"):format(ops[1]:_label(), more, ops[1]._foreign.reason or "there is no such op"))
+  end
+  table.insert(lines, "To do without them, feed their results or a later tensor, or replace that with input_map")
+  return table.concat(lines, "\n  ")
+end
+
 ---@param run cg.FailedRun
 ---@return string
 function explain.node(run)
   local op = run.culprits[1]
   if not op then return run.message end
+  if op._foreign then return explain_foreign(run) end
   local forward = op._gradient_of
   local place = forward and ("is part of the gradient of %s, %s"):format(forward:_label(), origin(forward))
   return ("%s: %s\n  The node %s"):format(op:_label(), run.message, place or ("was " .. origin(op)))

@@ -26,6 +26,15 @@ M.takes_sparse = { Placeholder = true, VariableV2 = true } -- in a body, these s
 ---@return boolean
 function M.flows_through(tensor) return tensor.dtype.is_floating or tensor.dtype == dtypes.variant end
 
+local MAKE_HANDLES_ANEW = { TensorArrayV3 = true, TensorArrayGradV3 = true, StackV2 = true, If = true }
+
+---Whether a tensor is a handle that running its op again would give again, as a queue's is.
+---@param tensor cg.Tensor
+---@return boolean
+function M.is_lasting_handle(tensor)
+  return tensor.dtype == dtypes.resource and not MAKE_HANDLES_ANEW[tensor.op.type]
+end
+
 ---@param op_type string
 ---@param derivative cg.Derivative
 function M.joint(op_type, derivative) M.of[op_type] = derivative end

@@ -76,7 +76,7 @@ static bool add_values(const cg_call *call, const cg_tensor *a, const cg_tensor 
   return true;
 }
 
-static bool add_item(const cg_call *call, cg_tensor *sum, const cg_tensor *term) {
+bool cg_add_item(const cg_call *call, cg_tensor *sum, const cg_tensor *term) {
   if (!sum->data || !term->data) {
     if (!sum->data && term->dtype) *sum = cg_tensor_share(term);
     return true;
@@ -96,7 +96,7 @@ static bool add_list(const cg_call *call, cg_list *sum, const cg_tensor *handle)
                       term->count);
   if (term->has_had_items) cg_list_note_shape(sum, term->usual_shape);
   for (int64_t k = 0; k < sum->count; k++)
-    if (!add_item(call, &sum->items[k], &term->items[k])) return false;
+    if (!cg_add_item(call, &sum->items[k], &term->items[k])) return false;
   return true;
 }
 

@@ -22,5 +22,8 @@ bool cg_check_list_index(const cg_call *call, const cg_list *list, int64_t index
 // An item, with memory even if it stands for zeros. `shape` is what the caller knows of its shape.
 bool cg_read_item(const cg_call *call, const cg_list *list, int64_t index, cg_shape shape, cg_tensor *item);
 
+// Adds to an item of a list.
+bool cg_add_item(const cg_call *call, cg_tensor *sum, const cg_tensor *term);
+
 // Output 0 becomes the sum of the input lists, item by item.
 bool cg_add_lists(cg_call *call);
