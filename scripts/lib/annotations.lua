@@ -70,7 +70,8 @@ local function check_names(found, declared, path)
   end
 end
 
----The functions declared at the top level as `function A.b(...)` or `function A:b(...)`.
+---The functions declared at the top level as `function A.b(...)` or `function A:b(...)`, less those that take
+---their parameters from a `@type`.
 ---@param source string
 ---@param path string For messages.
 ---@return annotations.Function[]
@@ -79,7 +80,7 @@ function M.functions(source, path)
   for at, line in (source .. "\n"):gmatch("()(.-)\n") do
     number = number + 1
     local name = line:match("^function ([%w_]+[.:][%w_]+)%(")
-    if name then
+    if name and not (comment[#comment] or ""):find("^@type ") then
       local found = parse_comment(comment, name, number)
       check_names(found, source:match("%((.-)%)", tonumber(at)), path)
       table.insert(functions, found)

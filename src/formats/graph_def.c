@@ -58,10 +58,11 @@ static bool check_constants_fit(const cg_graph *graph, cg_error *error) {
   for (int k = 0; k < NAMED_CONSTANTS && sizes.largest[k].bytes >> 20; k++)
     snprintf(names + strlen(names), sizeof names - strlen(names), "%s'%.200s' (%zu MB)", k ? ", " : "",
              sizes.largest[k].name, sizes.largest[k].bytes >> 20);
-  return cg_fail(error, CG_VALUE_ERROR,
-                 "a GraphDef cannot be larger than 2 GB, but this graph holds %zu MB of constants. The largest: "
-                 "%s. Feed such data through a placeholder, or give it to a variable with variable:load(value)",
-                 sizes.total >> 20, names[0] ? names : "none has 1 MB");
+  return cg_fail(
+      error, CG_VALUE_ERROR,
+      "a GraphDef cannot be larger than 2 GB, but this graph holds %zu MB of constants. The largest: "
+      "%s. Feed such data through a placeholder, or give it to a variable with variable:load(value)",
+      sizes.total >> 20, names[0] ? names : "none has 1 MB");
 }
 
 cg_string *cg_graph_def_serialize(const cg_graph *graph, bool add_shapes, cg_error *error) {

@@ -115,8 +115,8 @@ static Tf__NodeDef *op_and_attrs(cg_builder *builder, const cg_node *node, bool 
 static Tf__NodeDef *as_imported(cg_builder *builder, const cg_node *node) {
   const cg_string *bytes = cg_tensor_strings(node->attrs[0].values)[0];
   cg_error error;
-  Tf__NodeDef *def = cg_message_unpack(&tf__node_def__descriptor, cg_string_data(bytes), cg_string_size(bytes),
-                                       &builder->arena, &error);
+  Tf__NodeDef *def = cg_message_unpack(&tf__node_def__descriptor, cg_string_data(bytes),
+                                       cg_string_size(bytes), &builder->arena, &error);
   builder->failed |= !def;
   return def;
 }

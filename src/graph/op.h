@@ -31,7 +31,8 @@ typedef enum {
   CG_OP_MULTIPLIES = 1 << 11,
   // The outputs are one input, cut along one axis.
   CG_OP_SPLITS = 1 << 12,
-  // It stands for an imported node that cannot run. Attribute 0 is a NodeDef with that node's op and attributes.
+  // It stands for an imported node that cannot run. Attribute 0 is a NodeDef with that node's op and
+  // attributes.
   CG_OP_FOREIGN = 1 << 13,
 } cg_op_flag;
 

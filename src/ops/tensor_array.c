@@ -1,5 +1,5 @@
-// The arrays of TensorFlow 1's loops, which only imported graphs have. Unlike a list, one changes in place: the
-// graph orders its uses by passing on `flow`, a number that means nothing.
+// The arrays of TensorFlow 1's loops, which only imported graphs have. Unlike a list, one changes in place:
+// the graph orders its uses by passing on `flow`, a number that means nothing.
 #include "ops/support/list_rows.h"
 
 #include <stdlib.h>
@@ -13,7 +13,7 @@ typedef struct gradient {
 typedef struct {
   cg_tensor list;
   bool grows;
-  int order;           // 0, or for a gradient 1 more than that of its array. A gradient adds up its writes.
+  int order; // 0, or for a gradient 1 more than that of its array. A gradient adds up its writes.
   gradient *gradients;
 } tensor_array;
 
@@ -60,7 +60,8 @@ static cg_shape shape_attr(const cg_call *call, const char *name) {
 static bool infer_new(cg_call *call) { return cg_with_rank(call, 0, 0, NULL) && infer_scalars(call); }
 
 static bool run_new(cg_call *call) {
-  tensor_array *array = cg_handle_new(&call->outputs[0], CG_RESOURCE, &array_class, sizeof *array, call->error);
+  tensor_array *array =
+      cg_handle_new(&call->outputs[0], CG_RESOURCE, &array_class, sizeof *array, call->error);
   if (!array) return false;
   array->grows = cg_int_attr(call, "dynamic_size");
   return cg_list_new(&array->list, (cg_dtype)cg_int_attr(call, "dtype"), shape_attr(call, "element_shape"),
@@ -184,10 +185,10 @@ static cg_op ops[] = {
     {"TensorArrayGradV3", "handle:resource" FLOW, "grad_handle:resource flow_out:float32", "source:string",
      infer_scalars, run_gradient, FLAGS},
     {"TensorArraySizeV3", "handle:resource" FLOW, "size:int32", "", infer_scalars, run_size, CG_OP_STATEFUL},
-    {"TensorArrayReadV3", "handle:resource index:int32" FLOW, "value:dtype", "dtype:any", infer_read, run_read,
-     FLAGS},
-    {"TensorArrayWriteV3", "handle:resource index:int32 value:T" FLOW, "flow_out:float32", "T:any", infer_write,
-     run_write, FLAGS},
+    {"TensorArrayReadV3", "handle:resource index:int32" FLOW, "value:dtype", "dtype:any", infer_read,
+     run_read, FLAGS},
+    {"TensorArrayWriteV3", "handle:resource index:int32 value:T" FLOW, "flow_out:float32", "T:any",
+     infer_write, run_write, FLAGS},
     {"TensorArrayScatterV3", "handle:resource indices:int32 value:T" FLOW, "flow_out:float32", "T:any",
      infer_scatter, run_scatter, FLAGS},
     {"TensorArraySplitV3", "handle:resource value:T lengths:int64" FLOW, "flow_out:float32", "T:any",

@@ -16,7 +16,8 @@ static bool is_needed(const cg_plan *plan, const cg_step *step) {
 static bool mark_outputs(cg_plan *plan, cg_step *step) {
   step->used = CG_NEW(&plan->arena, bool, step->node->output_count);
   for (int k = 0; step->used && k < step->node->output_count; k++)
-    step->used[k] = plan->slots[step->first_output + k].used;
+    step->used[k] =
+        plan->slots[step->first_output + k].used || plan->slots[step->first_output + k].is_awaited;
   return step->used != NULL;
 }
 

@@ -32,6 +32,7 @@ typedef struct {
 typedef struct {
   cg_shape shape; // as far as it is known when planning
   bool constant, used;
+  bool is_awaited; // a branch or loop computes it even if no step takes it
 } cg_slot;
 
 typedef struct cg_plan {

@@ -247,7 +247,6 @@ static bool list_needed_variables(cg_planner *planner) {
       plan->needed_variables[plan->needed_variable_count++] = step->node;
     *is_later_version = true;
   }
-  for (int slot = 0; slot < plan->slot_count; slot++) plan->slots[slot].used = false;
   return true;
 }
 

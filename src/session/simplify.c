@@ -137,18 +137,15 @@ static bool describe_items(cg_tensor *description, cg_shape items, cg_error *err
   return list != NULL;
 }
 
-static bool require_awaited(const simplifier *s) {
+static void require_awaited(const simplifier *s) {
   cg_plan *plan = s->planner->plan;
-  bool *awaited = CG_NEW(&s->planner->scratch, bool, plan->slot_count);
-  if (!awaited) return cg_fail_memory(s->planner->run->error);
   for (int k = plan->step_count - 1; k >= 0; k--) { // a stand-in comes earlier
     cg_step *step = &plan->steps[k];
     if (step->reads_variable || step->node->output_count == 0) continue;
-    if (step->is_awaited) awaited[s->stand_in[step->first_output]] = true;
+    if (step->is_awaited) plan->slots[s->stand_in[step->first_output]].is_awaited = true;
     for (int slot = step->first_output; slot < step->first_output + step->node->output_count; slot++)
-      step->required |= awaited[slot] && !plan->slots[slot].constant;
+      step->required |= plan->slots[slot].is_awaited && !plan->slots[slot].constant;
   }
-  return true;
 }
 
 bool cg_simplify(cg_planner *planner) {
@@ -170,5 +167,6 @@ bool cg_simplify(cg_planner *planner) {
     if (!simplify_step(&s, &plan->steps[k])) return false;
   for (int k = 0; k < plan->fetch_count; k++)
     if (plan->fetch_slots[k] != CG_NO_SLOT) plan->fetch_slots[k] = s.stand_in[plan->fetch_slots[k]];
-  return require_awaited(&s);
+  require_awaited(&s);
+  return true;
 }

@@ -24,7 +24,9 @@ local M = {}
 ---@return cg.Tensor
 local function dummy(dtype)
   if dtype == dtypes.variant then return lists.empty(dtypes.float32) end
-  if dtype == dtypes.resource then return build.op("StackV2", { -1 }, { elem_type = dtypes.float32 }, "unused") end
+  if dtype == dtypes.resource then
+    return build.op("StackV2", { -1 }, { elem_type = dtypes.float32 }, "unused")
+  end
   return build.tensor(dtype == dtypes.string and "" or 0, dtype, "unused")
 end
 
@@ -70,7 +72,8 @@ function M.make(pred, branches, scope, is_lazy)
     attributes.Tout[k] = result.dtype
   end
   for k, key in ipairs({ "then_branch", "else_branch" }) do
-    attributes[key] = branches[k].body:to_function(scope .. key, inputs, branches[k].results, is_lazy and 0 or count)
+    attributes[key] =
+      branches[k].body:to_function(scope .. key, inputs, branches[k].results, is_lazy and 0 or count)
   end
   return Body.add_holder(bodies, "If", { pred, inputs }, attributes, scope)
 end

@@ -63,11 +63,14 @@ end
 ---@param tensor cg.Tensor Of the parent.
 ---@return cg.LoopVariable
 function Loop:add_constant(tensor)
-  local is_repeated = self._constants[tensor]
-  local value = is_repeated and self.body:_new_parameter(tensor) or self.body:capture(tensor)
-  local tested = is_repeated and self.condition:_new_parameter(tensor) or self.condition:capture(tensor)
+  local is_apart = self._constants[tensor] or tensor.op._is_read -- then `capture` gives no new parameter
+  local value = is_apart and self.body:_new_parameter(tensor) or self.body:capture(tensor)
+  local tested = is_apart and self.condition:_new_parameter(tensor) or self.condition:capture(tensor)
   self._constants[tensor] = true
-  table.insert(self.variables, { initial = tensor, dims = tensor:_dims(), value = value, next = value, tested = tested })
+  table.insert(
+    self.variables,
+    { initial = tensor, dims = tensor:_dims(), value = value, next = value, tested = tested }
+  )
   return self.variables[#self.variables]
 end
 

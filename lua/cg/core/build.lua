@@ -301,7 +301,8 @@ function M.op(op_type, inputs, attributes, name) return M.node(op_type, inputs, 
 ---@return cg.Operation
 function M.copy(op, inputs, name)
   local graph = M.graph_of(inputs)
-  local copy = add(graph, op._foreign and "Foreign" or op.type, graph._names:resolve(name), inputs, op:_attrs())
+  local copy =
+    add(graph, op._foreign and "Foreign" or op.type, graph._names:resolve(name), inputs, op:_attrs())
   copy.type, copy._foreign, copy._bodies, copy._derivative = op.type, op._foreign, op._bodies, op._derivative
   return copy
 end

@@ -26,6 +26,8 @@ local function check(name, is_nested)
   )
 end
 
+Names._check = check
+
 ---Takes `full_name`, or else the first free one of `full_name_1`, `full_name_2`, ...
 ---@param full_name string
 ---@param only_look? boolean Leaves the name free.

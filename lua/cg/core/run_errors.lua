@@ -143,9 +143,15 @@ local function explain_foreign(run)
   local lines = { "this run needs imported nodes that cglua cannot run:" }
   for _, ops in ipairs(groups) do
     local more = #ops > 1 and (" and %d more"):format(#ops - 1) or ""
-    table.insert(lines, ("  %s%s: %s"):format(ops[1]:_label(), more, ops[1]._foreign.reason or "there is no such op"))
+    table.insert(
+      lines,
+      ("  %s%s: %s"):format(ops[1]:_label(), more, ops[1]._foreign.reason or "there is no such op")
+    )
   end
-  table.insert(lines, "To do without them, feed their results or a later tensor, or replace that with input_map")
+  table.insert(
+    lines,
+    "To do without them, feed their results or a later tensor, or replace that with input_map"
+  )
   return table.concat(lines, "\n  ")
 end
 

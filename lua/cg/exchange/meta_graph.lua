@@ -17,16 +17,13 @@ local M = {}
 ---@field as_text? boolean
 ---@field export_scope? string
 ---@field clear_devices? boolean
----@field clear_extraneous_savers? boolean Leaves out the collection of Savers.
 
 ---@param graph cg.Graph
 ---@param options cg.ExportOptions
 ---@return table fields All of a MetaGraphDef but its graph.
 local function surroundings(graph, options)
-  local scope, keys = scoping.prefix_of(options.export_scope), {}
-  for _, key in ipairs(options.collection_list or graph:get_all_collection_keys()) do
-    keys[#keys + 1] = not (options.clear_extraneous_savers and key == "savers") and key or nil
-  end
+  local scope, keys =
+    scoping.prefix_of(options.export_scope), options.collection_list or graph:get_all_collection_keys()
   return {
     -- TensorFlow parses the version, and goes by it in reading the variables.
     meta_info_def = options.meta_info_def

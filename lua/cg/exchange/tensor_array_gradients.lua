@@ -18,7 +18,8 @@ local function pair(reader, writer)
   derivative.joint(reader, function(op, grads)
     if not grads[1] then return {} end
     local handle, flow = gradient_array(op, op.inputs[#op.inputs])
-    local inputs = op.outputs[2] and { handle, grads[1], op.outputs[2], flow } or { handle, op.inputs[2], grads[1], flow }
+    local inputs = op.outputs[2] and { handle, grads[1], op.outputs[2], flow }
+      or { handle, op.inputs[2], grads[1], flow }
     return { [#op.inputs] = build.op(writer, inputs) }
   end)
   derivative.joint(writer, function(op, grads, wanted)

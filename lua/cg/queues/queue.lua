@@ -309,6 +309,24 @@ end
 
 M.RandomShuffleQueue = api.publish(RandomShuffleQueue)
 
+---@class cg.Operation
+---@field _queue? cg.QueueBase Of an imported queue's node.
+
+---Makes the object for a queue's node that was imported.
+---@param op cg.Operation
+function M._adopt(op)
+  local attributes = op:_attrs()
+  op._queue = setmetatable({
+    name = op.name,
+    queue_ref = op.outputs[1],
+    dtypes = attributes.component_types,
+    shapes = attributes.shapes[1] and attributes.shapes or nil,
+    _capacity = attributes.capacity,
+    _min_after_dequeue = attributes.min_after_dequeue,
+  }, M[op.type:gsub("V2$", "")])
+  demand.serve(op._queue)
+end
+
 ---Adds 1 to an integer variable, and gives its value from before. At the limit, a run fails with an OutOfRangeError.
 ---@param ref cg.Variable A scalar.
 ---@param limit integer

@@ -48,8 +48,7 @@ static bool check_shape_known(const cg_call *call, const cg_shape *shape) {
 bool cg_stack_items(cg_call *call, const cg_list *list, const cg_tensor *indices, cg_shape shape) {
   int64_t count = indices ? cg_tensor_count(indices) : list->count, at = 0;
   cg_shape stacked;
-  if (!merge_item_shape(call, &shape, list->item_shape, 0))
-    return false;
+  if (!merge_item_shape(call, &shape, list->item_shape, 0)) return false;
   for (int64_t k = 0; k < count; k++) {
     int64_t index = indices ? cg_tensor_get_int(indices, k) : k;
     if (!cg_check_list_index(call, list, index)) return false;

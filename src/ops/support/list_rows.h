@@ -9,11 +9,12 @@ bool cg_with_rows(cg_call *call, int64_t rows, cg_shape item, cg_shape *shape);
 // Rows [first, first + count) of a tensor, borrowed; with `count` CG_ANY one row, without its axis.
 cg_tensor cg_rows_of(const cg_tensor *tensor, int64_t first, int64_t count);
 
-// Output 0 becomes the items at `indices`, or all if that is NULL. `shape` is what the caller knows of theirs.
+// Output 0 becomes the items at `indices`, or all if that is NULL. `shape` is what the caller knows of
+// theirs.
 bool cg_stack_items(cg_call *call, const cg_list *list, const cg_tensor *indices, cg_shape shape);
 
-// Output 0 becomes the items joined along their first axis, and output 1 their lengths. Those of unwritten items
-// come from `unwritten`, which may be NULL.
+// Output 0 becomes the items joined along their first axis, and output 1 their lengths. Those of unwritten
+// items come from `unwritten`, which may be NULL.
 bool cg_concat_items(cg_call *call, const cg_list *list, const cg_tensor *unwritten);
 
 // Checks that there is an index for each row, as far as that is known.
