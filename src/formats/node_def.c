@@ -87,6 +87,7 @@ static Tf__AttrValue *add_attr(cg_builder *builder, Tf__NodeDef *def, const char
   return entry->value;
 }
 
+// Some of TensorFlow's resources are vectors.
 static void add_output_shapes(cg_builder *builder, Tf__NodeDef *def, const cg_node *node) {
   Tf__AttrValue *value = add_attr(builder, def, "_output_shapes");
   Tf__AttrValue__ListValue *list = value ? new_list(builder, value) : NULL;
@@ -94,7 +95,8 @@ static void add_output_shapes(cg_builder *builder, Tf__NodeDef *def, const cg_no
   list->n_shape = (size_t)node->output_count;
   list->shape = CG_BUILD_LIST(builder, Tf__TensorShapeProto *, list->n_shape);
   for (int k = 0; list->shape && k < node->output_count; k++)
-    list->shape[k] = cg_build_shape(builder, &node->outputs[k].shape);
+    list->shape[k] = cg_build_shape(builder, node->outputs[k].dtype == CG_RESOURCE ? &CG_ANY_SHAPE
+                                                                                   : &node->outputs[k].shape);
 }
 
 static Tf__NodeDef *op_and_attrs(cg_builder *builder, const cg_node *node, bool add_shapes) {

@@ -31,6 +31,17 @@ static bool run_length(cg_call *call) {
   return list != NULL;
 }
 
+// The scalar -1 for an unknown rank.
+static bool run_element_shape(cg_call *call) {
+  const cg_list *list = cg_list_of(call->inputs[0], CG_NO_DTYPE, call->error);
+  if (!list) return false;
+  int rank = list->item_shape.rank;
+  if (!cg_allocate_output(call, 0, rank == CG_ANY ? CG_SCALAR_SHAPE : cg_vector_shape(rank))) return false;
+  for (int64_t k = 0; k < cg_tensor_count(&call->outputs[0]); k++)
+    cg_tensor_set_int(&call->outputs[0], k, cg_dim(&list->item_shape, (int)k));
+  return true;
+}
+
 static bool run_resize(cg_call *call) {
   int64_t count;
   cg_list *list = cg_size_from_input(call, 1, &count) ? cg_changed_list(call) : NULL;
@@ -84,6 +95,8 @@ static cg_op ops[] = {
     {"TensorListReserve", "element_shape:shape_type num_elements:int32", "handle:variant",
      TYPED "shape_type:index", infer_list, run_reserve, CG_OP_ALLOCATES, 2},
     {"TensorListLength", LIST_IN, "length:int32", "", infer_list, run_length},
+    {"TensorListElementShape", LIST_IN, "element_shape:shape_type", "shape_type:index", cg_infer_nothing,
+     run_element_shape, CG_OP_ALLOCATES},
     {"TensorListResize", LIST_IN "size:int32", "output_handle:variant", "", infer_list, run_resize,
      CG_OP_ALLOCATES, 2},
     {"TensorListPushBack", LIST_IN "tensor:element_dtype", "output_handle:variant", TYPED, infer_list,

@@ -1,4 +1,7 @@
-"""Models with branches, loops, variables and input, in each of TensorFlow's forms. Usage: export_control_flow.py FOLDER"""
+"""Models with branches, loops, variables and input, in each of TensorFlow's forms.
+
+Usage: export_control_flow.py FOLDER
+"""
 
 import sys
 

@@ -39,6 +39,17 @@ return {
     end,
   },
   {
+    "TensorListElementShape",
+    function(t)
+      local shapes = {}
+      for k, element_shape in ipairs({ -1, { -1, 3 } }) do
+        local list = build.op("TensorListReserve", { element_shape, t.i(3, {}) }, { element_dtype = t.dtype })
+        shapes[k] = build.op("TensorListElementShape", { list }, { shape_type = cg.int32 })
+      end
+      return shapes
+    end,
+  },
+  {
     "StackV2",
     function(t)
       local stack = build.op("StackV2", { -1 }, { elem_type = t.dtype })

@@ -162,7 +162,10 @@ function Loop:finish(goes_on, scope, options)
   local inputs, shapes, values, nexts, tested, positions = {}, {}, {}, {}, {}, {}
   for k, variable in ipairs(self.variables) do
     inputs[k], shapes[k], values[k], nexts[k] =
-      variable.initial, variable.dims or None, variable.value, variable.next
+      variable.initial,
+      variable.initial.dtype ~= dtypes.resource and variable.dims or None,
+      variable.value,
+      variable.next
     tested[k], positions[variable] = self:tested(variable), k
   end
   self.body.history, self.body.counter = {}, positions[self.counter]

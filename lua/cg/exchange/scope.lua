@@ -4,6 +4,7 @@ local attributes = require("cg.exchange.attributes")
 local class = require("cg.core.class")
 local contexts = require("cg.exchange.contexts")
 local devices = require("cg.core.devices")
+local dtypes = require("cg.core.dtypes")
 local errors = require("cg.core.errors")
 local foreign = require("cg.exchange.foreign")
 local native = require("cg.native")
@@ -132,7 +133,10 @@ function Scope:note(node, op, outputs)
   (self.context.pred and op.type == "Const" and self.constants or self.built)[node] = built
   local shapes = not node.is_remapped and (node.def.attr._output_shapes or {}).list
   for k, shape in ipairs(shapes and not outputs and op.type ~= "VariableV2" and shapes.shape or {}) do
-    if op.outputs[k] then pcall(op.outputs[k]._merge_dims, op.outputs[k], attributes.dims(shape)) end
+    local output = op.outputs[k]
+    if output and output.dtype ~= dtypes.resource then
+      pcall(output._merge_dims, output, attributes.dims(shape))
+    end
   end
 end
 

@@ -37,7 +37,7 @@ end
 ---@return cg.Tensor
 function M.length(list, name) return build.op("TensorListLength", { list }, nil, name) end
 derivative.none("it takes no values", "EmptyTensorList", "TensorListReserve")
-derivative.none("its result is a whole number", "TensorListLength")
+derivative.none("its result is a whole number", "TensorListLength", "TensorListElementShape")
 
 ---@param list cg.Tensor
 ---@param length cg.TensorLike

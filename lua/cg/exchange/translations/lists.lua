@@ -27,12 +27,6 @@ function M.TensorListSetItem(draft)
   return draft:add("TensorListSetItem", { list, index, item })
 end
 
----It only ever serves to make another list, whose elements' shape may as well be left open.
----@type cg.Translation
-function M.TensorListElementShape(draft)
-  return draft:add("Identity", { build.tensor(-1, draft:attr("shape_type", "type"), "unknown") })
-end
-
 ---@type cg.Translation
 function M.OptionalNone(draft) return draft:add("Identity", { lists.empty(dtypes.float32) }) end
 
