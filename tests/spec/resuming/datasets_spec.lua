@@ -125,6 +125,20 @@ describe("an iterator goes on from every point of", function()
     end
   end)
 
+  it("the longest chain of datasets", function()
+    local number = resume.one_shot(function()
+      local dataset = Dataset.range(9)
+      for _ = 2, 2000 do
+        dataset = dataset:take(9)
+      end
+      return dataset
+    end)()
+    local first, second = cg.Session(), cg.Session()
+    first:run(number)
+    resume.restore(second, resuming.capture(first))
+    assert.are.equal(1, second:run(number))
+  end)
+
   it("a zip that a timeout left unfinished", function()
     local make = resume.one_shot(function()
       local slow = Dataset.range(2 ^ 50):filter(function(n) return cg.greater(n, 50000) end)

@@ -149,8 +149,10 @@ describe("a checkpoint", function()
         local warnings = resume.warnings(function()
           resume.restore(sess, with(state, "_CGLUA_SESSION", changed .. crc32c(changed)))
           sess:run(initializer)
-          element = resume.step(sess, fetches[1], options)
-          resume.steps(4, sess, fetches, options)
+          element = select(2, pcall(sess.run, sess, fetches[1], options))
+          for _ = 1, 4 do
+            pcall(sess.run, sess, fetches, options) -- changed elements may be bad ones
+          end
           resuming.capture(sess)
         end)
         if table.concat(warnings):find("the iterator 'OneShotIterator'") then
