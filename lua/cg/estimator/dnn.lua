@@ -34,15 +34,16 @@ local function dnn_logits(features, is_training, given, units)
   local net = columns.input_layer(features, given.feature_columns)
   for k, size in ipairs(given.hidden_units) do
     local name = "hiddenlayer_" .. k - 1
-    net = dense.Dense(size, { activation = activation, name = name })(net)
+    net = dense.dense(net, size, { activation = activation, name = name })
     if given.dropout and is_training then net = dropouts.dropout(net, nil, nil, nil, nil, given.dropout) end
     if given.batch_norm then
-      local options = { momentum = 0.999, name = ("%s/batchnorm_%d"):format(name, k - 1) }
-      net = batch_normalization.BatchNormalization(options)(net, { training = is_training })
+      local options =
+        { momentum = 0.999, training = is_training, name = ("%s/batchnorm_%d"):format(name, k - 1) }
+      net = batch_normalization.batch_normalization(net, options)
     end
     summarize(name, net)
   end
-  local logits = dense.Dense(units, { name = "logits" })(net)
+  local logits = dense.dense(net, units, { name = "logits" })
   summarize("logits", logits)
   return logits
 end

@@ -154,8 +154,8 @@ function M.classification(n_classes, vocabulary)
     predictions = function(logits)
       local of_classes = is_binary and join.concat({ constants.zeros_like(logits), logits }, 1) or logits
       local predictions = class_predictions(of_classes, names)
-      predictions.logits, predictions.logistic =
-        logits, is_binary and unary.sigmoid(logits, "logistic") or nil
+      predictions.logits = logits
+      if is_binary then predictions.logistic = unary.sigmoid(logits, "logistic") end
       return predictions
     end,
     targets = function(labels)

@@ -1,4 +1,5 @@
 -- How many runs an input lasts, as far as the graph shows. It serves the estimate of time, and a warning.
+local access = require("cg.np.access")
 local reach = require("cg.monitoring.reach")
 
 local M = {}
@@ -7,7 +8,7 @@ local M = {}
 ---@return any
 local function known(tensor)
   local value = tensor:_value()
-  return value and value.size == 1 and value:item()
+  return value and value.size == 1 and access.item(value)
 end
 
 ---@type fun(op: cg.Operation): number?
@@ -86,6 +87,21 @@ local function length_of_iterator(iterator)
   end
 end
 
+---Whether a node, or one in its bodies, takes input of an unknown length.
+---@param op cg.Operation
+---@return boolean
+local function may_end(op)
+  for _, body in ipairs(op._bodies or {}) do
+    for _, inner in ipairs(body._operations) do
+      if may_end(inner) then return true end
+    end
+  end
+  for _, start in ipairs({ "^IteratorGetNext", "^Queue", "^Reader", "^CountUpTo", "^Placeholder$" }) do
+    if op.type:find(start) then return true end
+  end
+  return op.type == "PyFunc" and not op._has_no_position
+end
+
 ---How often the fetches can be run before their input ends: math.huge for ever, and nil if that is not known.
 ---@param graph cg.Graph
 ---@param fetches cg.Nest
@@ -97,15 +113,7 @@ function M.runs_of(graph, fetches)
       local length = length_of_iterator(op.inputs[1].op)
       if not length then return nil end
       least = math.min(least, length)
-    elseif
-      op._bodies
-      or op.type:find("^Queue")
-      or op.type:find("^Reader")
-      or op.type == "CountUpTo"
-      or op.type == "Placeholder"
-    then
-      return nil
-    elseif op.type == "PyFunc" and not op._has_no_position then
+    elseif op.type ~= "OneShotIterator" and may_end(op) then
       return nil
     end
   end

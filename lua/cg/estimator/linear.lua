@@ -37,7 +37,7 @@ local function linear_logits(features, sorted, units)
   if units > 1 then
     summaries.histogram("bias", bias)
   else
-    summaries.scalar("bias", bias[1])
+    summaries.scalar("bias", assert(bias)[1])
   end
   summaries.scalar("fraction_of_zero_weights", normalization.zero_fraction(join.concat(weights, 0)))
   return logits

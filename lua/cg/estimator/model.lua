@@ -44,6 +44,12 @@ end
 ---@return any features
 ---@return any labels
 local function read_input(estimator, input_fn, mode, hooks)
+  if class.is(input_fn, "Dataset") then
+    errors.raise(
+      "TypeError",
+      "input_fn must be a function that makes the Dataset, since each call has a new graph"
+    )
+  end
   local values = { mode = mode, params = estimator.params, config = estimator.config }
   local features, labels = call(input_fn, values, { "mode", "params", "config" }, {})
   if class.is(features, "Dataset") then

@@ -5,6 +5,7 @@ local api = require("cg.core.api")
 local class = require("cg.core.class")
 local errors = require("cg.core.errors")
 local hook_lib = require("cg.monitoring.hook")
+local native = require("cg.native")
 local progress = require("cg.monitoring.progress")
 local schedule = require("cg.monitoring.schedule")
 local text = require("cg.core.text")
@@ -74,16 +75,16 @@ function M.train_and_evaluate(estimator, train_spec, eval_spec)
   local timer, is_first, results = schedule.SecondOrStepTimer(eval_spec.throttle_secs), true, nil
   local function evaluate(step)
     timer:update_last_triggered_step(step)
-    results = estimator:evaluate(
-      eval_spec.input_fn,
-      { steps = eval_spec.steps, hooks = eval_spec.hooks, name = eval_spec.name }
-    )
+    results =
+      estimator:evaluate(eval_spec.input_fn, eval_spec.steps, eval_spec.hooks, nil, eval_spec.name or "")
     report(results)
   end
   local listener = {
     begin = function() is_first = true end,
     after_save = function(_, _, step)
-      if not is_first and timer:should_trigger_for_step(step) then evaluate(step) end
+      if not is_first and not native.interrupt_waits() and timer:should_trigger_for_step(step) then
+        evaluate(step)
+      end
       is_first = false
     end,
     end_ = function(_, _, step)

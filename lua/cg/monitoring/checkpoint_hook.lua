@@ -4,7 +4,7 @@ local api = require("cg.core.api")
 local class = require("cg.core.class")
 local errors = require("cg.core.errors")
 local files = require("cg.saving.files")
-local graph_files = require("cg.exchange.graph_files")
+local graph_export = require("cg.monitoring.graph_export")
 local hook_lib = require("cg.monitoring.hook")
 local schedule = require("cg.monitoring.schedule")
 local scopes = require("cg.core.scopes")
@@ -91,14 +91,6 @@ function CheckpointSaverHook:begin()
   hook_lib._tell(self._listeners, "begin")
 end
 
----Returns `body()`. The script has not asked for the graph to be written, so it is not told what TensorFlow cannot run.
----@param graph cg.Graph
----@param body function
----@return any
-function M._without_export_warnings(graph, body)
-  return errors.with_field(graph, "_exported", #graph._operations, body)
-end
-
 ---@param graph cg.Graph
 ---@return cg.Saver
 local function saver_of(graph)
@@ -119,10 +111,8 @@ function CheckpointSaverHook:_start(monitor)
   if earlier and not self._active_saver.last_checkpoints[1] then
     self._active_saver:recover_last_checkpoints(earlier.all_model_checkpoint_paths)
   end
-  M._without_export_warnings(monitor.graph, function()
-    graph_files.write_graph(monitor.graph:as_graph_def(nil, true), self._output_dir, "graph.pbtxt")
-    self._writer:add_graph(monitor.graph)
-  end)
+  graph_export.write_text(monitor.graph, self._output_dir)
+  graph_export.add_to(monitor.graph, self._writer)
   self:_announce(monitor)
   local path, restored = ("%s-%d"):format(self._save_path, monitor._step), monitor._keeper.restored
   self:_save(restored and files.identity(restored) == files.identity(path) and path or nil)
@@ -138,7 +128,7 @@ function CheckpointSaverHook:_save(existing)
   local listeners = step ~= self._timer:last_triggered_step() and self._listeners or {}
   hook_lib._tell(listeners, "before_save", session, step)
   self._saved_path = existing
-    or M._without_export_warnings(
+    or graph_export.quietly(
       monitor.graph,
       function()
         return self._active_saver:_save(session, self._save_path, step, { extras = monitor._keeper:state() })

@@ -43,21 +43,27 @@ local function check_ready(session, ready_op, cause)
 end
 
 ---@param session cg.Session
+function ChiefSessionCreator:_restore(session)
+  local saver, folder = assert(self._scaffold.saver), self._checkpoint_dir
+  ---@type boolean, any
+  local succeeded, err = xpcall(saver.restore, errors.note_frames, saver, session, self._restored)
+  if succeeded then return end
+  local code = errors.is_error(err) and err.code
+  if folder and (code == "NotFoundError" or code == "InvalidArgumentError") then
+    err.message = ("%s\n  If the model has changed, train it in another folder, or remove '%s'"):format(
+      err.message,
+      folder
+    )
+  end
+  errors.pass_on(err)
+end
+
+---@param session cg.Session
 function ChiefSessionCreator:_prepare(session)
   local scaffold = self._scaffold
   self._restored = self._checkpoint or self._checkpoint_dir and state.latest_checkpoint(self._checkpoint_dir)
   if self._restored then
-    local ADVICE = "\n  If the model has changed, train it in another folder, or remove '%s'"
-    local succeeded, err =
-      xpcall(scaffold.saver.restore, errors.note_frames, scaffold.saver, session, self._restored)
-    if not succeeded then
-      local is_misfit = errors.is_error(err)
-        and (err.code == "NotFoundError" or err.code == "InvalidArgumentError")
-      if is_misfit and self._checkpoint_dir then
-        err.message = err.message .. ADVICE:format(self._checkpoint_dir)
-      end
-      errors.pass_on(err)
-    end
+    self:_restore(session)
   else
     session:run(scaffold.init_op, { feed_dict = scaffold.init_feed_dict })
     if scaffold.init_fn then scaffold.init_fn(session) end

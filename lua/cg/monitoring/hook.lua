@@ -94,7 +94,10 @@ M._SessionRunContext = api.publish(SessionRunContext)
 ---@return cg.SessionRunContext
 function M._context(monitor, fetches, feed_dict)
   return setmetatable({
-    original_args = setmetatable({ fetches = fetches, feed_dict = feed_dict }, SessionRunArgs),
+    original_args = setmetatable(
+      { fetches = fetches, feed_dict = feed_dict },
+      SessionRunArgs --[[@as table]]
+    ),
     session = monitor._session,
     stop_requested = false,
     _monitor = monitor,

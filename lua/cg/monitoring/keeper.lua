@@ -23,6 +23,7 @@ local resuming = require("cg.resuming")
 ---@field spoilt_by? string Why the state is not fit to be saved.
 ---@field extras? table<string, cg.Array> The state besides the variables, as it was after `extras_runs` runs.
 ---@field extras_runs integer
+---@field seen_runs? integer How many runs the Session had made after the last monitored one.
 ---@overload fun(monitor: cg.MonitoredSession, savers: cg.CheckpointSaverHook[], restored?: string): cg.Keeper
 local Keeper = class.new("Keeper")
 
@@ -32,7 +33,7 @@ local Keeper = class.new("Keeper")
 function Keeper:init(monitor, savers, restored)
   self.monitor, self.savers = monitor, savers
   self.has_stepped, self.was_asked, self.turn_is_open = false, false, false
-  self.is_interrupted, self.input_ended = false, false
+  self.is_interrupted, self.input_ended, self.seen_runs = false, false, monitor._session._runs
   if not restored then return end
   local reader = CheckpointReader(restored)
   resuming.restore(
@@ -91,7 +92,7 @@ end
 
 ---@param is_step boolean
 function Keeper:after_run(is_step)
-  self.is_interrupted = native.hold_interrupt(false)
+  self.is_interrupted, self.seen_runs = native.hold_interrupt(false), self.monitor._session._runs
   if is_step then
     local waits_for_question = self.was_asked
     self.has_stepped, self.was_asked, self.input_ended, self.spoilt_by = true, false, false, nil
@@ -101,6 +102,16 @@ function Keeper:after_run(is_step)
   elseif self.is_interrupted and not self.has_stepped then
     self:stop_for_interrupt()
   end
+end
+
+---Catches up with steps that the script made through the raw Session, and with Ctrl-C.
+function Keeper:before_close()
+  local monitor, waits = self.monitor, native.hold_interrupt(true)
+  if self.seen_runs ~= monitor._session._runs then
+    local step = monitor._session:run(monitor._global_step)
+    self.has_stepped, monitor._step = self.has_stepped or step ~= monitor._step, step
+  end
+  if waits and not self.spoilt_by then self:stop_for_interrupt() end
 end
 
 function Keeper:on_question()
@@ -113,9 +124,8 @@ local SPOILS = { CancelledError = true, DeadlineExceededError = true, NanLossDur
 ---@param fetches any
 ---@param err any
 function Keeper:after_failure(fetches, err)
-  local code = errors.is_error(err) and err.code
+  local code = errors.is_error(err) and err.code or ""
   if SPOILS[code] then self.spoilt_by = code end
-  if code == "CancelledError" then return end
   native.hold_interrupt(false)
   if code == "OutOfRangeError" and self.monitor:_is_step(fetches) then self.input_ended = true end
 end

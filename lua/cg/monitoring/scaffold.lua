@@ -72,6 +72,7 @@ local function found_or_made(name, key, make)
   return item
 end
 
+---@type any[][]
 local DEFAULTS = {
   { "init_op", GraphKeys.INIT_OP, variables.global_variables_initializer },
   { "ready_op", GraphKeys.READY_OP, variables.report_uninitialized_variables },

@@ -35,7 +35,7 @@ local M = {}
 ---@field _was_finalized boolean
 ---@field _advances table<any, boolean> By fetch, whether it advances the global step.
 ---@field _can_advance? boolean
----@overload fun(session_creator?: any, hooks?: any[]): cg.MonitoredSession
+---@overload fun(...: any): cg.MonitoredSession
 local MonitoredSession = class.new("MonitoredSession")
 
 ---@param session_creator? table A ChiefSessionCreator, or anything else with the method `create_session`.
@@ -161,11 +161,10 @@ end
 function MonitoredSession:close()
   if self._is_closed then return end
   errors.finally(function() self:_release() end, function()
-    local waits = self._keeper and native.hold_interrupt(true)
-    if waits and not self._keeper.spoilt_by then self._keeper:stop_for_interrupt() end
+    if self._keeper then self._keeper:before_close() end
     self.graph:as_default(function() hook_lib._tell(self._hooks, "end_", self._session) end)
   end)
-  self._coordinator:join({}, { ignore_live_threads = true })
+  self._coordinator:raise_requested_exception()
 end
 
 ---@param succeeded boolean
