@@ -14,6 +14,25 @@ local function assert_has_the_summary(folder)
   assert.are.same({ 0.5, 7 }, { by_tag["损失"][1].simple_value, by_tag["损失"][1].step })
 end
 
+describe("a FileWriter given messages", function()
+  it("writes a GraphDef, a MetaGraphDef and a SessionLog", function()
+    local folder, graph = support.folder(), cg.constant(1, { name = "one" }).graph
+    local def, meta = graph:as_graph_def(), cg.train.export_meta_graph()
+    cg.with(cg.summary.FileWriter(folder, { graph_def = def }), function(writer)
+      writer:add_graph({ graph_def = def })
+      writer:add_meta_graph(meta)
+      writer:add_session_log(cg.SessionLog(cg.SessionLog.CHECKPOINT, "m"), 7)
+      support.raises("TypeError", function() writer:add_graph(meta) end, "GraphDef")
+      support.raises("TypeError", function() writer:add_meta_graph(graph) end, "MetaGraphDef")
+    end)
+    local events, bytes = support.events(folder), def:SerializeToString()
+    assert.are.same({ bytes, bytes }, { events[2].graph_def, events[3].graph_def })
+    assert.are.equal(meta:SerializeToString(), events[4].meta_graph_def)
+    local last = events[5]
+    assert.are.same({ 7, 3, "m" }, { last.step, last.session_log.status, last.session_log.checkpoint_path })
+  end)
+end)
+
 describe("a FileWriter", function()
   it("writes the version, the graph, summaries and traces", function()
     local folder, sess, metadata = support.folder() .. "/new/run", cg.Session(), cg.RunMetadata()
