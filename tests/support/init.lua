@@ -96,6 +96,20 @@ function M.raises(code, action, ...)
   return err
 end
 
+-- Returns what `action` returns, and what it wrote to standard error instead.
+function M.quietly(action)
+  local real, written = io.stderr, {}
+  local function write(self, ...)
+    table.insert(written, table.concat({ ... }))
+    return self
+  end
+  rawset(io, "stderr", { write = write, flush = write })
+  local succeeded, result = pcall(action)
+  rawset(io, "stderr", real)
+  if not succeeded then error(result, 0) end
+  return result, table.concat(written)
+end
+
 -- An Array, or a nesting that holds some, as plain tables.
 function M.plain(value)
   if type(value) == "userdata" and value.totable then return value:totable() end

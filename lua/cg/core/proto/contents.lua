@@ -17,6 +17,13 @@ local function decoded(message_name, contents)
   return succeeded and message or nil
 end
 
+---@param contents string
+---@return boolean
+local function is_meta_graph(contents)
+  local meta = decoded("MetaGraphDef", contents)
+  return meta ~= nil and meta.graph_def ~= nil and meta.graph_def.node[1] ~= nil
+end
+
 ---What binary contents are, if they are one of the files that get mistaken for a graph.
 ---@param contents string
 ---@return string?
@@ -31,10 +38,8 @@ local function kind_of(contents)
   if contents:sub(1, 64):find("brain.Event:", 1, true) then
     return "an event file; cg.train.summary_iterator gives its graph_def"
   end
-  local meta, graph = decoded("MetaGraphDef", contents), decoded("GraphDef", contents)
-  if meta and meta.graph_def and meta.graph_def.node[1] then
-    return "a MetaGraphDef, which cg.train.import_meta_graph reads"
-  end
+  if is_meta_graph(contents) then return "a MetaGraphDef, which cg.train.import_meta_graph reads" end
+  local graph = decoded("GraphDef", contents)
   if graph and graph.node[1] then return "a GraphDef, which cg.import_graph_def takes" end
   return bytes.kind_of(contents)
 end
@@ -63,7 +68,12 @@ function M.parse(message_name, contents, path)
     return binary and not binary._unknown and binary or error(message, 0)
   end
   local succeeded, message = pcall(native.decode, message_name, contents)
-  if succeeded then return message end
+  if succeeded then
+    -- A MetaGraphDef can pass for a GraphDef whose first node makes no sense.
+    local first = message_name == "GraphDef" and message.node[1]
+    if first and not first.op:find("^[%w_]+$") and is_meta_graph(contents) then M.refuse(message_name, contents, path) end
+    return message
+  end
   if message.code == "DataLossError" then M.refuse(message_name, contents, path) end
   error(message, 0)
 end
