@@ -1,5 +1,6 @@
 local cg = require("cg")
 local imported = require("support.imported")
+local real_models = require("support.real_models")
 local support = require("support")
 
 describe("TensorFlow's branches, loops, variables and datasets", function()
@@ -20,5 +21,27 @@ describe("TensorFlow's branches, loops, variables and datasets", function()
       end)
       assert(succeeded, name .. ": " .. tostring(problem))
     end
+  end)
+end)
+
+describe("TensorFlow", function()
+  it("runs its users' models as we have frozen and written them, and writes the same text", function()
+    support.needs(pending, "oracle", "real")
+    local folder, arguments = support.folder(), {}
+    for _, name in ipairs(real_models.NAMES) do
+      local sess, case = real_models.load(name)
+      cg.identity(sess.graph:get_tensor_by_name(case.fetch), "result")
+      local frozen =
+        cg.graph_util.convert_variables_to_constants(sess, sess.graph:as_graph_def(), { "result" })
+      local as_text = name == "fsrcnn" or name == "rnn-stock"
+      table.insert(
+        arguments,
+        cg.train.write_graph(frozen, folder, name .. (as_text and ".pbtxt" or ".pb"), as_text)
+      )
+      table.insert(arguments, ("%s/%s.npz"):format(folder, name))
+      case.feeds.expected = case.expected
+      cg.np.savez(arguments[#arguments], case.feeds)
+    end
+    assert.are.equal("7 graphs agree\n", support.oracle("run_graph_file.py", unpack(arguments)))
   end)
 end)

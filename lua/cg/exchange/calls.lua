@@ -65,7 +65,7 @@ end
 ---@param tensor cg.Tensor
 ---@return any
 local function number_of(tensor)
-  local value = tensor.dtype == dtypes.int32 and tensor:_value()
+  local value = tensor.dtype == dtypes.int32 and tensor:_value() ---@type any
   return value and #value.shape == 0 and value:item()
 end
 

@@ -62,11 +62,11 @@ function M.same(a, b) return a.node == b.node and a.port == b.port end
 ---@param is_true boolean
 ---@return cg.Context
 local function branch_of(context, pred, is_true)
-  local outer, is_dead = context, false
+  local outer, is_dead = context, false ---@type cg.Context, boolean?
   while outer.parent do
     local is_decided = outer.pred and M.same(outer.pred, pred)
     if is_decided and outer.is_true == is_true then return context end
-    outer, is_dead = outer.parent, is_dead or is_decided
+    outer, is_dead = assert(outer.parent), is_dead or is_decided
   end
   local by_port = context.branches[pred.node] or {}
   if not by_port[pred.port] then

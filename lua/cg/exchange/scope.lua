@@ -196,7 +196,7 @@ function Scope:_build(node)
   local translation, op, reason =
     not node.problem and import.translation_for(node.op, import.library), nil, node.problem
   if translation then
-    local succeeded, result = xpcall(self._translate, errors.note_frames, self, node, draft, translation)
+    local succeeded, result = xpcall(self._translate, errors.note_frames, self, node, draft, translation) ---@type boolean, any
     if not succeeded and not (errors.is_error(result) and REFUSALS[result.code]) then
       errors.pass_on(result)
     end

@@ -9,7 +9,8 @@ local derivative = require("cg.ops.derivative")
 ---@return cg.Tensor flow
 local function gradient_array(op, flow)
   local source = op.graph._root._differentiation
-  return unpack(build.node("TensorArrayGradV3", { op.inputs[1], flow }, { source = source }).outputs)
+  local outputs = build.node("TensorArrayGradV3", { op.inputs[1], flow }, { source = source }).outputs
+  return outputs[1], outputs[2]
 end
 
 ---@param reader string

@@ -16,7 +16,7 @@ function M.make_ndarray(tensor) return native.array_from_proto(tensor) end
 ---@param shape? cg.ShapeLike One with as many elements as there are values.
 ---@return table
 function M.make_tensor_proto(values, dtype, shape)
-  local given = array.from(values, dtype)
+  local given = array.from(values, dtype) ---@type any
   if shape then given = given:reshape(tensor_shape.to_known_dims(shape, "the shape")) end
   return native.decode("TensorProto", native.serialize_array(given))
 end

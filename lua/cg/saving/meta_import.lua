@@ -55,7 +55,9 @@ function READERS.VariableDef(def, find, key)
   local variable = tensor and tensor.op and tensor.op._variable
   if not variable then return nil end
   if initializer and initializer.type == "Assign" and initializer.inputs[1] == tensor then
-    variable.initializer, variable.initial_value = initializer, initializer.inputs[2]
+    variable.initializer, variable.initial_value =
+      initializer, --[[@as cg.Operation]]
+      initializer.inputs[2]
   end
   variable.trainable = variable.trainable or def.trainable or key == "trainable_variables"
   variable._is_global = variable._is_global and key ~= "local_variables"

@@ -4,7 +4,8 @@ local files = require("cg.saving.files")
 local log = require("cg.core.log")
 local native = require("cg.native")
 local text_file = require("cg.core.text_file")
-local text_format = require("cg.exchange.text_format")
+local parse_text = require("cg.core.proto.parse_text")
+local print_text = require("cg.core.proto.print_text")
 
 local M = {}
 
@@ -45,7 +46,7 @@ end
 function M.get_checkpoint_state(checkpoint_dir, latest_filename)
   local folder, path = files.as_folder(checkpoint_dir), M._path(checkpoint_dir, latest_filename)
   if native.stat(path) ~= "file" then return nil end
-  local state = text_format.parse("CheckpointState", (text_file.read(path, "a list of checkpoints")), path)
+  local state = parse_text("CheckpointState", (text_file.read(path, "a list of checkpoints")), path)
   if (state.model_checkpoint_path or "") == "" then
     local message = "'%s' names no checkpoint: it needs a line such as model_checkpoint_path: \"model-100\"%s"
     errors.raise("ValueError", message, path, files.alternatives(folder))
@@ -104,7 +105,7 @@ function M._write(path, state, is_absolute)
   for k, prefix in ipairs(state.all_model_checkpoint_paths) do
     entries[k] = entry_for(prefix)
   end
-  local contents = text_format.format("CheckpointState", {
+  local contents = print_text("CheckpointState", {
     model_checkpoint_path = entry_for(state.model_checkpoint_path),
     all_model_checkpoint_paths = entries,
     all_model_checkpoint_timestamps = state.all_model_checkpoint_timestamps,

@@ -10,7 +10,11 @@ local function specimen()
   local w = cg.Variable({ 1, 2 }, { name = "w" })
   local rows = cg.data.Dataset.range(4):map(function(k) return cg.cast(k, cg.float32) end)
   local y = cg.scan(function(sum, row) return cg.tanh(sum + row * w) end, x)
-  y = cg.cond(cg.less(w[1], 3), function() return cg.reduce_sum(y:slice(":", "1:")) end, function() return w[2] end)
+  y = cg.cond(
+    cg.less(w[1], 3),
+    function() return cg.reduce_sum(y:slice(":", "1:")) end,
+    function() return w[2] end
+  )
   cg.identity(y + rows:make_one_shot_iterator():get_next(), "ours")
   cg.variables_initializer({ w }, "init")
   local meta = cg.train.export_meta_graph()
@@ -53,13 +57,38 @@ end
 
 local function pick(list) return list[math.random(#list)] end
 
-local VALUES = { { i = -1 }, { i = 2 ^ 40 }, { b = true }, { s = "x" }, { type = 7 }, { type = 20 }, { type = 21 }, { type = 3 }, {}, { list = {} }, { shape = {} } }
+local VALUES = {
+  { i = -1 },
+  { i = 2 ^ 40 },
+  { b = true },
+  { s = "x" },
+  { type = 7 },
+  { type = 20 },
+  { type = 21 },
+  { type = 3 },
+  {},
+  { list = {} },
+  { shape = {} },
+}
 
 -- Each makes one change that leaves the file well-formed.
 local EDITS = {
   function(node, nodes) node.op = pick(nodes).op end,
-  function(node) node.op = pick({ "Switch", "Merge", "Enter", "Exit", "NextIteration", "LoopCond", "ControlTrigger", "RefIdentity" }) end,
-  function(node) node.op = pick(require("cg.native").op_names()):gsub("WriteFile", "NoOp"):gsub("SaveV2", "NoOp") end,
+  function(node)
+    node.op = pick({
+      "Switch",
+      "Merge",
+      "Enter",
+      "Exit",
+      "NextIteration",
+      "LoopCond",
+      "ControlTrigger",
+      "RefIdentity",
+    })
+  end,
+  function(node)
+    node.op = pick(require("cg.native").op_names()):gsub("WriteFile", "NoOp"):gsub("SaveV2", "NoOp")
+  end,
   function(node) table.remove(node.input, math.random(#node.input + 1)) end,
   function(node, nodes) node.input[math.random(#node.input + 1)] = pick(nodes).input[1] or pick(nodes).name end,
   function(node, nodes) table.insert(node.input, "^" .. pick(nodes).name) end,
@@ -78,7 +107,8 @@ describe("a damaged graph is run or refused with one of our errors:", function()
       local whole = contents_of(specimen())
       for_each_seed(function()
         local at = math.random(#whole)
-        local byte = math.random() < 0.5 and bit.bxor(whole:byte(at), 2 ^ math.random(0, 3)) or math.random(0, 255)
+        local byte = math.random() < 0.5 and bit.bxor(whole:byte(at), 2 ^ math.random(0, 3))
+          or math.random(0, 255)
         return whole:sub(1, at - 1) .. (math.random() < 0.9 and string.char(byte) .. whole:sub(at + 1) or "")
       end)
     end)
@@ -90,7 +120,11 @@ describe("a damaged graph is run or refused with one of our errors:", function()
       local meta = cg.MetaGraphDef.FromString(whole)
       for _ = 1, math.random(3) do
         local graph = meta.graph_def
-        local nodes = pick({ graph.node, { unpack(graph.node, #graph.node - 15) }, pick(graph.library["function"]).node_def })
+        local nodes = pick({
+          graph.node,
+          { unpack(graph.node, #graph.node - 15) },
+          pick(graph.library["function"]).node_def,
+        })
         if nodes[1] then pick(EDITS)(pick(nodes), nodes) end
       end
       return meta:SerializeToString()
@@ -115,16 +149,28 @@ describe("a graph that is too deep or too large is refused before any node is ma
 
   it("a function that calls itself, or two others that do so in turn", function()
     local nodes = { g.placeholder("x"), g.node("y", "f1", { "x" }, {}) }
-    refused("ValueError", function() g.import(nodes, { g.func("f1", { g.node("a", "f1", { "x" }, {}) }, "a:y:0") }) end, "calls itself")
+    refused(
+      "ValueError",
+      function() g.import(nodes, { g.func("f1", { g.node("a", "f1", { "x" }, {}) }, "a:y:0") }) end,
+      "calls itself"
+    )
     local library = {}
     for k = 1, 50 do
-      library[k] = g.func("f" .. k, { g.node("a", "f" .. k + 1, { "x" }, {}), g.node("b", "f" .. k + 1, { "a:y:0" }, {}) }, "b:y:0")
+      library[k] = g.func(
+        "f" .. k,
+        { g.node("a", "f" .. k + 1, { "x" }, {}), g.node("b", "f" .. k + 1, { "a:y:0" }, {}) },
+        "b:y:0"
+      )
     end
     refused("ResourceExhaustedError", function() g.import(nodes, library) end, "too large")
   end)
 
   it("messages within messages", function()
-    refused("ValueError", function() cg.import_graph_def("node { experimental_type {" .. ("args {"):rep(1e5)) end, "nested more than")
+    refused(
+      "ValueError",
+      function() cg.import_graph_def("node { experimental_type {" .. ("args {"):rep(1e5)) end,
+      "nested more than"
+    )
     local function field(tag, contents)
       local size, length = #contents, ""
       while size >= 128 do
@@ -136,17 +182,24 @@ describe("a graph that is too deep or too large is refused before any node is ma
     for _ = 1, 5000 do -- an attribute is a function with an attribute, and so on
       value = field(0x52, field(0x12, field(0x12, value)))
     end
-    local node = field(0x0a, "n") .. field(0x12, "Strange") .. field(0x2a, field(0x0a, "f") .. field(0x12, value))
+    local node = field(0x0a, "n")
+      .. field(0x12, "Strange")
+      .. field(0x2a, field(0x0a, "f") .. field(0x12, value))
     assert.are.equal(field(0x0a, node), cg.GraphDef.FromString(field(0x0a, node)):SerializeToString())
   end)
 
   it("millions of empty nodes #slow", function()
-    refused("ResourceExhaustedError", function() cg.import_graph_def(("\10\2\26\0"):rep(2e7)) end, "too large")
+    refused(
+      "ResourceExhaustedError",
+      function() cg.import_graph_def(("\10\2\26\0"):rep(2e7)) end,
+      "too large"
+    )
   end)
 
   it("but a constant of a terabyte takes its memory only in a run", function()
     local function huge(name, values)
-      local tensor = { dtype = 1, tensor_shape = { dim = { { size = 2 ^ 19 }, { size = 2 ^ 19 } } }, float_val = values }
+      local tensor =
+        { dtype = 1, tensor_shape = { dim = { { size = 2 ^ 19 }, { size = 2 ^ 19 } } }, float_val = values }
       return g.node(name, "Const", {}, { dtype = g.FLOAT, value = { tensor = tensor } })
     end
     refused("ResourceExhaustedError", function() g.import({ huge("c", { 1, 2 }) }) end, "'c'")

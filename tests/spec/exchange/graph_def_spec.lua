@@ -5,7 +5,7 @@ local support = require("support")
 local function small_graph()
   local x = cg.placeholder(cg.float32, { cg.None, 2 }, "x")
   cg.add(x, cg.constant({ 0.1, -math.huge }, { name = "c" }), "y")
-  cg.constant({ "a\0\255\"\n", "" }, { name = "s" })
+  cg.constant({ 'a\0\255"\n', "" }, { name = "s" })
   return cg.get_default_graph():as_graph_def()
 end
 
@@ -17,7 +17,10 @@ describe("a GraphDef", function()
     support.same(cg.array({ 0.1, -math.huge }), cg.make_ndarray(def.node[2].attr.value.tensor))
     assert.is_nil(def.node[3].attr._output_shapes)
     local graph = cg.get_default_graph()
-    assert.are.equal(2, graph:as_graph_def({ add_shapes = true }).node[3].attr._output_shapes.list.shape[1].dim[2].size)
+    assert.are.equal(
+      2,
+      graph:as_graph_def({ add_shapes = true }).node[3].attr._output_shapes.list.shape[1].dim[2].size
+    )
     assert.are.equal("y", graph:as_graph_def(2).node[1].name)
   end)
 
@@ -27,7 +30,10 @@ describe("a GraphDef", function()
     assert.are.equal(#bytes, copy:ParseFromString(bytes))
     assert.are.equal(bytes, copy:SerializeToString())
     assert.are.equal(bytes, cg.GraphDef.FromString(tostring(def)):SerializeToString())
-    assert.are.equal(bytes, cg.text_format.Merge(cg.text_format.MessageToString(def), cg.GraphDef()):SerializeToString())
+    assert.are.equal(
+      bytes,
+      cg.text_format.Merge(cg.text_format.MessageToString(def), cg.GraphDef()):SerializeToString()
+    )
     assert.are.equal(#bytes, def:ByteSize())
   end)
 
@@ -64,7 +70,11 @@ describe("a GraphDef", function()
     }) do
       support.raises("DataLossError", function() cg.GraphDef.FromString(contents) end, reason)
     end
-    support.raises("ValueError", function() cg.import_graph_def("version https://git-lfs.github.com/spec/v1\n") end, "git lfs pull")
+    support.raises(
+      "ValueError",
+      function() cg.import_graph_def("version https://git-lfs.github.com/spec/v1\n") end,
+      "git lfs pull"
+    )
     support.raises("ValueError", function() cg.import_graph_def("README.md") end, "is a path")
   end)
 end)
@@ -78,9 +88,15 @@ describe("the text format", function()
         attr: [{ key: "f" value { list { f: [1f, -inf, .5e1] i: [0x10, 010, -3] b: [t, False] type: [DT_FLOAT, 3] } } }]
         attr { key: "s" value { s: "\u00e9\'\\" } } # é
         experimental_type { type_id: TFT_PRODUCT args { args { s: "}" } } } >]])
-    assert.are.same({ "ab", "NoOp", { "x", "y" }, "é'\\" }, { node.name, node.op, node.input, node.attr.s.s })
+    assert.are.same(
+      { "ab", "NoOp", { "x", "y" }, "é'\\" },
+      { node.name, node.op, node.input, node.attr.s.s }
+    )
     local list = node.attr.f.list
-    assert.are.same({ { 1, -math.huge, 5 }, { 16, 8, -3 }, { true, false }, { 1, 3 } }, { list.f, list.i, list.b, list.type })
+    assert.are.same(
+      { { 1, -math.huge, 5 }, { 16, 8, -3 }, { true, false }, { 1, 3 } },
+      { list.f, list.i, list.b, list.type }
+    )
   end)
 
   it("is read however the file was saved", function()
@@ -174,13 +190,23 @@ describe("convert_variables_to_constants", function()
 
   it("spares the variables that it is told to", function()
     local sess = model()
-    local function variables(...) return select(2, tostring(freeze(sess, sess.graph:as_graph_def(), { "y" }, ...)):gsub("VariableV2", "")) end
+    local function variables(...)
+      return select(2, tostring(freeze(sess, sess.graph:as_graph_def(), { "y" }, ...)):gsub("VariableV2", ""))
+    end
     assert.are.same({ 4, 1 }, { variables({ "scale" }), variables(nil, { "scale" }) })
   end)
 
   it("refuses an output that is missing, or that changes a variable", function()
     local sess = model()
-    support.raises("ValueError", function() freeze(sess, sess.graph:as_graph_def(), { "scales" }) end, "did you mean 'scale'")
-    support.raises("ValueError", function() freeze(sess, sess.graph:as_graph_def(), { "Adam" }) end, "changes the variable")
+    support.raises(
+      "ValueError",
+      function() freeze(sess, sess.graph:as_graph_def(), { "scales" }) end,
+      "did you mean 'scale'"
+    )
+    support.raises(
+      "ValueError",
+      function() freeze(sess, sess.graph:as_graph_def(), { "Adam" }) end,
+      "changes the variable"
+    )
   end)
 end)

@@ -3,16 +3,22 @@ local g = require("support.graph_text")
 local support = require("support")
 
 local function squaring()
-  return cg.GraphDef({ node = { g.node("y", "Square", { "x" }), g.placeholder("x"), g.node("done", "NoOp", { "^y" }, {}) } })
+  return cg.GraphDef({
+    node = { g.node("y", "Square", { "x" }), g.placeholder("x"), g.node("done", "NoOp", { "^y" }, {}) },
+  })
 end
 
 describe("import_graph_def", function()
   it("names the nodes as TensorFlow does, whatever their order", function()
     local function name_of_y(name) return cg.import_graph_def(squaring(), nil, { "y:0" }, name)[1].name end
-    assert.are.same(
-      { "import/y:0", "import_1/y:0", "net/y:0", "y:0", "y_1:0", "s/y:0" },
-      { name_of_y(), name_of_y(), name_of_y("net"), name_of_y(""), name_of_y(""), cg.name_scope("s", function() return name_of_y("") end) }
-    )
+    assert.are.same({ "import/y:0", "import_1/y:0", "net/y:0", "y:0", "y_1:0", "s/y:0" }, {
+      name_of_y(),
+      name_of_y(),
+      name_of_y("net"),
+      name_of_y(""),
+      name_of_y(""),
+      cg.name_scope("s", function() return name_of_y("") end),
+    })
     assert.are.equal(9, cg.Session():run("y_1:0", { ["x_1:0"] = 3 }))
     assert.is_nil(cg.import_graph_def(squaring()))
   end)
@@ -42,17 +48,32 @@ describe("import_graph_def", function()
       ["input_map names 'y'"] = { { x }, { y = 1 } },
     }) do
       local def = cg.GraphDef({ node = arguments[1] })
-      support.raises("ValueError", function() cg.import_graph_def(def, arguments[2], arguments[3], "n") end, message)
+      support.raises(
+        "ValueError",
+        function() cg.import_graph_def(def, arguments[2], arguments[3], "n") end,
+        message
+      )
     end
     assert.are.same({}, cg.get_default_graph():get_operations())
     support.raises("TypeError", function() cg.import_graph_def(cg.Graph()) end, "as_graph_def")
   end)
 
   it("refuses an input_map of the wrong type or shape, on the user's line", function()
-    local def = cg.GraphDef({ node = { g.placeholder("x"), g.const("w", { { 1 }, { 2 } }), g.node("y", "MatMul", { "x", "w" }) } })
+    local def = cg.GraphDef({
+      node = { g.placeholder("x"), g.const("w", { { 1 }, { 2 } }), g.node("y", "MatMul", { "x", "w" }) },
+    })
     local wide, whole = cg.zeros({ 1, 3 }), cg.constant(1, cg.int32)
-    support.raises("ValueError", function() cg.import_graph_def(def, { input_map = { x = wide } }) end, "import_spec.lua", "MatMul 'y'")
-    support.raises("ValueError", function() cg.import_graph_def(squaring(), { input_map = { x = whole } }) end, "'x:0', which is float32")
+    support.raises(
+      "ValueError",
+      function() cg.import_graph_def(def, { input_map = { x = wide } }) end,
+      "import_spec.lua",
+      "MatMul 'y'"
+    )
+    support.raises(
+      "ValueError",
+      function() cg.import_graph_def(squaring(), { input_map = { x = whole } }) end,
+      "'x:0', which is float32"
+    )
   end)
 
   it("runs nothing", function()
@@ -78,12 +99,18 @@ describe("import_graph_def", function()
       local def = cg.GraphDef({ node = { node }, versions = { producer = producer } })
       return tostring(cg.import_graph_def(def, nil, { "x:0" })[1].shape)
     end
-    assert.are.same({ "<unknown>", "<unknown>", "()" }, { placeholder_in(0), placeholder_in(21), placeholder_in(22) })
+    assert.are.same(
+      { "<unknown>", "<unknown>", "()" },
+      { placeholder_in(0), placeholder_in(21), placeholder_in(22) }
+    )
     local function short(name, values)
       local tensor = { dtype = 1, tensor_shape = { dim = { { size = 4 } } }, float_val = values }
       return g.node(name, "Const", {}, { dtype = g.FLOAT, value = { tensor = tensor } })
     end
-    support.same({ { 0, 0, 0, 0 }, { 1, 2, 2, 2 } }, g.import({ short("a", {}), short("b", { 1, 2 }) }):run({ "a:0", "b:0" }))
+    support.same(
+      { { 0, 0, 0, 0 }, { 1, 2, 2, 2 } },
+      g.import({ short("a", {}), short("b", { 1, 2 }) }):run({ "a:0", "b:0" })
+    )
   end)
 
   it("runs on the CPU what asks for its author's GPU", function()
@@ -157,7 +184,10 @@ describe("a node that cannot be built", function()
       g.func("inner", {}, "x"),
       g.func("unused", {}, "x"),
     }
-    assert.are.equal(2, #g.import({ g.placeholder("x"), call }, library).graph:as_graph_def().library["function"])
+    assert.are.equal(
+      2,
+      #g.import({ g.placeholder("x"), call }, library).graph:as_graph_def().library["function"]
+    )
   end)
 
   it("does no harm in a branch that is not taken", function()
@@ -169,7 +199,11 @@ describe("a node that cannot be built", function()
       g.node("y", "Merge", { "s", "noise" }),
     })
     assert.are.equal(5, sess:run("y:0", { ["x:0"] = 5, ["p:0"] = false }))
-    support.raises("UnimplementedError", function() sess:run("y:0", { ["x:0"] = 5, ["p:0"] = true }) end, "Strange 'noise'")
+    support.raises(
+      "UnimplementedError",
+      function() sess:run("y:0", { ["x:0"] = 5, ["p:0"] = true }) end,
+      "Strange 'noise'"
+    )
   end)
 end)
 

@@ -3,11 +3,20 @@ local support = require("support")
 
 local function saved_model(folder)
   local x = cg.placeholder(cg.float32, { cg.None, 2 }, "x")
-  local y = cg.name_scope("net", function() return cg.identity(x * cg.Variable({ 1, 2 }, { name = "w" }), "y") end)
+  local y = cg.name_scope(
+    "net",
+    function() return cg.identity(x * cg.Variable({ 1, 2 }, { name = "w" }), "y") end
+  )
   local loss = cg.reduce_sum(cg.square(y))
   cg.train.AdamOptimizer(0.1):minimize(loss, cg.train.get_or_create_global_step())
   cg.metrics.mean(loss)
-  for key, values in pairs({ loss = { loss }, sizes = { 1, 2 }, rates = { 1, 0.5 }, words = { "a\0" }, chosen = cg.trainable_variables() }) do
+  for key, values in pairs({
+    loss = { loss },
+    sizes = { 1, 2 },
+    rates = { 1, 0.5 },
+    words = { "a\0" },
+    chosen = cg.trainable_variables(),
+  }) do
     for _, value in ipairs(values) do
       cg.add_to_collection(key, value)
     end
@@ -89,7 +98,11 @@ describe("import_meta_graph", function()
     cg.reset_default_graph()
     cg.train.import_meta_graph(meta)
     local sess = cg.Session()
-    support.raises("FailedPreconditionError", function() sess:run(cg.get_collection("batch")) end, "start_queue_runners")
+    support.raises(
+      "FailedPreconditionError",
+      function() sess:run(cg.get_collection("batch")) end,
+      "start_queue_runners"
+    )
     cg.train.start_queue_runners(sess)
     support.same({ { 0, 1, 2, 0 } }, sess:run(cg.get_collection("batch")))
   end)
@@ -99,19 +112,35 @@ describe("import_meta_graph", function()
     local prefix = saved_model(folder)
     local graph = cg.train.write_graph(cg.get_default_graph(), folder, "g.pb", false)
     local cut = support.write(folder .. "/cut.meta", support.read(prefix .. ".meta"):sub(1, 5000))
-    for path, problem in pairs({ [graph] = "import_graph_def", [cut] = "cut short", [support.write(folder .. "/empty", "")] = "is empty" }) do
+    for path, problem in pairs({
+      [graph] = "import_graph_def",
+      [cut] = "cut short",
+      [support.write(folder .. "/empty", "")] = "is empty",
+    }) do
       support.raises("DataLossError", function() cg.train.import_meta_graph(path) end, path, problem)
     end
-    support.raises("NotFoundError", function() cg.train.import_meta_graph(folder .. "/none.meta") end, "none.meta")
+    support.raises(
+      "NotFoundError",
+      function() cg.train.import_meta_graph(folder .. "/none.meta") end,
+      "none.meta"
+    )
   end)
 end)
 
 describe("export_meta_graph", function()
   it("exports a scope, whose inputs an import must give", function()
     saved_model(support.folder())
-    local meta = cg.train.export_meta_graph({ export_scope = "net", collection_list = { "trainable_variables", "loss" } })
+    local meta = cg.train.export_meta_graph({
+      export_scope = "net",
+      collection_list = { "trainable_variables", "loss" },
+    })
     cg.reset_default_graph()
-    support.raises("ValueError", function() cg.train.import_meta_graph(meta) end, "$unbound_inputs_x", "input_map")
+    support.raises(
+      "ValueError",
+      function() cg.train.import_meta_graph(meta) end,
+      "$unbound_inputs_x",
+      "input_map"
+    )
     cg.train.import_meta_graph(meta, { input_map = { ["$unbound_inputs_x"] = cg.constant({ 3, 3 }) } })
     assert.are.same({ "trainable_variables" }, cg.get_default_graph():get_all_collection_keys())
     local sess = cg.Session()

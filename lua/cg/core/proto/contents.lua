@@ -69,9 +69,14 @@ function M.parse(message_name, contents, path)
   end
   local succeeded, message = pcall(native.decode, message_name, contents)
   if succeeded then
-    -- A MetaGraphDef can pass for a GraphDef whose first node makes no sense.
+    -- A MetaGraphDef can pass for a GraphDef whose first node makes no sense, and other bytes for one without nodes.
     local first = message_name == "GraphDef" and message.node[1]
-    if first and not first.op:find("^[%w_]+$") and is_meta_graph(contents) then M.refuse(message_name, contents, path) end
+    if
+      first and not first.op:find("^[%w_]+$") and is_meta_graph(contents)
+      or first == nil and message._unknown
+    then
+      M.refuse(message_name, contents, path)
+    end
     return message
   end
   if message.code == "DataLossError" then M.refuse(message_name, contents, path) end

@@ -11,7 +11,7 @@ local M = {}
 ---What GraphDef, MetaGraphDef and NodeDef can do. A repeated field is a list, a map a table, and a type its number.
 ---Printing a message gives its text format.
 ---@class cg.Message
----@field __name string
+---@field __name? string
 local Message = class.new("Message")
 
 ---@param fields table
@@ -103,7 +103,7 @@ local MetaGraphDef = class.new("MetaGraphDef", Message)
 
 function MetaGraphDef:init() self:CopyFrom({}) end
 
-for _, kind in ipairs({ GraphDef, NodeDef, MetaGraphDef }) do
+for _, kind in ipairs({ GraphDef, NodeDef, MetaGraphDef } --[[@as table[] ]]) do
   M[kind.__name] = api.publish(kind)
 
   ---A new message from the contents of a file.

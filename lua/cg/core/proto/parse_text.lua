@@ -48,7 +48,13 @@ local function scalar(scanner, field)
   local value = value_of(field, word)
   if value == nil then
     local advice = field.values and text.suggestion(word, text.sorted_keys(field.values))
-    scanner:fail_at(start, "'%s' cannot be %s%s", field.name, word:sub(1, 40), advice or "; it is " .. wanted)
+    scanner:fail_at(
+      start,
+      "'%s' cannot be %s%s",
+      field.name,
+      word:sub(1, 40),
+      advice or ("; it is " .. wanted)
+    )
   end
   return value
 end
@@ -79,7 +85,7 @@ local read_fields
 ---@param schema cg.Schema
 ---@return table
 local function submessage(scanner, schema)
-  local closer = scanner:accept("{") and "}" or scanner:accept("<") and ">"
+  local closer = scanner:accept("{") and "}" or scanner:accept("<") and ">" or nil
   if not closer then scanner:fail_for_lack_of("'{'") end
   scanner.messages = (scanner.messages or 0) + 1
   if scanner.messages > MOST_MESSAGES then

@@ -54,7 +54,7 @@ end
 ---@param keeps_defaults? boolean
 local function add_fields(lines, schema, message, indent, keeps_defaults)
   for _, field in ipairs(schema) do
-    local value = message[field.name]
+    local value = message[field.name] ---@type any
     if not (field.is_oneof or keeps_defaults) and (value == 0 or value == "" or value == false) then
       value = nil
     end

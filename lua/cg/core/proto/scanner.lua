@@ -34,7 +34,7 @@ end
 function Scanner:fail_at(position, format, ...)
   local line, start = 1, 0
   for line_end in self.source:sub(1, position - 1):gmatch("()\n") do
-    line, start = line + 1, line_end
+    line, start = line + 1, line_end --[[@as integer]]
   end
   errors.raise(
     "ValueError",
@@ -109,8 +109,7 @@ function Scanner:_escape(position)
   if not bytes then
     self:fail_at(position, "\\%s starts no valid escape; write a backslash as \\\\", letter)
   end
-  return bytes, --[[@as string]]
-    position + 2 + #digits
+  return assert(bytes), position + 2 + #digits
 end
 
 ---Takes a string, which may be written in several pieces.

@@ -9,7 +9,7 @@ local M = {}
 ---@type cg.Translation
 function M.EmptyTensorList(draft)
   local shape, limit = draft:take_inputs(2)
-  local known = limit:_value()
+  local known = limit:_value() ---@type any
   local is_unlimited = known and known.size == 1 and known:item() == -1
   return draft:add(
     "EmptyTensorList",

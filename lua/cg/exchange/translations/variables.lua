@@ -34,7 +34,7 @@ function M.VariableV2(draft, node, scope)
   local fields = { op = op, graph = graph, _ref = op.outputs[1], _read = read.outputs[1], _is_global = true }
   fields.name, fields.dtype, fields.device, fields.trainable =
     fields._ref.name, fields._ref.dtype, op.device, false
-  op._variable, op._uses_variable = setmetatable(fields, Variable), true
+  op._variable, op._uses_variable = setmetatable(fields, Variable --[[@as table]]), true
   read._is_read, read._uses_variable = true, true
   if read_node then scope:note(read_node, read) end
   return op
