@@ -67,7 +67,7 @@ end
 ---`predictions`.
 ---
 ---    local model = cg.estimator.LinearRegressor({ cg.feature_column.numeric_column("x") }, "model")
----    model:train(function() return { x = { 1, 2, 3 } }, { 2, 4, 6 } end, { steps = 1000 })
+---    model:train(function() return { x = { -1, 0, 1 } }, { -2, 0, 2 } end, { steps = 1000 })
 ---    print(("%.1f"):format(model:get_variable_value("linear/linear_model/x/weights"):item())) --> 2.0
 ---@class cg.LinearRegressor: cg.Estimator
 local LinearRegressor = class.new("LinearRegressor", Estimator)
