@@ -1,7 +1,7 @@
 """Runs graph files. Usage: run_graph_file.py (GRAPH NPZ)...
 
-GRAPH is a binary or text GraphDef. In NPZ, `expected` is the value of the tensor `result`, and all else are feeds. For a
-text file, TensorFlow's own text of the same graph must be the file's.
+GRAPH is a binary or text GraphDef. In NPZ, `expected` is the value of the tensor `result`, and all else are feeds.
+For a text file, TensorFlow's own text of the same graph must be the file's.
 """
 
 import sys
@@ -10,7 +10,7 @@ import numpy as np
 from google.protobuf import text_format
 from oracle import tf
 
-for path, arrays in zip(sys.argv[1::2], sys.argv[2::2]):
+for path, arrays in zip(sys.argv[1::2], sys.argv[2::2], strict=True):
     with open(path, "rb") as file:
         contents = file.read()
     if path.endswith("txt"):
