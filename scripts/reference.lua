@@ -15,9 +15,11 @@ local PAGES = {
   { "cg.layers", "Layers as classes, as functions and from a file" },
   { "cg.losses", "Weighted losses" },
   { "cg.metrics", "Statistics that add up over runs" },
-  { "cg.train", "Optimizers, schedules and moving averages" },
+  { "cg.train", "Optimizers, schedules, checkpoints and monitored sessions" },
   { "cg.estimator", "Models that train, evaluate and predict" },
   { "cg.feature_column", "The input of ready-made estimators" },
+  { "cg.graph_util", "Freezing and cutting graphs" },
+  { "cg.text_format", "Graphs as text" },
   { "cg.summary", "Logs for TensorBoard" },
   { "cg.projector", "Embeddings for TensorBoard" },
   { "cg.profiler", "Tables of time and memory" },
@@ -38,7 +40,12 @@ local PAGES = {
 
 -- Classes whose objects users get, but do not make.
 local RESULT_CLASSES = {
-  cg = { getmetatable(cg.get_variable_scope()), { __name = "DType" }, { __name = "Error" } },
+  cg = {
+    cg.GraphDef.__parent,
+    getmetatable(cg.get_variable_scope()),
+    { __name = "DType" },
+    { __name = "Error" },
+  },
   ["cg.train"] = {
     require("cg.queues.thread"),
     require("cg.monitoring.hook")._SessionRunContext,
