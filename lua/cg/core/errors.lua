@@ -119,6 +119,10 @@ function M.message_of(err) return M.is_error(err) and err.message or tostring(er
 
 local noted_error, noted_frames
 
+---If set, `note_frames` calls it with each new error, while the frames that raised that still exist.
+---@type fun(err: any)?
+M.observer = nil
+
 ---A message handler for `xpcall` that notes the user's frames, unless the error is only being passed on.
 ---@param err any
 ---@return any
@@ -129,6 +133,7 @@ function M.note_frames(err)
     return err
   end
   noted_error, noted_frames = err, {}
+  if M.observer then M.observer(err) end
   for level = 2, MOST_LEVELS do
     local frame = debug.getinfo(level, "Sln")
     if not frame then break end

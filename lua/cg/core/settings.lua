@@ -7,6 +7,7 @@ local native = require("cg.native")
 ---@field seed? integer The seed of new graphs.
 ---@field optimize boolean
 ---@field check_numerics boolean
+---@field debug? boolean
 local settings = native.shared.settings
 
 ---An environment variable; an empty one counts as unset.
