@@ -18,6 +18,7 @@ pkg_check_modules(FORMATS REQUIRED IMPORTED_TARGET libprotobuf-c zlib minizip sp
 pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
 pkg_check_modules(CURL REQUIRED libcurl) # its header only: the library is loaded on demand, as OpenBLAS is
 pkg_check_modules(JPEG REQUIRED libturbojpeg) # likewise
+pkg_check_modules(EDIT REQUIRED libedit) # likewise
 pkg_check_modules(CMOCKA IMPORTED_TARGET cmocka)
 find_path(RANDOM123_DIR Random123/philox.h REQUIRED)
 find_program(LUAJIT_PROGRAM luajit REQUIRED)
@@ -26,7 +27,8 @@ find_program(PROTOC_C_PROGRAM protoc-c REQUIRED)
 set(generated ${CMAKE_BINARY_DIR}/generated)
 file(MAKE_DIRECTORY ${generated})
 include_directories(src)
-include_directories(SYSTEM ${generated} ${RANDOM123_DIR} ${CURL_INCLUDE_DIRS} ${JPEG_INCLUDE_DIRS})
+include_directories(SYSTEM ${generated} ${RANDOM123_DIR} ${CURL_INCLUDE_DIRS} ${JPEG_INCLUDE_DIRS}
+                    ${EDIT_INCLUDE_DIRS})
 add_compile_definitions(_GNU_SOURCE CG_VERSION="${PROJECT_VERSION}")
 
 # Results must not depend on the compiler's choices: integers wrap, and no multiply and add are fused unasked.

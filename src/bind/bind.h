@@ -18,6 +18,9 @@ _Noreturn void cg_lua_raisef(lua_State *L, cg_code code, const char *format, ...
 // Pushes nil, the code's name and the message, for Lua code that adds to the message. Returns 3.
 int cg_lua_push_failure(lua_State *L, const cg_error *error);
 
+// Undoes what the host did at Ctrl-C: its flags, its alarm and its hook.
+void cg_lua_forget_interrupt(lua_State *L);
+
 // Pushes a field of native.shared, the table that outlives a reload of the Lua modules.
 void cg_lua_push_shared(lua_State *L, const char *field);
 

@@ -66,11 +66,11 @@ static int list_directory(lua_State *L) {
   return 1;
 }
 
-// make_directory(path): one that exists is no error
+// make_directory(path, only for its owner): one that exists is no error
 static int make_directory(lua_State *L) {
   const char *path = check_path(L, 1);
   struct stat status;
-  if (mkdir(path, 0777) == 0) return 0;
+  if (mkdir(path, lua_toboolean(L, 2) ? 0700 : 0777) == 0) return 0;
   int failure = errno;
   if (stat(path, &status) == 0 && S_ISDIR(status.st_mode)) return 0;
   raise_errno(L, failure == EEXIST ? ENOTDIR : failure, "create the folder", path);

@@ -81,6 +81,12 @@ static int release_interrupt(lua_State *L) {
   return 1;
 }
 
+void cg_lua_forget_interrupt(lua_State *L) {
+  alarm(0);
+  lua_sethook(L, NULL, 0, 0);
+  cg_interrupted = cg_interrupt_waits = 0;
+}
+
 // user_line(how the library's sources start) -> the "file:line" of the innermost call from any other source
 static int user_line(lua_State *L) {
   size_t length;

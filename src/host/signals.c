@@ -103,11 +103,7 @@ void cg_remove_signal_handlers(void) { handle(SIGINT, give_up); }
 static int take_interrupt(lua_State *L) {
   cg_hold_interrupt(CG_HOLD_NONE);
   bool interrupted = cg_interrupted || cg_interrupt_waits;
-  if (interrupted) {
-    alarm(0);
-    lua_sethook(main_state, NULL, 0, 0);
-    cg_interrupted = cg_interrupt_waits = 0;
-  }
+  if (interrupted) cg_lua_forget_interrupt(L);
   lua_pushboolean(L, interrupted);
   return 1;
 }
@@ -119,25 +115,9 @@ static int set_interactive(lua_State *L) {
   return 0;
 }
 
-// read_line() -> a line of standard input, or nothing at its end or after Ctrl-C
-static int read_line(lua_State *L) {
-  luaL_Buffer line;
-  luaL_buffinit(L, &line);
-  int character, count = 0;
-  clearerr(stdin);
-  while ((character = getchar()) != EOF && character != '\n') {
-    luaL_addchar(&line, character);
-    count++;
-  }
-  luaL_pushresult(&line);
-  return character != EOF || (count > 0 && !cg_interrupted);
-}
-
 int luaopen_cg_host(lua_State *L) {
-  static const luaL_Reg functions[] = {{"take_interrupt", take_interrupt},
-                                       {"set_interactive", set_interactive},
-                                       {"read_line", read_line},
-                                       {NULL, NULL}};
+  static const luaL_Reg functions[] = {
+      {"take_interrupt", take_interrupt}, {"set_interactive", set_interactive}, {NULL, NULL}};
   lua_newtable(L);
   luaL_register(L, NULL, functions);
   return 1;

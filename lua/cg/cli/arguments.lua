@@ -17,6 +17,7 @@ Options:
   --seed N          Seed graphs, cg.np.random, the order of batches and math.random.
   --threads N       Compute on N threads.
   --check-numerics  Stop at the first op that makes a NaN or an infinity.
+  --debug           Open the graph debugger at each run, and the Lua debugger at an error.
   --version         Print the version.
   --help            Print this text.
 
@@ -32,6 +33,7 @@ Environment: CGLUA_DATA, CGLUA_OFFLINE, CGLUA_THREADS, CGLUA_ISA, CGLUA_OPTIMIZE
 ---@field actions { kind: "-e"|"-l", text: string }[] In the order given.
 ---@field interactive? boolean
 ---@field check_numerics? boolean
+---@field debug? boolean
 ---@field help? boolean
 ---@field version? boolean
 ---@field seed? integer
@@ -42,6 +44,7 @@ Environment: CGLUA_DATA, CGLUA_OFFLINE, CGLUA_THREADS, CGLUA_ISA, CGLUA_OPTIMIZE
 local SWITCHES = {
   ["-i"] = "interactive",
   ["--check-numerics"] = "check_numerics",
+  ["--debug"] = "debug",
   ["-h"] = "help",
   ["--help"] = "help",
   ["-v"] = "version",

@@ -24,6 +24,11 @@ local function apply_settings(line)
   local loaded, settings = pcall(require, "cg.core.settings")
   if not loaded then arguments.refuse("%s", errors.message_of(settings)) end
   settings.seed, settings.check_numerics = line.seed, line.check_numerics == true
+  settings.debug = line.debug == true
+  if line.debug then -- compiled code calls no hook, and hides the values of its locals
+    jit.off()
+    jit.flush()
+  end
   native.threads(line.threads)
   if line.seed then
     native.seed_random(line.seed)
@@ -56,6 +61,14 @@ local function load_script(path)
 end
 
 ---@param line cg.CommandLine
+---@param chunk function
+---@param ... string
+local function launch(line, chunk, ...)
+  if line.debug then return require("cg.debug.launch").run(chunk, ...) end
+  return chunk(...)
+end
+
+---@param line cg.CommandLine
 ---@param words string[]
 local function run_lua(line, words)
   local script_at, has_code = line.script_at or 0, false
@@ -67,10 +80,10 @@ local function run_lua(line, words)
       require(action.text)
     else
       has_code, _G.cg = true, require("cg")
-      compiled(load(action.text, "=(command line)", "t"))()
+      launch(line, compiled(load(action.text, "=(command line)", "t")))
     end
   end
-  if script then load_script(script)(unpack(arg)) end
+  if script then launch(line, load_script(script), unpack(arg)) end
   line.interactive = line.interactive or not (script or has_code)
 end
 
@@ -90,8 +103,8 @@ local function run(words, line)
   if not COMMANDS[name] then
     arguments.refuse("this version has no command '%s'. To run a file of that name, write ./%s", name, name)
   end
-  if #line.actions > 0 or line.interactive then
-    arguments.refuse("-e, -l and -i do not go with the command '%s'", name)
+  if #line.actions > 0 or line.interactive or line.debug then
+    arguments.refuse("-e, -l, -i and --debug do not go with the command '%s'", name)
   end
   require("cg.cli." .. name)({ unpack(words, line.script_at + 1) })
 end

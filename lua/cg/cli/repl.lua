@@ -1,36 +1,28 @@
 -- The read-eval-print loop.
 local errors = require("cg.core.errors")
 local host = require("cg.host")
+local input = require("cg.console.input")
 local native = require("cg.native")
 local report = require("cg.cli.report")
 
 local M = {}
 
----@param prompt string
----@return string?
-local function read_line(prompt)
-  if native.is_terminal(0) then io.stdout:write(prompt) end
-  io.stdout:flush()
-  return host.read_line()
-end
-
 ---Reads lines until they make an expression or whole statements.
 ---@return function|false|nil chunk False after a syntax error or Ctrl-C; nil at the end of the input.
 local function read_chunk()
-  local source = read_line("> ")
+  local source = input.read("> ")
   while source do
     local chunk, problem = load("return " .. source:gsub("^=", ""), "=stdin", "t")
     if not chunk then
       chunk, problem = load(source, "=stdin", "t")
     end
     if chunk then return chunk end
-    local more = tostring(problem):find("'<eof>'$") and read_line(">> ")
-    if not more and not host.take_interrupt() then report.print(problem) end
+    local more = tostring(problem):find("'<eof>'$") and input.read(">> ")
+    if more == nil or not tostring(problem):find("<eof>") then report.print(problem) end
     if not more then return false end
     source = source .. "\n" .. more
   end
-  if native.is_terminal(0) then io.stdout:write("\n") end
-  if host.take_interrupt() then return false end
+  return source --[[@as false?]]
 end
 
 ---@param ... any

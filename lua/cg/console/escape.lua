@@ -1,0 +1,46 @@
+-- Makes text safe for a terminal: control characters and bytes that are no UTF-8 become Lua's escapes.
+local M = {}
+
+local NAMED = { ["\n"] = "\\n", ["\t"] = "\\t", ["\r"] = "\\r" }
+
+---@param bytes string
+---@return string
+local function in_hex(bytes)
+  return (bytes:gsub(".", function(byte) return NAMED[byte] or ("\\x%02X"):format(byte:byte()) end))
+end
+
+---The well-formed characters beyond ASCII, less the controls from U+0080 to U+009F.
+local CHARACTERS = {
+  "^\194[\160-\191]",
+  "^[\195-\223].",
+  "^\224[\160-\191].",
+  "^\237[\128-\159].",
+  "^[\225-\236\238\239]..",
+  "^\240[\144-\191]..",
+  "^[\241-\243]...",
+  "^\244[\128-\143]..",
+}
+
+---@param bytes string One that is no ASCII, and the continuation bytes after it.
+---@return string
+local function checked(bytes)
+  for _, pattern in ipairs(CHARACTERS) do
+    local character = bytes:match(pattern)
+    if character then return character .. in_hex(bytes:sub(#character + 1)) end
+  end
+  return in_hex(bytes)
+end
+
+---Line breaks and tabs stay.
+---@param text string
+---@return string
+function M.text(text)
+  return (text:gsub("[%z\1-\8\11-\31\127]", in_hex):gsub("[\128-\255][\128-\191]*", checked))
+end
+
+---A literal of Lua's, on one line.
+---@param text string
+---@return string
+function M.quoted(text) return '"' .. M.text((text:gsub('[\\"]', "\\%0"):gsub("[\n\t]", NAMED))) .. '"' end
+
+return M
