@@ -139,6 +139,14 @@ static int op_signature(lua_State *L) {
   for (int k = 0; k < signature->attr_count; k++)
     cg_lua_set_string(L, signature->attrs[k].name, cg_attr_kind_name(signature->attrs[k].kind));
   lua_setfield(L, -2, "attrs");
+  lua_newtable(L);
+  for (int k = 0; k < signature->attr_count; k++) {
+    const cg_attr_spec *spec = &signature->attrs[k];
+    if (!spec->default_value.is_set) continue;
+    cg_lua_push_attr(L, spec->kind, &spec->default_value);
+    lua_setfield(L, -2, spec->name);
+  }
+  lua_setfield(L, -2, "defaults");
   return 1;
 }
 

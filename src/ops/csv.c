@@ -41,7 +41,7 @@ static bool run_decode_csv(cg_call *call) {
 
 static cg_op ops[] = {
     {"DecodeCSV", "records:string record_defaults:OUT_TYPE", "OUT_TYPE",
-     "OUT_TYPE:types field_delim:string use_quote_delim:bool na_value:string select_cols:ints",
+     "OUT_TYPE:types field_delim:string=, use_quote_delim:bool=true na_value:string= select_cols:ints=",
      infer_decode_csv, run_decode_csv},
 };
 CG_OP_FAMILY(csv, ops);

@@ -144,7 +144,7 @@ static cg_op ops[] = {
     DATASET("RepeatDataset", repeat, INPUT "count:int64", ELEMENTS, infer_from_scalars),
     DATASET("ShardDataset", shard, INPUT "num_shards:int64 index:int64", ELEMENTS, infer_shard),
     DATASET("ShuffleDataset", shuffle, INPUT "buffer_size:int64 seed:int64 seed2:int64",
-            ELEMENTS "reshuffle_each_iteration:bool", infer_with_size),
+            ELEMENTS "reshuffle_each_iteration:bool=true", infer_with_size),
     DATASET("ZipDataset", zip, "input_datasets:N*variant", ELEMENTS "N:int", infer_from_scalars),
     DATASET("ConcatenateDataset", concatenate, INPUT "another_dataset:variant", ELEMENTS, infer_from_scalars),
     DATASET("CacheDataset", cache, INPUT "filename:string", ELEMENTS, infer_cache),

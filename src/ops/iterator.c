@@ -80,8 +80,8 @@ static cg_op ops[] = {
     {"MakeIterator", "dataset:variant iterator:resource", "", "", cg_infer_nothing, run_make_iterator, FLAGS},
     {"IteratorToStringHandle", "resource_handle:resource", "string_handle:string", "", infer_scalar_to_scalar,
      run_to_string, CG_OP_STATEFUL},
-    {"IteratorFromStringHandleV2", "string_handle:string", "resource_handle:resource", ELEMENTS,
-     infer_scalar_to_scalar, run_from_string, FLAGS},
+    {"IteratorFromStringHandleV2", "string_handle:string", "resource_handle:resource",
+     "output_types:types/all= output_shapes:shapes=", infer_scalar_to_scalar, run_from_string, FLAGS},
     {"IteratorGetNext", "iterator:resource", "components:output_types", ELEMENTS, infer_get_next,
      run_get_next, FLAGS},
 };

@@ -128,7 +128,7 @@ static bool run_count_up_to(cg_call *call) {
   return true;
 }
 
-#define QUEUE_ATTRS "component_types:types shapes:shapes capacity:int=-1 shared_name:string= "
+#define QUEUE_ATTRS "component_types:types shapes:shapes= capacity:int=-1 shared_name:string= "
 enum { GIVES_ITS_OWN = CG_OP_STATEFUL | CG_OP_ALLOCATES };
 
 static cg_op ops[] = {

@@ -22,6 +22,7 @@ local M = {}
 ---@field inputs cg.OpInput[]
 ---@field outputs cg.OpInput[]
 ---@field attrs table<string, string> The kind of each.
+---@field defaults table<string, any> Of those that have one, as `decode` takes them.
 
 ---@type table<string, cg.OpSignature>
 local signatures = {}
