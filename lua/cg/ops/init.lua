@@ -3,12 +3,14 @@ require("cg.ops.operators").install(require("cg.core.tensor"))
 
 return {
   require("cg.ops.arithmetic"),
+  require("cg.ops.blocks"),
   require("cg.ops.clip"),
   require("cg.ops.compare"),
   require("cg.ops.constants"),
   require("cg.ops.control"),
   require("cg.ops.decompose"),
   require("cg.ops.diagonal"),
+  require("cg.ops.einsum"),
   require("cg.ops.gather"),
   require("cg.ops.indexed_slices"),
   require("cg.ops.join"),

@@ -3,6 +3,7 @@ local api = require("cg.core.api")
 local build = require("cg.core.build")
 local constants = require("cg.ops.constants")
 local derivative = require("cg.ops.derivative")
+local dtypes = require("cg.core.dtypes")
 local reduce = require("cg.ops.reduce")
 local shapes = require("cg.ops.shapes")
 
@@ -31,6 +32,26 @@ function M.unique_with_counts(x, out_idx, name)
   return build.scope(name or "UniqueWithCounts", x, function(scope)
     local y, idx = M.unique(x, out_idx, scope)
     return y, idx, build.op("UnsortedSegmentSum", { constants.ones_like(idx), idx, shapes.size(y) })
+  end)
+end
+
+---The elements of the vector `x` that the vector `y` lacks, in order, and their positions in `x`.
+---@param x cg.TensorLike
+---@param y cg.TensorLike
+---@param index_dtype? cg.DType int32 if left out.
+---@param name? string
+---@return cg.Tensor out
+---@return cg.Tensor idx
+function M.setdiff1d(x, y, index_dtype, name)
+  return build.scope(name or "ListDiff", { x, y }, function(scope)
+    x = build.tensor(x, build.dtype_of({ x, y }), "x")
+    local unwanted = M.unique(build.tensor(y, x.dtype, "y"))
+    local _, numbers = M.unique(build.op("ConcatV2", { { unwanted, x }, 0 })) -- the unwanted get the first ones
+    local count = shapes.size(unwanted)
+    local positions =
+      shapes.squeeze(build.op("Where", { numbers:slice({ from = count }):greater_equal(count) }), 1)
+    return build.op("GatherV2", { x, positions, 0 }, nil, scope),
+      build.op("Cast", { positions }, { DstT = index_dtype or dtypes.int32 })
   end)
 end
 
