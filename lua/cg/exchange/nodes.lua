@@ -76,6 +76,8 @@ local function named_port(source, output, index)
     if argument.name == output then return first + index end
     first = first + M.length_of(argument, source.def)
   end
+  local port = op_types.port_of(source.op, output)
+  if port then return port + index end
   source.ports = source.ports or { [output] = 0 }
   source.ports[output] = source.ports[output] or source.port_count
   return source.ports[output] + index
