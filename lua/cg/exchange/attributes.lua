@@ -99,6 +99,7 @@ local FIXED = {
   exponential_avg_factor = 1,
   incompatible_shape_error = true,
   index_type = dtypes.int32,
+  multiply_linear_by_lr = false,
   resize_if_index_out_of_bounds = false,
   timeout_ms = -1,
   update_slots = true,

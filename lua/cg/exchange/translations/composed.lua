@@ -1,23 +1,30 @@
--- The translations of ops that we have no kernel for, into ones that we have.
+-- The translations of ops that pass a tensor on, check it, or work on shapes and diagonals.
+local None = require("cg.core.none")
 local build = require("cg.core.build")
 local dtypes = require("cg.core.dtypes")
+local errors = require("cg.core.errors")
+local pad = require("cg.ops.pad")
+local reduce = require("cg.ops.reduce")
+local shapes = require("cg.ops.shapes")
+local sizes = require("cg.ops.sizes")
+local tools = require("cg.exchange.translations.tools")
 
 local M = {}
 
 ---@type cg.Translation
 function M.ShapeN(draft)
-  local shapes, out_type = {}, draft:attr("out_type", "type", dtypes.int32)
+  local results, out_type = {}, draft:attr("out_type", "type", dtypes.int32)
   for k, input in ipairs(draft.inputs) do
-    shapes[k] = build.op("Shape", { input }, { out_type = out_type })
+    results[k] = build.op("Shape", { input }, { out_type = out_type })
   end
-  draft:attr("T", "type", false)
-  return draft:add("IdentityN", shapes)
+  return tools.finish(draft, results)
 end
 
 ---Where each part of a concatenation starts.
 ---@type cg.Translation
 function M.ConcatOffset(draft)
   local axis, first = draft.inputs[1], draft.inputs[2]
+  if not first then draft:take_inputs(2) end
   local rank = build.op("Size", { first })
   local along =
     build.op("OneHot", { axis % rank, rank, build.tensor(1, first.dtype), build.tensor(0, first.dtype) })
@@ -25,18 +32,110 @@ function M.ConcatOffset(draft)
   for k = 2, #draft.inputs - 1 do
     offsets[k] = offsets[k - 1] + draft.inputs[k] * along
   end
-  return draft:add("IdentityN", offsets)
+  return tools.finish(draft, offsets)
 end
 
+---It only gives its first input.
 ---@type cg.Translation
-function M.DepthToSpace(draft)
-  local images, block = draft:take_inputs(1), draft:attr("block_size", "int")
-  local batch, height, width, depth =
-    unpack(build.node("Unpack", { build.op("Shape", { images }) }, { num = 4 }).outputs)
-  depth = build.op("FloorDiv", { depth, block * block })
-  local blocks = build.op("Reshape", { images, { batch, height, width, block, block, depth } })
-  local shape = build.tensor({ batch, height * block, width * block, depth })
-  return draft:add("Reshape", { build.op("Transpose", { blocks, { 0, 1, 3, 2, 4, 5 } }), shape })
+function M.Print(draft)
+  tools.revise(draft, { message = false, first_n = false, summarize = false, U = false })
+  return draft:add("Identity", { draft.inputs[1] })
+end
+
+---Its message is for TensorFlow's refusal to differentiate a gradient op. Our own derivatives refuse for themselves.
+---@type cg.Translation
+function M.PreventGradient(draft)
+  draft:attr("message", "string", "")
+  return draft:add("Identity")
+end
+
+---@param x cg.Tensor
+---@param holds cg.Tensor
+---@param message any[]
+---@return cg.Tensor
+local function checked(x, holds, message)
+  local check = build.node("Assert", { reduce.reduce_all(holds), message })
+  return check.graph:control_dependencies({ check }, function() return shapes.identity(x) end)
+end
+
+M.CheckNumerics = tools.composed(
+  1,
+  function(draft, x)
+    return checked(
+      x,
+      build.op("IsFinite", { x }),
+      { draft:attr("message", "string") .. " : Tensor had NaN or Inf values" }
+    )
+  end
+)
+M.CheckNumericsV2 = M.CheckNumerics
+
+M.EnsureShape = tools.composed(1, function(draft, x)
+  local dims = draft:attr("shape", "shape")
+  if dims == None then return x end
+  local shape, wanted = shapes.reshape(shapes.shape(x), { #dims }), build.indices(dims)
+  local fits = build.op("LogicalOr", { wanted:less(0), shape:equal(wanted) })
+  local result = checked(x, fits, { "the shape", shape, "does not fit", wanted })
+  result:set_shape(dims)
+  return result
+end)
+
+M.Empty = tools.composed(1, function(draft, shape)
+  local dtype = draft:attr("dtype", "type")
+  draft:attr("init", "bool", false) -- zeros do for any values too
+  return build.op("Fill", { shape, build.tensor(dtype == dtypes.string and "" or 0, dtype) })
+end)
+
+M.BroadcastArgs = tools.composed(2, function(_, a, b)
+  local rank = sizes.at_least(shapes.size(a), shapes.size(b))
+  local function extended(shape) return pad.pad(shape, { { rank - shapes.size(shape), 0 } }, nil, nil, 1) end
+  a, b = extended(a), extended(b)
+  local result = build.op("SelectV2", { a:equal(1), b, a })
+  return checked(
+    result,
+    build.op("LogicalOr", { b:equal(1), b:equal(result) }),
+    { "Incompatible shapes:", a, b }
+  )
+end)
+
+M.Roll = tools.composed(3, function(draft, x, shifts, axes_input)
+  local axes, shape = tools.known(axes_input, "axis"), sizes.of(x)
+  tools.will_add(draft, 8 * #axes)
+  for k, shift in ipairs(sizes.listed(shifts, #axes)) do
+    local size = shape[axes[k] + 1 + (axes[k] < 0 and #shape or 0)]
+      or errors.raise("ValueError", "%s has no axis %d", x, axes[k])
+    x = build.op("GatherV2", { x, (sizes.range(size) - shift) % sizes.at_least(size, 1), axes[k] })
+  end
+  return x
+end)
+
+M.MirrorPadGrad = tools.composed(2, function(draft, grad, paddings)
+  local shape = shapes.shape(grad, nil, paddings.dtype) - reduce.reduce_sum(paddings, 1)
+  local mode = tools.choice(draft, "mode", { "REFLECT", "SYMMETRIC" })
+  return tools.gradient(function(x) return pad.pad(x, paddings, mode) end, tools.zeros(shape, grad), grad)
+end)
+
+---The later forms, as far as they do what the first did: the main diagonal of a square.
+for op, form in pairs({
+  MatrixDiag = { inputs = 1, constants = { 0, -1, -1 }, has_padding = true },
+  MatrixDiagPart = { inputs = 1, constants = { 0 }, has_padding = true },
+  MatrixSetDiag = { inputs = 2, constants = { 0 } },
+}) do
+  M[op .. "V2"] = function(draft)
+    local inputs = { draft:take_inputs(form.inputs + #form.constants + (form.has_padding and 1 or 0)) }
+    draft:attr("align", "string", "") -- of diagonals that differ in length
+    for k, expected in ipairs(form.constants) do
+      for _, value in ipairs(tools.known(inputs[form.inputs + k], "k, num_rows or num_cols")) do
+        if value ~= expected then
+          errors.raise("UnimplementedError", "only the main diagonal is supported")
+        end
+      end
+    end
+    if op ~= "MatrixDiag" then return draft:add(op, { unpack(inputs, 1, form.inputs) }) end
+    local is_diagonal = build.op("MatrixDiag", { build.op("OnesLike", { inputs[1] }) }):not_equal(0)
+    return draft:add("SelectV2", { is_diagonal, build.op("MatrixDiag", { inputs[1] }), inputs[5] })
+  end
+  M[op .. "V3"] = M[op .. "V2"]
 end
 
 return M
