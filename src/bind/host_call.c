@@ -8,6 +8,7 @@ typedef struct {
   cg_tensor *const *arguments, *results;
   int argument_count, result_count;
   cg_error *error;
+  int first_output; // of the node that a watcher is shown
   bool succeeded;
 } request;
 
@@ -44,34 +45,84 @@ static int serve(lua_State *L) {
   return 0;
 }
 
-static bool call_lua(cg_host *host, const char *token, cg_tensor *const *arguments, int argument_count,
-                     cg_tensor *results, int result_count, cg_error *error) {
+static bool replace(lua_State *L, int index, cg_tensor *value, cg_error *error) {
+  cg_tensor other = {0};
+  if (!cg_lua_to_tensor(L, index, value->dtype, &other, error)) return false;
+  bool fits = cg_shape_equal(&other.shape, &value->shape) ||
+              cg_fail(error, CG_VALUE_ERROR, "a value of shape %s cannot be replaced by one of shape %s",
+                      CG_SHAPE_TEXT(&value->shape), CG_SHAPE_TEXT(&other.shape));
+  cg_tensor_release(fits ? value : &other);
+  if (fits) *value = other;
+  return fits;
+}
+
+static bool is_shown(const cg_tensor *value) { return value->data && !cg_is_handle(value->dtype); }
+
+// serve_watcher(request, dispatcher), in protected mode
+static int serve_watcher(lua_State *L) {
+  enum { REQUEST = 1, STATUS, REPLACEMENTS, MESSAGE };
+  request *r = lua_touserdata(L, REQUEST);
+  cg_lua_collect_if_due(L);
+  lua_pushliteral(L, CG_WATCH_TOKEN);
+  lua_pushstring(L, r->token);
+  lua_newtable(L);
+  for (int k = 0; k < r->result_count; k++) {
+    if (!is_shown(&r->results[k])) continue;
+    if (!cg_tensor_clone(cg_lua_new_array(L), &r->results[k], r->error)) return 0;
+    lua_rawseti(L, -2, r->first_output + k + 1);
+  }
+  lua_call(L, 3, 3);
+  r->succeeded = lua_toboolean(L, STATUS);
+  if (!r->succeeded)
+    cg_error_set(r->error, cg_code_named(luaL_checkstring(L, REPLACEMENTS)), "%s", luaL_checkstring(L, MESSAGE));
+  for (int k = 0; r->succeeded && lua_istable(L, REPLACEMENTS) && k < r->result_count; k++) {
+    lua_rawgeti(L, REPLACEMENTS, r->first_output + k + 1);
+    if (!lua_isnil(L, -1) && is_shown(&r->results[k])) r->succeeded = replace(L, lua_gettop(L), &r->results[k], r->error);
+    lua_pop(L, 1);
+  }
+  return 0;
+}
+
+// `server` is the name of one of the functions above in the registry.
+static bool send(const cg_lua_host *self, const char *server, request *r) {
   enum { DEEPEST = 64 }; // each level takes a run's worth of the C stack
   static int depth;
-  const cg_lua_host *self = (cg_lua_host *)host;
   lua_State *L = self->L;
   if (depth >= DEEPEST)
-    return cg_fail(error, CG_RESOURCE_EXHAUSTED, "runs are nested more than %d deep", DEEPEST);
-  request r = {token, arguments, results, argument_count, result_count, error};
+    return cg_fail(r->error, CG_RESOURCE_EXHAUSTED, "runs are nested more than %d deep", DEEPEST);
   cg_float_mode kernel_mode = cg_float_mode_get();
   cg_float_mode_set(self->float_mode);
-  lua_getfield(L, LUA_REGISTRYINDEX, "cg.serve");
-  lua_pushlightuserdata(L, &r);
+  lua_getfield(L, LUA_REGISTRYINDEX, server);
+  lua_pushlightuserdata(L, r);
   lua_pushvalue(L, self->dispatcher);
   depth++;
   if (lua_pcall(L, 2, 0, 0) != 0) {
-    r.succeeded = cg_fail(error, CG_RESOURCE_EXHAUSTED, "there was no memory or stack left to call Lua");
+    r->succeeded = cg_fail(r->error, CG_RESOURCE_EXHAUSTED, "there was no memory or stack left to call Lua");
     lua_pop(L, 1);
   }
   depth--;
   cg_float_mode_set(kernel_mode);
-  for (int k = 0; !r.succeeded && k < result_count; k++) cg_tensor_release(&results[k]);
-  return r.succeeded;
+  return r->succeeded;
+}
+
+static bool call_lua(cg_host *host, const char *token, cg_tensor *const *arguments, int argument_count,
+                     cg_tensor *results, int result_count, cg_error *error) {
+  request r = {token, arguments, results, argument_count, result_count, error};
+  if (send((cg_lua_host *)host, "cg.serve", &r)) return true;
+  for (int k = 0; k < result_count; k++) cg_tensor_release(&results[k]);
+  return false;
+}
+
+bool cg_lua_watch(cg_host *host, const cg_node *node, int first, cg_tensor *values, int count, cg_error *error) {
+  request r = {.token = node->name, .results = values, .result_count = count, .error = error, .first_output = first};
+  return send((cg_lua_host *)host, "cg.serve_watcher", &r);
 }
 
 void cg_lua_prepare_host(lua_State *L) {
   lua_pushcfunction(L, serve);
   lua_setfield(L, LUA_REGISTRYINDEX, "cg.serve");
+  lua_pushcfunction(L, serve_watcher);
+  lua_setfield(L, LUA_REGISTRYINDEX, "cg.serve_watcher");
 }
 
 cg_lua_host cg_lua_host_at(lua_State *L, int dispatcher) {

@@ -150,12 +150,24 @@ static cg_run new_run(lua_State *L, const cg_session_object *object, cg_lua_host
                   .error = error};
 }
 
+// A watched run has no time limit, since it may wait at a prompt.
+static bool start_watching(cg_session_object *object, cg_run *run) {
+  cg_host *host = run->runtime.host;
+  object->watches_next_run = false;
+  host->watch = cg_lua_watch;
+  run->runtime.deadline = 0;
+  for (int k = 0; k < run->feed_count; k++)
+    if (!host->watch(host, run->feeds[k].node, run->feeds[k].index, run->feed_values[k], 1, run->error))
+      return false;
+  return true;
+}
+
 static bool run_session(cg_session_object *object, cg_run *run) {
   int all_threads = cg_thread_count();
   if (object->threads > 0) cg_set_thread_count(object->threads);
   object->runs_in_progress++;
   cg_seed_dealer *outer = cg_swap_seed_dealer(&object->seeds);
-  bool succeeded = cg_session_run(object->session, run);
+  bool succeeded = (!object->watches_next_run || start_watching(object, run)) && cg_session_run(object->session, run);
   cg_swap_seed_dealer(outer);
   object->runs_in_progress--;
   cg_set_thread_count(all_threads);
@@ -302,6 +314,12 @@ static int run_known(lua_State *L) {
   return count;
 }
 
+// watch_next_run(session, whether): see cg_lua_watch. The runs that a watched one starts are not watched.
+static int watch_next_run(lua_State *L) {
+  cg_lua_check_session(L)->watches_next_run = lua_toboolean(L, 2);
+  return 0;
+}
+
 // plans_made(session) -> how many times it has had to plan
 static int plans_made(lua_State *L) {
   lua_pushnumber(L, (double)cg_session_plans_made(cg_lua_check_session(L)->session));
@@ -310,5 +328,5 @@ static int plans_made(lua_State *L) {
 
 const luaL_Reg cg_session_functions[] = {
     {"new_session", new_session}, {"close_session", close_session}, {"run", run},
-    {"run_known", run_known},     {"plans_made", plans_made},       {NULL, NULL},
+    {"run_known", run_known},     {"plans_made", plans_made}, {"watch_next_run", watch_next_run},       {NULL, NULL},
 };

@@ -11,6 +11,7 @@ typedef struct {
   int threads; // 0 for all
   bool check_numerics;
   int runs_in_progress;
+  bool watches_next_run;
   cg_seed_dealer seeds;
 } cg_session_object;
 

@@ -22,6 +22,8 @@ typedef struct {
   bool repeats;
 } cg_invocation;
 
+struct cg_node;
+
 // The script that started the run.
 typedef struct cg_host {
   // Calls the function that it has registered under `token`; CG_NOT_FOUND if there is none. The results come
@@ -29,6 +31,11 @@ typedef struct cg_host {
   // again.
   bool (*call)(struct cg_host *host, const char *token, cg_tensor *const *arguments, int argument_count,
                cg_tensor *results, int result_count, cg_error *error);
+
+  // Set in a watched run, which is planned without optimizing. It is shown `count` outputs of a node, from
+  // number `first`, once they are computed or fed, and may replace each by one of the same type and shape.
+  bool (*watch)(struct cg_host *host, const struct cg_node *node, int first, cg_tensor *values, int count,
+                cg_error *error);
 } cg_host;
 
 typedef struct cg_runtime {

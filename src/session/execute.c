@@ -76,12 +76,16 @@ static bool run_traced(const cg_plan *plan, const cg_step *step, cg_run *run) {
   return true;
 }
 
-// Numbers are checked only in plans that are not optimized, which have no groups.
+// Numbers are checked or watched only in plans that are not optimized, which have no groups.
 static bool run_watched(const cg_plan *plan, const cg_step *step, cg_run *run) {
   cg_input_ranges ranges;
   bool checked = run->check_numerics && !step->reads_variable && cg_measure_inputs(step, &ranges);
   if (!(run->trace ? run_traced(plan, step, run) : run_step(plan, step, run))) return false;
-  return !checked || cg_check_outputs(step, &plan->values[step->first_output], &ranges, run);
+  cg_tensor *outputs = &plan->values[step->first_output];
+  cg_host *host = run->runtime.host;
+  if (cg_run_is_watched(run) && !host->watch(host, step->node, 0, outputs, step->node->output_count, run->error))
+    return false;
+  return !checked || cg_check_outputs(step, outputs, &ranges, run);
 }
 
 static void release_dead_values(const cg_plan *plan, const cg_step *step) {
@@ -94,7 +98,7 @@ static void release_dead_values(const cg_plan *plan, const cg_step *step) {
 static bool run_steps(const cg_plan *plan, cg_run *run) {
   if (run->trace) run->entries = CG_NEW(run->arena, cg_trace_entry, plan->step_count);
   if (run->trace && !run->entries) return cg_fail_memory(run->error);
-  bool watched = run->trace || run->check_numerics;
+  bool watched = run->trace || run->check_numerics || cg_run_is_watched(run);
   for (const cg_step *step = plan->steps; step < plan->steps + plan->step_count; step++) {
     if (!cg_may_go_on(&run->runtime, run->error)) return false;
     if (!(watched ? run_watched(plan, step, run) : run_step(plan, step, run)))

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 
 static bool copy_request(cg_plan *plan, const cg_run *run) {
+  plan->optimized = run->optimized;
   plan->fetch_count = run->fetch_count;
   plan->feed_count = run->feed_count;
   plan->fetches = cg_arena_copy(&plan->arena, run->fetches, (size_t)run->fetch_count * sizeof(cg_endpoint));
@@ -45,7 +46,7 @@ static bool same_endpoints(const cg_endpoint *a, const cg_endpoint *b, int count
 }
 
 bool cg_plan_serves(const cg_plan *plan, const cg_run *run) {
-  if (plan->fetch_count != run->fetch_count || plan->feed_count != run->feed_count ||
+  if (plan->optimized != run->optimized || plan->fetch_count != run->fetch_count || plan->feed_count != run->feed_count ||
       !same_endpoints(plan->fetches, run->fetches, run->fetch_count) ||
       !same_endpoints(plan->feeds, run->feeds, run->feed_count))
     return false;

@@ -51,7 +51,7 @@ typedef struct cg_plan {
   int needed_variable_count;
   const cg_node **needed_variables;
 
-  bool running;
+  bool optimized, running;
   struct cg_plan *next;
 } cg_plan;
 

@@ -29,6 +29,7 @@ typedef struct {
   bool check_numerics;    // fail at the first op that turns finite inputs into NaN or infinity
   bool may_share_results; // the caller will not write to them
   bool optimized;         // set by the session
+  bool session_optimizes; // likewise: whether its runs are, unless they are watched
 
   // On success the caller owns these values, one for each fetch, and nothing else shares their memory.
   // A fetched node has no data.
@@ -45,6 +46,8 @@ typedef struct {
 } cg_run;
 
 static inline cg_run *cg_run_of(cg_runtime *runtime) { return (cg_run *)runtime; }
+
+static inline bool cg_run_is_watched(const cg_run *run) { return run->runtime.host && run->runtime.host->watch; }
 
 // Adds a culprit; `most` bounds how many this failure will have. Evaluates to false, as cg_fail does.
 static inline bool cg_run_blame(cg_run *run, const cg_node *node, int most) {

@@ -52,7 +52,7 @@ static cg_plan *take_plan(cg_session *session, cg_run *run) {
     return plan;
   }
   cg_planner planner = {
-      .run = run, .graph = session->graph, .states = &session->states, .optimize = session->optimize};
+      .run = run, .graph = session->graph, .states = &session->states, .optimize = run->optimized};
   cg_plan *plan = cg_plan_make(&planner);
   session->plans_made++;
   keep_plans(session, planner.outdates_other_plans ? 0 : CACHED_PLANS - 1);
@@ -71,7 +71,8 @@ static bool unshare_results(cg_run *run) {
 bool cg_session_run(cg_session *session, cg_run *run) {
   cg_float_mode mode = cg_flush_denormals();
   run->runtime.invoke = cg_invoke;
-  run->optimized = session->optimize;
+  run->session_optimizes = session->optimize;
+  run->optimized = session->optimize && !cg_run_is_watched(run);
   cg_plan *plan = take_plan(session, run);
   if (plan) {
     plan->next = session->plans;
