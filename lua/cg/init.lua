@@ -42,6 +42,7 @@ local parts = {
   Summary = "cg.summary.message",
   data = "cg.data",
   datasets = "cg.datasets",
+  debug = "cg.debug",
   estimator = "cg.estimator",
   feature_column = function()
     return api.namespace("cg.feature_column", { (require("cg.estimator.columns")) })

@@ -74,10 +74,12 @@ static int serve_watcher(lua_State *L) {
   lua_call(L, 3, 3);
   r->succeeded = lua_toboolean(L, STATUS);
   if (!r->succeeded)
-    cg_error_set(r->error, cg_code_named(luaL_checkstring(L, REPLACEMENTS)), "%s", luaL_checkstring(L, MESSAGE));
+    cg_error_set(r->error, cg_code_named(luaL_checkstring(L, REPLACEMENTS)), "%s",
+                 luaL_checkstring(L, MESSAGE));
   for (int k = 0; r->succeeded && lua_istable(L, REPLACEMENTS) && k < r->result_count; k++) {
     lua_rawgeti(L, REPLACEMENTS, r->first_output + k + 1);
-    if (!lua_isnil(L, -1) && is_shown(&r->results[k])) r->succeeded = replace(L, lua_gettop(L), &r->results[k], r->error);
+    if (!lua_isnil(L, -1) && is_shown(&r->results[k]))
+      r->succeeded = replace(L, lua_gettop(L), &r->results[k], r->error);
     lua_pop(L, 1);
   }
   return 0;
@@ -113,8 +115,10 @@ static bool call_lua(cg_host *host, const char *token, cg_tensor *const *argumen
   return false;
 }
 
-bool cg_lua_watch(cg_host *host, const cg_node *node, int first, cg_tensor *values, int count, cg_error *error) {
-  request r = {.token = node->name, .results = values, .result_count = count, .error = error, .first_output = first};
+bool cg_lua_watch(cg_host *host, const cg_node *node, int first, cg_tensor *values, int count,
+                  cg_error *error) {
+  request r = {
+      .token = node->name, .results = values, .result_count = count, .error = error, .first_output = first};
   return send((cg_lua_host *)host, "cg.serve_watcher", &r);
 }
 

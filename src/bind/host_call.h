@@ -23,4 +23,5 @@ cg_lua_host cg_lua_host_at(lua_State *L, int dispatcher);
 // A host's `watch`. It calls the dispatcher with this token, the node's name, and a table with a copy of each
 // output at its number + 1. The result may be such a table of replacements.
 #define CG_WATCH_TOKEN "<watcher>"
-bool cg_lua_watch(cg_host *host, const cg_node *node, int first, cg_tensor *values, int count, cg_error *error);
+bool cg_lua_watch(cg_host *host, const cg_node *node, int first, cg_tensor *values, int count,
+                  cg_error *error);

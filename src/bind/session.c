@@ -167,7 +167,8 @@ static bool run_session(cg_session_object *object, cg_run *run) {
   if (object->threads > 0) cg_set_thread_count(object->threads);
   object->runs_in_progress++;
   cg_seed_dealer *outer = cg_swap_seed_dealer(&object->seeds);
-  bool succeeded = (!object->watches_next_run || start_watching(object, run)) && cg_session_run(object->session, run);
+  bool succeeded =
+      (!object->watches_next_run || start_watching(object, run)) && cg_session_run(object->session, run);
   cg_swap_seed_dealer(outer);
   object->runs_in_progress--;
   cg_set_thread_count(all_threads);
@@ -327,6 +328,6 @@ static int plans_made(lua_State *L) {
 }
 
 const luaL_Reg cg_session_functions[] = {
-    {"new_session", new_session}, {"close_session", close_session}, {"run", run},
-    {"run_known", run_known},     {"plans_made", plans_made}, {"watch_next_run", watch_next_run},       {NULL, NULL},
+    {"new_session", new_session}, {"close_session", close_session},   {"run", run}, {"run_known", run_known},
+    {"plans_made", plans_made},   {"watch_next_run", watch_next_run}, {NULL, NULL},
 };

@@ -24,6 +24,10 @@ static bool infer_reduction(cg_call *call) {
 }
 
 static bool reduce(const cg_call *call, const cg_tensor *x, cg_tensor *out) {
+  if (cg_tensor_count(x) == cg_tensor_count(out)) { // a sum that starts from 0 would lose the sign of -0
+    cg_tensor_overwrite(out, 0, x);
+    return true;
+  }
   unsigned mask;
   return cg_axis_mask(call, 1, cg_in(call, 0)->rank, &mask) &&
          cg_reduce((cg_reduction)call->node->op->variant, x, mask, out, call->error);

@@ -83,7 +83,8 @@ static bool run_watched(const cg_plan *plan, const cg_step *step, cg_run *run) {
   if (!(run->trace ? run_traced(plan, step, run) : run_step(plan, step, run))) return false;
   cg_tensor *outputs = &plan->values[step->first_output];
   cg_host *host = run->runtime.host;
-  if (cg_run_is_watched(run) && !host->watch(host, step->node, 0, outputs, step->node->output_count, run->error))
+  if (cg_run_is_watched(run) &&
+      !host->watch(host, step->node, 0, outputs, step->node->output_count, run->error))
     return false;
   return !checked || cg_check_outputs(step, outputs, &ranges, run);
 }

@@ -89,7 +89,8 @@ static void move_variables(const instance *self, const cg_invocation *invocation
 
 bool cg_invoke(cg_runtime *runtime, const cg_invocation *invocation) {
   cg_run *outer = cg_run_of(runtime);
-  instance *self = instance_of(invocation->instance, invocation->function, outer->session_optimizes, outer->error);
+  instance *self =
+      instance_of(invocation->instance, invocation->function, outer->session_optimizes, outer->error);
   if (!self) return false;
   if (self->running)
     return cg_fail(outer->error, CG_FAILED_PRECONDITION, "it was run again from inside its own function");

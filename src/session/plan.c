@@ -46,8 +46,8 @@ static bool same_endpoints(const cg_endpoint *a, const cg_endpoint *b, int count
 }
 
 bool cg_plan_serves(const cg_plan *plan, const cg_run *run) {
-  if (plan->optimized != run->optimized || plan->fetch_count != run->fetch_count || plan->feed_count != run->feed_count ||
-      !same_endpoints(plan->fetches, run->fetches, run->fetch_count) ||
+  if (plan->optimized != run->optimized || plan->fetch_count != run->fetch_count ||
+      plan->feed_count != run->feed_count || !same_endpoints(plan->fetches, run->fetches, run->fetch_count) ||
       !same_endpoints(plan->feeds, run->feeds, run->feed_count))
     return false;
   for (int k = 0; k < run->feed_count; k++) {

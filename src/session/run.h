@@ -47,7 +47,9 @@ typedef struct {
 
 static inline cg_run *cg_run_of(cg_runtime *runtime) { return (cg_run *)runtime; }
 
-static inline bool cg_run_is_watched(const cg_run *run) { return run->runtime.host && run->runtime.host->watch; }
+static inline bool cg_run_is_watched(const cg_run *run) {
+  return run->runtime.host && run->runtime.host->watch;
+}
 
 // Adds a culprit; `most` bounds how many this failure will have. Evaluates to false, as cg_fail does.
 static inline bool cg_run_blame(cg_run *run, const cg_node *node, int most) {

@@ -43,7 +43,9 @@ local function new_loops(dataset)
     end)
   end)
   local users = setmetatable({}, { __mode = "v" })
-  return { session = Session(nil, graph), dataset = keeper:get_next(), iterators = {}, users = users }
+  local session = Session(nil, graph)
+  session._is_internal = true
+  return { session = session, dataset = keeper:get_next(), iterators = {}, users = users }
 end
 
 ---The number of an iterator that no loop has, or of the next to be made.

@@ -1,9 +1,14 @@
 -- Runs a script under `cglua --debug`.
+local attaching = require("cg.debug.graph.attaching")
+
 local M = {}
 
 ---@param chunk function
 ---@param ... string The script's arguments.
 ---@return any ...
-function M.run(chunk, ...) return chunk(...) end
+function M.run(chunk, ...)
+  attaching._attach_to_all()
+  return chunk(...)
+end
 
 return M

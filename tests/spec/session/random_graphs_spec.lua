@@ -91,11 +91,13 @@ local function ways_to_run(case)
     way("with summaries", 3, 1, 0),
     way("with some values in between", 2, 1, 0.25),
     way("with all values in between", 1, 1, 1),
+    way("under the debugger", 2, 1, 0.1),
     way("traced", 2, 1, 0.1),
   }
   for _, value in ipairs(case.optional) do
     ways[6].fetches[#ways[6].fetches + 1] = value.histogram_of and value or nil
   end
+  ways[#ways - 1].sess = cg.debug.WatchedSession(ways[#ways - 1].sess)
   ways[#ways].options = cg.RunOptions(cg.RunOptions.FULL_TRACE)
   return ways
 end

@@ -1,0 +1,73 @@
+-- How the user of a debugger names nodes and tensors. Unlike a fetch, one may be inside a branch or loop.
+local array = require("cg.core.array")
+local errors = require("cg.core.errors")
+local text = require("cg.core.text")
+
+local M = {}
+
+---@param graph cg.Graph
+---@param thing any A Tensor, Variable or Operation, or a name.
+---@return cg.Operation
+---@return integer? slot If `thing` says which output.
+function M.node(graph, thing)
+  if type(thing) == "table" and (thing.op or thing._key) and thing.graph and thing.graph._root == graph then
+    return thing.op or thing, thing.value_index
+  end
+  if type(thing) ~= "string" then
+    errors.raise(
+      "TypeError",
+      "a Tensor, Variable, Operation or name of this graph is needed, not %s",
+      text.describe(thing)
+    )
+  end
+  local name, slot = thing:match("^(.*):(%d+)$")
+  name = name or thing
+  local op = graph._by_name[name]
+  if not op then
+    errors.raise(
+      "KeyError",
+      "there is no node '%s'%s",
+      name,
+      text.suggestion(name, text.sorted_keys(graph._by_name))
+    )
+  end
+  return op, tonumber(slot) --[[@as integer?]]
+end
+
+---The node whose value a node has. A variable's `read` never runs: its users read the variable.
+---@param op cg.Operation
+---@return cg.Operation
+function M.running_node(op) return op._is_read and op.inputs[1].op or op end
+
+---@param graph cg.Graph
+---@param thing any
+---@return string
+function M.tensor_name(graph, thing)
+  local op, slot = M.node(graph, thing)
+  if not op.outputs[(slot or 0) + 1] then
+    errors.raise("KeyError", "%s has no output %d", op:_label(), slot or 0)
+  end
+  return M.running_node(op).name .. ":" .. (slot or 0)
+end
+
+---A Lua pattern for a text in which `*` stands for anything.
+---@param glob string
+---@return string
+function M.pattern(glob) return (glob:gsub("%*+", "*"):gsub("[^%w*]", "%%%0"):gsub("%*", ".*")) end
+
+---What a filter or condition returned, as a boolean. An Array would always count as true.
+---@param result any
+---@return boolean
+function M.verdict(result)
+  if not array.is(result) then return result and true or false end
+  if result.size ~= 1 then
+    errors.raise(
+      "TypeError",
+      "a filter or condition must give one boolean, not an Array; add :any() or :all()"
+    )
+  end
+  local item = result:item()
+  return item ~= false and item ~= 0
+end
+
+return M
