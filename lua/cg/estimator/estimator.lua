@@ -7,12 +7,12 @@ local errors = require("cg.core.errors")
 local evaluate = require("cg.estimator.evaluate")
 local gfile = require("cg.system.gfile")
 local hook_lib = require("cg.monitoring.hook")
+local latest = require("cg.monitoring.latest")
 local log = require("cg.core.log")
 local models = require("cg.estimator.model")
 local predict = require("cg.estimator.predict")
 local progress = require("cg.monitoring.progress")
 local specs = require("cg.estimator.spec")
-local state = require("cg.saving.state")
 local train = require("cg.estimator.train")
 
 local ModeKeys = specs.ModeKeys
@@ -102,7 +102,12 @@ function Estimator:train(input_fn, hooks, steps, max_steps, saving_listeners)
     max_steps = max_steps,
   }
   local checkpoint = max_steps and self:latest_checkpoint()
-  local reached = checkpoint and contents.load_variable(checkpoint, "global_step")
+  local reached = checkpoint
+    and latest.read(
+      self.model_dir,
+      checkpoint,
+      function() return contents.load_variable(checkpoint, "global_step") end
+    )
   if reached and reached >= max_steps then
     progress.say("Nothing to train: %s is at step %d already", checkpoint, reached)
   else
@@ -136,6 +141,7 @@ function Estimator:evaluate(input_fn, steps, hooks, checkpoint_path, name)
     hooks = hook_lib._checked("hooks", hooks),
     steps = steps,
     checkpoint = self:_checkpoint_for(checkpoint_path, "evaluate"),
+    is_latest = not checkpoint_path or checkpoint_path == self:latest_checkpoint(),
     folder = self:eval_dir(name),
     config = self.config.session_config,
   }
@@ -181,7 +187,7 @@ end
 
 ---The prefix of the latest checkpoint, or nil.
 ---@return string?
-function Estimator:latest_checkpoint() return state.latest_checkpoint(self.model_dir) end
+function Estimator:latest_checkpoint() return latest.find(self.model_dir) end
 
 ---@return string
 function Estimator:_trained_checkpoint()

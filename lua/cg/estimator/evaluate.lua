@@ -22,6 +22,7 @@ local writer_cache = require("cg.summary.writer_cache")
 ---@field hooks any[]
 ---@field steps? integer
 ---@field checkpoint? string
+---@field is_latest boolean
 ---@field folder string
 ---@field config? cg.ConfigProto
 
@@ -71,7 +72,8 @@ local function summary_of(results, checkpoint)
   return Summary({ value = values })
 end
 
----The hook that writes the results. Its START makes them replace earlier ones for the same step.
+---The hook that writes the results. Its START makes them replace earlier ones for the same step; for an older
+---checkpoint it would also hide those of all later steps.
 ---@param request cg.estimator.Evaluation
 ---@param final cg.FinalOpsHook
 ---@return table
@@ -81,7 +83,7 @@ local function reporter(request, final)
     _start = function(_, monitor)
       writer, give_back = writer_cache._borrow(request.folder)
       graph_export.add_to(monitor.graph, writer)
-      writer:add_session_log(SessionLog(SessionLog.START), monitor._step)
+      if request.is_latest then writer:add_session_log(SessionLog(SessionLog.START), monitor._step) end
     end,
     end_ = function()
       local results = final.final_ops_values

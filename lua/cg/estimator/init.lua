@@ -7,6 +7,13 @@ return api.namespace("cg.estimator", {
     RunConfig = require("cg.estimator.run_config"),
     inputs = api.namespace("cg.estimator.inputs", { (require("cg.estimator.inputs")) }),
   },
+  -- As in TensorFlow, the hooks of cg.train are here too.
+  require("cg.monitoring.basic_hooks"),
+  require("cg.monitoring.checkpoint_hook"),
+  require("cg.monitoring.hook"),
+  require("cg.monitoring.logging_hook"),
+  require("cg.monitoring.schedule"),
+  require("cg.monitoring.summary_hooks"),
   require("cg.estimator.dnn"),
   require("cg.estimator.linear"),
   require("cg.estimator.spec"),

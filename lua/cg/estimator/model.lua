@@ -5,6 +5,7 @@ local class = require("cg.core.class")
 local errors = require("cg.core.errors")
 local global_steps = require("cg.train.global_step")
 local graphs = require("cg.core.graph")
+local nest = require("cg.core.nest")
 local scaffolds = require("cg.monitoring.scaffold")
 local scopes = require("cg.core.scopes")
 local specs = require("cg.estimator.spec")
@@ -37,6 +38,18 @@ end
 ---@field spec cg.EstimatorSpec
 ---@field hooks any[] Those that the input needs.
 
+---Otherwise the model is built in the input's graph, and the error that follows blames one of its variables.
+---@param input any A Dataset, or a nesting of Tensors.
+local function check_made_here(input)
+  for _, part in ipairs(class.is(input, "Dataset") and { input._handle } or nest.flatten(input)) do
+    if build.is_tensor(part) and part.graph ~= graphs.get_default_graph() then
+      local message = "input_fn gave '%s' of another graph. Each call of it has a new graph, and must make its Tensors "
+        .. "or its Dataset itself"
+      errors.raise("ValueError", message, part.name)
+    end
+  end
+end
+
 ---@param estimator cg.Estimator
 ---@param input_fn cg.Callable
 ---@param mode string
@@ -52,6 +65,8 @@ local function read_input(estimator, input_fn, mode, hooks)
   end
   local values = { mode = mode, params = estimator.params, config = estimator.config }
   local features, labels = call(input_fn, values, { "mode", "params", "config" }, {})
+  check_made_here(features or {})
+  check_made_here(labels or {})
   if class.is(features, "Dataset") then
     local iterator = features:make_initializable_iterator()
     table.insert(hooks, { after_create_session = function(_, session) session:run(iterator.initializer) end })

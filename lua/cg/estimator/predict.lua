@@ -24,18 +24,18 @@ local function chosen(predictions, keys)
   if not build.is_list(predictions) then
     errors.raise("ValueError", "predict_keys needs predictions that are a map, but they are one Tensor")
   end
-  local kept = {}
+  local kept, known = {}, table.concat(text.sorted_keys(predictions), ", ")
   for _, key in ipairs(keys) do
     kept[key] = predictions[key]
   end
   if not next(kept) then
     local message = "none of the predict_keys (%s) is among the predictions (%s)"
-    errors.raise(
-      "ValueError",
-      message,
-      table.concat(keys, ", "),
-      table.concat(text.sorted_keys(predictions), ", ")
-    )
+    errors.raise("ValueError", message, table.concat(keys, ", "), known)
+  end
+  for _, key in ipairs(keys) do
+    if not kept[key] then
+      log.warn("predict_keys has '%s', which is not among the predictions (%s)", key, known)
+    end
   end
   return kept
 end

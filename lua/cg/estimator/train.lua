@@ -79,7 +79,9 @@ end
 ---@param estimator cg.Estimator
 ---@param request cg.estimator.Training
 ---@param model cg.estimator.Model
----@return boolean input_was_spent Whether the input ended before the first step.
+---@return integer made How many steps.
+---@return boolean input_ended
+---@return number? runs How many steps the whole input has, if that is known.
 local function run(estimator, request, model)
   local config, spec, loss = estimator.config, model.spec, assert(model.spec.loss)
   local is_limited = (request.steps or request.max_steps) ~= nil
@@ -117,31 +119,34 @@ local function run(estimator, request, model)
     config.log_step_count_steps or 0
   )
 
-  local is_waiting_for_input, made = false, 0
+  local input_ended, made = true, 0
   scopes.with(session, function()
     local fetches = { spec.train_op, loss }
     while not session:should_stop() do
-      is_waiting_for_input = true
       shown.state.loss, made = session:run(fetches)[2], made + 1
     end
+    input_ended = false
   end)
-  return is_waiting_for_input and made == 0
+  return made, input_ended, runs
 end
 
 ---@param estimator cg.Estimator
 ---@param request cg.estimator.Training
 return function(estimator, request)
   local function attempt()
-    local checkpoint = estimator:latest_checkpoint()
     local function body(model) return run(estimator, request, model) end
-    return models.with(estimator, request.input_fn, specs.ModeKeys.TRAIN, checkpoint, body), checkpoint
+    return models.with(estimator, request.input_fn, specs.ModeKeys.TRAIN, estimator:latest_checkpoint(), body)
   end
-  local input_was_spent, checkpoint = attempt()
-  -- The last training may have stopped at the very end of this input, which starts anew now that the end was met.
-  if input_was_spent and checkpoint and (request.steps or request.max_steps) then
-    input_was_spent = attempt()
+  local steps, is_resumed = request.steps, estimator:latest_checkpoint() ~= nil
+  local made, input_ended, runs = attempt()
+  -- The last training may have left little or nothing of this input, which starts anew now that its end was met.
+  local was_spent = made == 0 and (steps or request.max_steps)
+  local fell_short = steps and runs and steps <= runs
+  if is_resumed and input_ended and (was_spent or fell_short) then
+    request.steps = steps and steps - made
+    made = made + attempt()
   end
-  if input_was_spent then
+  if input_ended and made == 0 then
     log.warn("training made no step: the input is empty, or the last training had used it up")
   end
 end

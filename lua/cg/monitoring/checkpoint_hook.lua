@@ -51,6 +51,7 @@ M.CheckpointSaverListener = api.publish(CheckpointSaverListener)
 ---@field _monitor cg.MonitoredSession
 ---@field _active_saver cg.Saver
 ---@field _saved_path string The last checkpoint.
+---@field _ends_epoch boolean Whether that was of the last step of an epoch.
 ---@field _saved_runs integer How many runs the Session had made by then.
 ---@overload fun(...: any): cg.CheckpointSaverHook
 local CheckpointSaverHook = class.new("CheckpointSaverHook", summary_hooks._WritingHook)
@@ -119,7 +120,12 @@ function CheckpointSaverHook:_start(monitor)
 end
 
 ---@return boolean
-function CheckpointSaverHook:_is_due() return self._timer:_is_due(self._monitor._step) end
+function CheckpointSaverHook:_is_due() return self._ends_epoch or self._timer:_is_due(self._monitor._step) end
+
+---A checkpoint of an epoch's last step lacks what the script does before the next epoch, so the next step gets one too.
+function CheckpointSaverHook:_note_end_of_epoch()
+  self._ends_epoch = self._timer:last_triggered_step() == self._monitor._step
+end
 
 ---@param existing? string A checkpoint that already holds the present state.
 function CheckpointSaverHook:_save(existing)
@@ -136,7 +142,7 @@ function CheckpointSaverHook:_save(existing)
     )
   self._timer:update_last_triggered_step(step)
   self._writer:add_session_log(SessionLog(SessionLog.CHECKPOINT, self._save_path), step)
-  self._saved_runs = session._runs
+  self._saved_runs, self._ends_epoch, monitor._keeper.saved_step = session._runs, false, step
   if hook_lib._tell(listeners, "after_save", session, step) then monitor._is_stopped = true end
 end
 

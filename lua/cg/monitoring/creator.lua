@@ -2,9 +2,9 @@
 local api = require("cg.core.api")
 local class = require("cg.core.class")
 local errors = require("cg.core.errors")
+local latest = require("cg.monitoring.latest")
 local scaffolds = require("cg.monitoring.scaffold")
 local sessions = require("cg.core.session")
-local state = require("cg.saving.state")
 
 local M = {}
 
@@ -43,28 +43,13 @@ local function check_ready(session, ready_op, cause)
 end
 
 ---@param session cg.Session
-function ChiefSessionCreator:_restore(session)
-  local saver, folder = assert(self._scaffold.saver), self._checkpoint_dir
-  ---@type boolean, any
-  local succeeded, err = xpcall(saver.restore, errors.note_frames, saver, session, self._restored)
-  if succeeded then return end
-  local code = errors.is_error(err) and err.code
-  if folder and (code == "NotFoundError" or code == "InvalidArgumentError") then
-    err.message = ("%s\n  If the model has changed, train it in another folder, or remove '%s'"):format(
-      err.message,
-      folder
-    )
-  end
-  errors.pass_on(err)
-end
-
----@param session cg.Session
 function ChiefSessionCreator:_prepare(session)
-  local scaffold = self._scaffold
-  self._restored = self._checkpoint or self._checkpoint_dir and state.latest_checkpoint(self._checkpoint_dir)
+  local scaffold, folder = self._scaffold, self._checkpoint_dir
+  self._restored = self._checkpoint or folder and latest.find(folder)
   if self._restored then
-    self:_restore(session)
+    latest.read(folder, self._restored, function() scaffold.saver:restore(session, self._restored) end)
   else
+    if folder then latest.warn_of_unlisted(folder) end
     session:run(scaffold.init_op, { feed_dict = scaffold.init_feed_dict })
     if scaffold.init_fn then scaffold.init_fn(session) end
   end

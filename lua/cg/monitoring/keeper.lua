@@ -2,10 +2,12 @@
 --
 -- A step is a run that changes the global step. One turn of the script's loop is a step and whatever runs go with it,
 -- and a checkpoint must lie between two turns. In a loop that asks `should_stop`, a turn ends there; in any other,
--- with its step. Ctrl-C is held back until then.
+-- with its step. Ctrl-C is held back until then. What a script does between two epochs belongs to the next step's turn,
+-- since a resumed script starts with an epoch and would leave it out.
 local CheckpointReader = require("cg.saving.reader")
 local class = require("cg.core.class")
 local errors = require("cg.core.errors")
+local latest = require("cg.monitoring.latest")
 local log = require("cg.core.log")
 local native = require("cg.native")
 local progress = require("cg.monitoring.progress")
@@ -19,27 +21,27 @@ local resuming = require("cg.resuming")
 ---@field was_asked boolean Whether `should_stop` was called since the last step.
 ---@field turn_is_open boolean
 ---@field is_interrupted boolean Whether a Ctrl-C was waiting at the end of a run.
----@field input_ended boolean
+---@field input_ended boolean Whether a step has failed for lack of input, and none has followed.
+---@field saved_step? integer That of the last checkpoint.
 ---@field spoilt_by? string Why the state is not fit to be saved.
 ---@field extras? table<string, cg.Array> The state besides the variables, as it was after `extras_runs` runs.
 ---@field extras_runs integer
 ---@field seen_runs? integer How many runs the Session had made after the last monitored one.
----@overload fun(monitor: cg.MonitoredSession, savers: cg.CheckpointSaverHook[], restored?: string): cg.Keeper
+---@overload fun(monitor: cg.MonitoredSession, savers: cg.CheckpointSaverHook[], restored?: string, folder?: string): cg.Keeper
 local Keeper = class.new("Keeper")
 
 ---@param monitor cg.MonitoredSession
 ---@param savers cg.CheckpointSaverHook[]
 ---@param restored? string
-function Keeper:init(monitor, savers, restored)
+---@param folder? string The one in which that was found.
+function Keeper:init(monitor, savers, restored, folder)
   self.monitor, self.savers = monitor, savers
   self.has_stepped, self.was_asked, self.turn_is_open = false, false, false
   self.is_interrupted, self.input_ended, self.seen_runs = false, false, monitor._session._runs
   if not restored then return end
   local reader = CheckpointReader(restored)
-  resuming.restore(
-    monitor._session,
-    function(key) return reader:has_tensor(key) and reader:_array(key) or nil end
-  )
+  local function get_tensor(key) return reader:has_tensor(key) and reader:_array(key) or nil end
+  latest.read(folder, restored, function() resuming.restore(monitor._session, get_tensor) end)
   self.restored = reader.prefix
   progress.say("Resuming at step %d, from %s", monitor._step, restored)
 end
@@ -55,6 +57,10 @@ function Keeper:state()
   end
   return self.extras
 end
+
+---A Ctrl-C that is held as in a run waits without a time limit, as it must while it would cost steps.
+---@return boolean interrupt_waits
+function Keeper:hold_between_runs() return native.hold_interrupt(self.saved_step ~= self.monitor._step) end
 
 ---@return boolean
 function Keeper:is_due()
@@ -86,13 +92,13 @@ function Keeper:end_turn()
   native.hold_interrupt(true)
   if self.is_interrupted then self:stop_for_interrupt() end
   self:save_if_due()
-  native.hold_interrupt(false)
+  self:hold_between_runs()
   self.extras = nil
 end
 
 ---@param is_step boolean
 function Keeper:after_run(is_step)
-  self.is_interrupted, self.seen_runs = native.hold_interrupt(false), self.monitor._session._runs
+  self.is_interrupted, self.seen_runs = self:hold_between_runs(), self.monitor._session._runs
   if is_step then
     local waits_for_question = self.was_asked
     self.has_stepped, self.was_asked, self.input_ended, self.spoilt_by = true, false, false, nil
@@ -116,7 +122,7 @@ end
 
 function Keeper:on_question()
   self.was_asked = true
-  if self.turn_is_open or self.is_interrupted then self:end_turn() end
+  if (self.turn_is_open or self.is_interrupted) and not self.input_ended then self:end_turn() end
 end
 
 local SPOILS = { CancelledError = true, DeadlineExceededError = true, NanLossDuringTrainingError = true }
@@ -126,8 +132,12 @@ local SPOILS = { CancelledError = true, DeadlineExceededError = true, NanLossDur
 function Keeper:after_failure(fetches, err)
   local code = errors.is_error(err) and err.code or ""
   if SPOILS[code] then self.spoilt_by = code end
-  native.hold_interrupt(false)
-  if code == "OutOfRangeError" and self.monitor:_is_step(fetches) then self.input_ended = true end
+  self:hold_between_runs()
+  if code ~= "OutOfRangeError" or not self.monitor:_is_step(fetches) then return end
+  self.input_ended = true
+  for _, saver in ipairs(self.savers) do
+    saver:_note_end_of_epoch()
+  end
 end
 
 ---Whether the session is fit to be saved as it closes.
@@ -137,10 +147,12 @@ function Keeper:may_save_last()
   return not self.spoilt_by
 end
 
----After an error of the script, writes a checkpoint that only waited for the end of the turn.
+---After an error of the script, writes a checkpoint that only waited for the end of the turn, or of the session.
 function Keeper:save_what_waits()
-  if self.turn_is_open and not self.spoilt_by and self.extras_runs == self.monitor._session._runs then
-    self:save_if_due()
+  if self.spoilt_by or self.extras_runs ~= self.monitor._session._runs then return end
+  if self.turn_is_open then self:save_if_due() end
+  for _, saver in ipairs(self.monitor._is_stopped and self.savers or {}) do
+    saver:_save_news()
   end
 end
 

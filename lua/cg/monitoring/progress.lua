@@ -11,6 +11,10 @@ local BAR_WIDTH, SECONDS_PER_REDRAW, SECONDS_PER_PLAIN_LINE = 20, 0.1, 30
 ---@return boolean
 local function can_redraw() return native.is_terminal(2) and os.getenv("TERM") ~= "dumb" end
 
+---Whether standard output goes to a program such as `tee`, whose lines may reach the terminal at any moment.
+---@return boolean
+local function output_is_piped() return not native.is_terminal(1) and not io.stdout:seek() end
+
 ---Writes a line that stays.
 ---@param format string
 ---@param ... any
@@ -85,7 +89,7 @@ function ProgressHook:_start(monitor)
   local expected = self._expected and self._expected(state.first)
   local last = self._counts_steps and monitor._last_step or nil
   state.count, state.total = state.first, last and expected and math.min(last, expected) or last or expected
-  self._redraws, self._started = can_redraw(), native.monotonic_seconds()
+  self._redraws, self._started = can_redraw() and not output_is_piped(), native.monotonic_seconds()
   self._next_time = self._started
 end
 

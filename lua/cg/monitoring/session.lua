@@ -75,9 +75,9 @@ function MonitoredSession:_open(creator)
     savers[#savers + 1] = class.is(hook, "CheckpointSaverHook") and hook or nil
     self._is_training = self._is_training or hook._is_for_training == true
   end
-  if savers[1] then self._keeper = Keeper(self, savers, creator._restored) end
+  if savers[1] then self._keeper = Keeper(self, savers, creator._restored, creator._checkpoint_dir) end
   hook_lib._tell(hooks, "_start", self)
-  if self._keeper then native.hold_interrupt(false) end
+  if self._keeper then self._keeper:hold_between_runs() end
 end
 
 ---Whether anything in the graph advances the global step.
@@ -125,7 +125,12 @@ end
 ---@return any
 function MonitoredSession:run(fetches, feed_dict, options, run_metadata)
   if self._is_closed then errors.raise("RuntimeError", "Attempted to use a closed Session.") end
-  if self._is_stopped then errors.raise("RuntimeError", "Run called even after should_stop requested.") end
+  if self._is_stopped then
+    errors.raise(
+      "RuntimeError",
+      "Run called even after should_stop requested. sess:raw_session() can still run"
+    )
+  end
   local succeeded, results =
     xpcall(self._run_with_hooks, errors.note_frames, self, fetches, feed_dict, options, run_metadata)
   if succeeded then return results end

@@ -63,6 +63,15 @@ describe("Estimator:train", function()
     support.contains(said[#said], "made no step")
   end)
 
+  it("makes all its steps if a whole pass of the input has as many", function()
+    local estimator = line()
+    for k = 1, 3 do
+      assert.are.equal(2 * k, step_of(estimator:train(one_pass, { steps = 2 })))
+    end
+    assert.are.equal(9, step_of(estimator:train(one_pass, { steps = 50 })))
+    assert.are.equal(12, step_of(estimator:train(one_pass, { steps = 50 })))
+  end)
+
   it("follows its RunConfig, and calls hooks and listeners", function()
     local estimator =
       line(nil, { save_checkpoints_steps = 2, keep_checkpoint_max = 2, save_summary_steps = 3 })
@@ -134,6 +143,13 @@ describe("Estimator:evaluate", function()
     assert.are.same({ older }, by_tag.checkpoint_path[1].tensor.string_val)
   end)
 
+  it("of an older checkpoint hides no later results", function()
+    local estimator = line():train(endless, { steps = 1 })
+    estimator:evaluate(one_pass)
+    estimator:evaluate(one_pass, { checkpoint_path = estimator.model_dir .. "/model.ckpt-0" })
+    assert.are.same({ { 1, 3 }, { 0, 3 } }, broken.curve(estimator:eval_dir(), "mean_x"))
+  end)
+
   it("refuses to go on for ever", function()
     local estimator = line():train(endless, { steps = 1 })
     raises("ValueError", function() estimator:evaluate(endless) end, "never ends", "steps")
@@ -157,6 +173,8 @@ describe("Estimator:predict", function()
     assert.are.same({ pair = { 2, 2 } }, all("pair")[2])
     assert.are.same({ pair = { { 3, 3 }, { 4, 4 } } }, all({ "pair" }, { yield_single_examples = false })[2])
     raises("ValueError", function() all({ "z" }) end, "(z)", "pair, y")
+    all({ "y", "z" })
+    support.contains(said[#said], "'z'", "pair, y")
     assert.are.equal(0, #cg.get_default_graph():get_operations())
   end)
 
@@ -227,6 +245,18 @@ describe("a mistake is named:", function()
     raises("ValueError", trained(uncounted), "minimize(loss, cg.train.get_global_step())")
     raises("ValueError", trained(line_fn, function() end), "returned nothing")
     raises("ValueError", trained(line_fn, function() return { 1, 2, 3 } end), "list of 3")
+    for _, outside in ipairs({
+      { one_pass() },
+      { { x = cg.constant({ 1 }) } },
+      { { x = 1 }, cg.constant({ 1 }) },
+    }) do
+      raises(
+        "ValueError",
+        trained(line_fn, function() return unpack(outside) end),
+        "input_fn gave",
+        "another graph"
+      )
+    end
     local function own_loss(x, _, mode)
       return E.EstimatorSpec(mode, { loss = x[1], eval_metric_ops = { loss = { cg.metrics.mean(x) } } })
     end
@@ -250,6 +280,14 @@ describe("a mistake is named:", function()
       "not both"
     )
     raises("TypeError", function() E.RunConfig():replace({ model_folder = "a" }) end, "model_dir")
+  end)
+end)
+
+describe("cg.estimator", function()
+  it("has the hooks of cg.train", function()
+    for _, name in ipairs({ "LoggingTensorHook", "SessionRunArgs", "SessionRunHook", "StopAtStepHook" }) do
+      assert.are.equal(assert(cg.train[name]), E[name])
+    end
   end)
 end)
 

@@ -77,12 +77,17 @@ describe("Ctrl-C in monitored training", function()
     support.contains(result.err, "Saved step 3", "interrupted\nResuming at step 3", "Saved step 6")
   end)
 
-  it("ends a script that never reaches another step #slow", function()
+  it("waits for the next step without a limit while there are steps to save", function()
+    local result = run("sess:run(train) press() for _ = 1, 9 do signal(14) end sess:run(train)") -- 14 counts a second
+    assert.are.same({ 130, 2 }, { result.status, result.step })
+    support.contains(result.err, "Ctrl-C again stops at once")
+  end)
+
+  it("ends a script that has nothing to save, and never reaches a step #slow", function()
     local command = {}
     for k, stuck in ipairs({ "while true do end", "cg.with(sess, function() io.read() end)" }) do
-      local script = support.script(
-        ("local FOLDER = %q\n"):format(support.folder()) .. START .. "sess:run(train) press() " .. stuck
-      )
+      local script =
+        support.script(("local FOLDER = %q\n"):format(support.folder()) .. START .. "press() " .. stuck)
       command[k] = ("(exec 3<>%s/pipe; $cglua %s <&3; echo $?) &"):format("$pipes", script)
     end
     local result = support.shell(

@@ -46,6 +46,15 @@ describe("progress", function()
     assert.are.same({ status = 0, out = "printed\n", err = "logged\n" }, support.run(TRAINING))
   end)
 
+  it("is not redrawn among lines that come through a pipe", function()
+    local function screen(redirection)
+      local command = [[TERM=xterm script -qec "$cglua %s %s" /dev/null]]
+      return support.output(support.shell(command:format(support.script(TRAINING), redirection)))
+    end
+    assert.are.equal("printed\r\n", (screen("| cat"):gsub("logged\r\n", "")))
+    support.contains(screen("> " .. support.folder() .. "/out"), "Step 1/4 [")
+  end)
+
   it("of an Estimator has the loss, and the length of the input", function()
     local source = ([[
       local model = cg.estimator.LinearRegressor({ cg.feature_column.numeric_column("x") }, %q)

@@ -97,6 +97,40 @@ describe("a checkpoint", function()
     assert.are.same({ { 1, 0 }, { 3, 2 } }, broken.curve(folder, "number"))
   end)
 
+  it("covers what the script does between two epochs #slow", function()
+    local script = support.script(broken.SIGNALS .. [[
+      local folder, number, place = arg[1], tonumber(arg[2]), arg[3]
+      local iterator = cg.data.Dataset.range(3):shuffle(3):make_initializable_iterator()
+      local rate, total = cg.Variable(1), cg.Variable(0, { name = "total" })
+      local step, decay = cg.train.create_global_step(), rate:assign(rate / 2)
+      local add = total:assign(total * 2 + rate * cg.cast(iterator:get_next(), cg.float32))
+      local train = cg.control_dependencies({ add }, function() return step:assign_add(1) end)
+      local hooks = { cg.train.StopAtStepHook({ last_step = 11 }) }
+      local sess = cg.train.MonitoredTrainingSession({ checkpoint_dir = folder, save_checkpoint_steps = 3, hooks = hooks })
+      while not sess:should_stop() do
+        sess:run(iterator.initializer)
+        while not sess:should_stop() do
+          if place == tostring(sess:run(step)) then place = signal(number) end -- only once
+          if not pcall(sess.run, sess, train) then break end
+        end
+        if not sess:should_stop() then sess:run(decay) end
+      end
+      sess:close()
+    ]])
+    local function run(folder, signal)
+      return support.shell(("$cglua --seed 1 %s %s %s"):format(script, folder, signal))
+    end
+    local whole = support.folder()
+    assert.are.equal(0, run(whole, "").status)
+    for _, case in ipairs({ { "9 5", 137 }, { "2 3", 130 } }) do
+      local folder = support.folder()
+      assert.are.equal(case[2], run(folder, case[1]).status)
+      assert.are.equal(4, latest_step(folder))
+      assert.are.equal(0, run(folder, "").status)
+      assert.are.same(broken.bits(whole), broken.bits(folder))
+    end
+  end)
+
   it("of input from a Lua generator comes with one warning #slow", function()
     local result = support.run(
       [[

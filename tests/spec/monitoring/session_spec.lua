@@ -111,6 +111,20 @@ describe("a monitored session", function()
     assert.are.same({ 0, 2, 4 }, broken.checkpoint_steps(folder))
   end)
 
+  it("keeps the last step when the script fails after it", function()
+    local folder, step = support.folder(), counter()
+    local function body(sess)
+      while not sess:should_stop() do
+        sess:run(step)
+      end
+      sess:run(step)
+    end
+    local sess =
+      train.MonitoredTrainingSession({ checkpoint_dir = folder, hooks = { train.StopAtStepHook(3) } })
+    raises("RuntimeError", function() cg.with(sess, body) end, "raw_session")
+    assert.are.same({ 0, 3 }, broken.checkpoint_steps(folder))
+  end)
+
   it("says what is wrong with a hook", function()
     local function with_hooks(hooks)
       return function() train.MonitoredSession({ hooks = hooks }):run({}) end
