@@ -90,10 +90,11 @@ target_link_libraries(cglua_core PUBLIC PkgConfig::FORMATS Threads::Threads m ${
 # The program
 
 file(GLOB_RECURSE lua_sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_SOURCE_DIR} lua/*.lua)
+file(GLOB reference_pages CONFIGURE_DEPENDS docs/reference/*.md)
 add_custom_command(
   OUTPUT ${generated}/embedded_modules.c
   COMMAND ${LUAJIT_PROGRAM} scripts/embed.lua ${generated}/embedded_modules.c ${lua_sources}
-  DEPENDS scripts/embed.lua scripts/lib/annotations.lua ${lua_sources}
+  DEPENDS scripts/embed.lua scripts/lib/annotations.lua ${lua_sources} ${reference_pages}
   WORKING_DIRECTORY ${CMAKE_SOURCE_DIR}
   COMMENT "Compiling the Lua library"
   VERBATIM)

@@ -1,12 +1,22 @@
 -- Compiles the Lua library into a C file. Usage: luajit scripts/embed.lua OUTPUT.c lua/cg/FILE.lua...
 --
 -- It adds the module cg.signatures, which holds the annotated parameters of each function. From these
--- cg.core.api lets users pass arguments by name, and checks their types.
+-- cg.core.api lets users pass arguments by name, and checks their types. It also adds cg.reference,
+-- for the REPL's help: the pages that scripts/reference.lua has written, and the place of each method.
 local annotations = dofile("scripts/lib/annotations.lua")
 
 local LIBRARY_SOURCE = "=[cg]/" -- as in src/host/embedded.h
 
-local arrays, entries, signatures = {}, {}, {}
+local arrays, entries, signatures, methods, pages = {}, {}, {}, {}, {}
+
+---@param path string
+---@return string
+local function read(path)
+  local file = assert(io.open(path, "rb"))
+  local contents = file:read("*a")
+  file:close()
+  return contents
+end
 
 ---@param name string
 ---@param source string
@@ -31,19 +41,28 @@ end
 
 for k = 2, #arg do
   local path = arg[k]
-  local file = assert(io.open(path, "rb"))
-  local source = file:read("*a")
-  file:close()
+  local source = read(path)
   local chunk_name = LIBRARY_SOURCE .. path:match("^lua/cg/(.*)")
   add_module((path:match("^lua/(.*)%.lua$"):gsub("/init$", ""):gsub("/", ".")), source, chunk_name)
   for _, found in ipairs(annotations.functions(source, path)) do
-    table.insert(signatures, ("[%q] = %q,\n"):format(chunk_name .. ":" .. found.line, signature_text(found)))
+    local place = chunk_name .. ":" .. found.line
+    table.insert(signatures, ("[%q] = %q,\n"):format(place, signature_text(found)))
+    if found.name:find(":%a") then table.insert(methods, ("[%q] = %q,\n"):format(place, found.name)) end
   end
 end
 add_module(
   "cg.signatures",
   "return {\n" .. table.concat(signatures) .. "}",
   LIBRARY_SOURCE .. "signatures.lua"
+)
+
+for page in read("docs/reference/README.md"):gmatch("\n| %b[]%((.-)%)") do
+  table.insert(pages, ("%q,\n"):format(read("docs/reference/" .. page)))
+end
+add_module(
+  "cg.reference",
+  ("return { pages = {%s}, methods = {%s} }"):format(table.concat(pages), table.concat(methods)),
+  LIBRARY_SOURCE .. "reference.lua"
 )
 
 local output = assert(io.open(arg[1], "wb"))

@@ -13,7 +13,7 @@ Without a script, starts the REPL. A script named - is read from standard input.
 Options:
   -e CODE           Run this code, with cg loaded.
   -l MODULE         Require this module.
-  -i                Enter the REPL after the script.
+  -i                Enter the REPL after the script, with its locals.
   --seed N          Seed graphs, cg.np.random, the order of batches and math.random.
   --threads N       Compute on N threads.
   --check-numerics  Stop at the first op that makes a NaN or an infinity.
@@ -24,6 +24,7 @@ Options:
 Commands, each with --help:
   info              Print the instruction set, BLAS kernel, threads and data folder in use.
   data              Download a data set ahead of time.
+  doc               Print an entry of the API reference.
   checkpoint        List the tensors of a checkpoint, or print one.
 
 Environment: CGLUA_DATA, CGLUA_OFFLINE, CGLUA_THREADS, CGLUA_ISA, CGLUA_OPTIMIZE, NO_COLOR.
@@ -39,6 +40,7 @@ Environment: CGLUA_DATA, CGLUA_OFFLINE, CGLUA_THREADS, CGLUA_ISA, CGLUA_OPTIMIZE
 ---@field seed? integer
 ---@field threads? integer
 ---@field script_at? integer The position of the script's or command's name.
+---@field scope? cg.repl.Scope Set if the REPL is to follow.
 ---@field is_file? boolean That name followed `--`, so it is no command.
 
 local SWITCHES = {

@@ -3,6 +3,7 @@ local arguments = require("cg.cli.arguments")
 local errors = require("cg.core.errors")
 local host = require("cg.host")
 local native = require("cg.native")
+local script = require("cg.cli.script")
 
 local INTERRUPTED = 130
 
@@ -10,9 +11,9 @@ local INTERRUPTED = 130
 local COMMANDS = {
   checkpoint = true,
   data = true,
+  doc = true,
   info = true,
   board = false,
-  doc = false,
   events = false,
   grade = false,
   lab = false,
@@ -36,30 +37,6 @@ local function apply_settings(line)
   end
 end
 
----@param chunk? function
----@param problem? string
----@return function
-local function compiled(chunk, problem) return chunk or error(problem, 0) end
-
----Only source text is loaded: LuaJIT trusts bytecode, so a damaged file could crash it.
----@param path string
----@return function
-local function load_script(path)
-  if path == "-" then return compiled(loadfile(nil, "t")) end
-  local kind = native.stat(path)
-  if kind ~= "file" then
-    arguments.refuse("cannot open '%s': %s", path, kind and "it is a folder" or "no such file")
-  end
-  local chunk, problem = loadfile(path, "t")
-  local file = not chunk and io.open(path, "rb")
-  local start = file and file:seek("set") and file:read(2) or ""
-  if file then file:close() end
-  if start == "\255\254" or start == "\254\255" then
-    problem = path .. " is saved as UTF-16; save it as UTF-8"
-  end
-  return compiled(chunk, problem)
-end
-
 ---@param line cg.CommandLine
 ---@param chunk function
 ---@param ... string
@@ -68,23 +45,43 @@ local function launch(line, chunk, ...)
   return chunk(...)
 end
 
+---Gets ready for the REPL before the code that it follows, so that it can keep that code's locals.
+---@param line cg.CommandLine
+---@return cg.cli.Compiler
+local function prepare_repl(line)
+  jit.off() -- a compiled loop could not be interrupted
+  jit.flush()
+  host.set_interactive()
+  local scope = require("cg.cli.repl.scope")()
+  line.scope = scope
+  return function(source, chunk_name) return scope:compile(source, chunk_name, true) end
+end
+
 ---@param line cg.CommandLine
 ---@param words string[]
 local function run_lua(line, words)
-  local script_at, has_code = line.script_at or 0, false
-  local script = line.script_at and words[script_at]
-  _G.arg = table.move(words, 0, #words, -script_at, {})
-  if line.interactive then jit.off() end
+  local path, has_code = line.script_at and words[line.script_at], false
+  _G.arg = table.move(words, 0, #words, -(line.script_at or 0), {})
+  local compile = line.interactive and prepare_repl(line) or script.compile
   for _, action in ipairs(line.actions) do
     if action.kind == "-l" then
       require(action.text)
     else
       has_code, _G.cg = true, require("cg")
-      launch(line, compiled(load(action.text, "=(command line)", "t")))
+      launch(line, script.from_text(action.text, "=(command line)", compile))
     end
   end
-  if script then launch(line, load_script(script), unpack(arg)) end
-  line.interactive = line.interactive or not (script or has_code)
+  if path == "-" then
+    launch(
+      line,
+      script.from_text(errors.check_io("read", "-", io.stdin:read("*a")), "=stdin", compile),
+      unpack(arg)
+    )
+  elseif path then
+    launch(line, script.load(path, compile), unpack(arg))
+  elseif not (has_code or line.interactive) then
+    prepare_repl(line)
+  end
 end
 
 ---@param words string[]
@@ -128,8 +125,7 @@ return function(words)
   local interrupted = host.take_interrupt()
   if interrupted then io.stderr:write("cglua: interrupted\n") end
   local status = interrupted and INTERRUPTED or succeeded and 0 or report(err)
-  if not line.interactive or errors.exit_status(err) then return status end
-  _G.cg = rawget(_G, "cg") or require("cg")
-  require("cg.cli.repl").run()
+  if not line.scope or errors.exit_status(err) then return status end
+  require("cg.cli.repl")(line.scope):run()
   return 0
 end

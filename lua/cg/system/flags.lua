@@ -203,6 +203,11 @@ local function flag_named(name)
   return by_name[name]
 end
 
+---Lets a script define its flags again.
+function M._forget()
+  defined, by_name, parsed = {}, {}, false
+end
+
 ---The values of the flags, by name. The first look reads the command line, if `cg.app.run` has not.
 ---@type table<string, any>
 M.FLAGS = setmetatable({}, {
