@@ -70,6 +70,7 @@ local parts = {
   confusion_matrix = function()
     return api.wrap("cg.confusion_matrix", require("cg.metrics.confusion").confusion_matrix)
   end,
+  debugging = function() return aliases.debugging(cg) end,
   initializers = function() return aliases.initializers(cg) end,
   math = function() return aliases.math(cg) end,
   random = function() return aliases.random(cg) end,
@@ -85,4 +86,9 @@ local parts = {
   end,
 }
 
-return lazy.extend(cg, "cg", { "cg.control", "cg.io.top", "cg.queues", "cg.exchange" }, parts)
+return lazy.extend(
+  cg,
+  "cg",
+  { "cg.control", "cg.io.top", "cg.queues", "cg.exchange", "cg.debug.ingraph" },
+  parts
+)

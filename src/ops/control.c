@@ -1,8 +1,6 @@
-// Conditionals and assertions.
+// Conditionals.
 #include "graph/function.h"
 #include "ops/support/infer.h"
-
-#include <stdio.h>
 
 static const cg_function *branch(const cg_call *call, bool taken) {
   return cg_node_attr(call->node, taken ? "then_branch" : "else_branch")->function;
@@ -54,43 +52,7 @@ static bool run_if(cg_call *call) {
   return succeeded;
 }
 
-static void put_real(FILE *out, double value) {
-  cg_error text;
-  cg_error_set(&text, CG_OK, "%.9g", value); // fprintf would follow the script's locale
-  fputs(text.message, out);
-}
-
-// Appends the first elements of a tensor, in brackets.
-static void describe(FILE *out, const cg_tensor *tensor, int64_t most) {
-  int64_t count = cg_tensor_count(tensor), shown = most >= 0 && most < count ? most : count;
-  fputs(" [", out);
-  for (int64_t k = 0; k < shown; k++) {
-    if (k) fputc(' ', out);
-    if (tensor->dtype == CG_STRING)
-      fputs(cg_string_data(cg_tensor_strings(tensor)[k]), out);
-    else if (cg_is_floating(tensor->dtype))
-      put_real(out, cg_tensor_get_double(tensor, k));
-    else
-      fprintf(out, "%" PRId64, cg_tensor_get_int(tensor, k));
-  }
-  fputs(shown < count ? "...]" : "]", out);
-}
-
-static bool infer_assert(cg_call *call) { return cg_with_rank(call, 0, 0, NULL); }
-
-static bool run_assert(cg_call *call) {
-  if (cg_tensor_get_int(call->inputs[0], 0)) return true;
-  char data[sizeof call->error->message] = "";
-  FILE *out = fmemopen(data, sizeof data - 1, "w");
-  for (int k = 1; out && k < call->node->input_count; k++)
-    describe(out, call->inputs[k], cg_int_attr(call, "summarize"));
-  if (out) fclose(out);
-  return cg_invalid(call, "assertion failed:%s", data);
-}
-
 static cg_op ops[] = {
-    {"Assert", "condition:bool data:T", "", "T:types summarize:int=3", infer_assert, run_assert,
-     CG_OP_STATEFUL},
     {"If", "cond:Tcond input:Tin", "Tout",
      "Tcond:logical Tin:types/all Tout:types/all then_branch:function else_branch:function", infer_if, run_if,
      CG_OP_STATEFUL | CG_OP_ALLOCATES | CG_OP_TAKES_UNINITIALIZED},

@@ -17,6 +17,7 @@ describe("the conformance cases", function()
     "loops",
     "recurrent",
     "datasets",
+    "debug",
   }) do
     for _, optimize in ipairs({ 1, 0 }) do
       it(("of %s give TensorFlow's results with CGLUA_OPTIMIZE=%d"):format(name, optimize), function()

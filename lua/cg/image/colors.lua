@@ -2,6 +2,7 @@
 local build = require("cg.core.build")
 local cast = require("cg.ops.unary").cast
 local clip = require("cg.ops.clip")
+local control = require("cg.ops.control")
 local dtypes = require("cg.core.dtypes")
 local errors = require("cg.core.errors")
 local random = require("cg.ops.random")
@@ -90,12 +91,8 @@ local function with_channels(images, channels)
   end
   local found = build.op("Shape", { images }):slice(-1)
   local message = ("the number of channels must be %d, but is"):format(channels)
-  local check =
-    build.node("Assert", { build.op("Equal", { found, channels }), { build.tensor(message), found } })
-  local checked = images.graph:control_dependencies(
-    { check },
-    function() return build.op("Identity", { images }) end
-  )
+  local checked =
+    control._after(control._check(build.op("Equal", { found, channels }), message, found), images)
   if dims then
     dims[#dims] = channels
     checked:set_shape(dims)

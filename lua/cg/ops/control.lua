@@ -14,17 +14,34 @@ local M = {}
 function M.no_op(name) return build.node("NoOp", {}, nil, name) end
 derivative.none("it has no output", "NoOp", "Assert")
 
+---An Identity of `value` that waits for a check.
+---@param check cg.Operation|cg.Tensor
+---@param value cg.TensorLike
+---@param name? string
+---@return cg.Tensor
+function M._after(check, value, name)
+  return check.graph:control_dependencies(
+    { check },
+    function() return build.op("Identity", { value }, nil, name) end
+  )
+end
+
+---The library's own Assert, which fails with the message and a tensor.
+---@param condition cg.Tensor One bool.
+---@param message string
+---@param shown cg.Tensor
+---@return cg.Operation
+function M._check(condition, message, shown)
+  return build.node("Assert", { condition, { build.tensor(message), shown } })
+end
+
 ---`value`, in runs where all of `condition` holds. Other runs fail with the message and the value.
 ---@param value cg.Tensor
 ---@param condition cg.Tensor
 ---@param message string
 ---@return cg.Tensor
 function M._checked(value, condition, message)
-  local check = build.node("Assert", { reduce.reduce_all(condition), { build.tensor(message), value } })
-  return check.graph:control_dependencies(
-    { check },
-    function() return build.op("Identity", { value }, nil, "checked") end
-  )
+  return M._after(M._check(reduce.reduce_all(condition), message, value), value, "checked")
 end
 
 ---@param inputs cg.Nest

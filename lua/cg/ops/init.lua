@@ -4,6 +4,7 @@ require("cg.ops.operators").install(require("cg.core.tensor"))
 return {
   require("cg.ops.arithmetic"),
   require("cg.ops.blocks"),
+  require("cg.ops.checks"),
   require("cg.ops.clip"),
   require("cg.ops.compare"),
   require("cg.ops.constants"),

@@ -61,10 +61,7 @@ function M.limit_epochs(tensor, num_epochs, name)
   return build.scope(name or "limit_epochs", tensor, function(scope)
     local counter =
       queues.count_up_to(local_variable(build.tensor(0, dtypes.int64), "epochs", true), num_epochs)
-    return scopes.control_dependencies(
-      { counter },
-      function() return build.op("Identity", { tensor }, nil, scope) end
-    )
+    return control._after(counter, tensor, scope)
   end)
 end
 

@@ -73,10 +73,7 @@ function M.lengths(sequence_length, batch_size)
     shape:equal(batch_size),
     "sequence_length must have one number for each sequence of the batch, but has"
   )
-  return fits.graph:control_dependencies(
-    { fits },
-    function() return shapes.identity(lengths, "sequence_length") end
-  )
+  return control._after(fits, lengths, "sequence_length")
 end
 
 ---One step. A sequence that has ended keeps its state, and its output is zero.
