@@ -1,6 +1,6 @@
 -- The translations of ops that pass a tensor on, check it, or work on shapes and diagonals.
-local None = require("cg.core.none")
 local build = require("cg.core.build")
+local control = require("cg.ops.control")
 local dtypes = require("cg.core.dtypes")
 local errors = require("cg.core.errors")
 local pad = require("cg.ops.pad")
@@ -35,13 +35,6 @@ function M.ConcatOffset(draft)
   return tools.finish(draft, offsets)
 end
 
----It only gives its first input.
----@type cg.Translation
-function M.Print(draft)
-  tools.revise(draft, { message = false, first_n = false, summarize = false, U = false })
-  return draft:add("Identity", { draft.inputs[1] })
-end
-
 ---Its message is for TensorFlow's refusal to differentiate a gradient op. Our own derivatives refuse for themselves.
 ---@type cg.Translation
 function M.PreventGradient(draft)
@@ -54,31 +47,11 @@ end
 ---@param message any[]
 ---@return cg.Tensor
 local function checked(x, holds, message)
-  local check = build.node("Assert", { reduce.reduce_all(holds), message })
-  return check.graph:control_dependencies({ check }, function() return shapes.identity(x) end)
+  return control._after(build.node("Assert", { reduce.reduce_all(holds), message }), x)
 end
 
-M.CheckNumerics = tools.composed(
-  1,
-  function(draft, x)
-    return checked(
-      x,
-      build.op("IsFinite", { x }),
-      { draft:attr("message", "string") .. " : Tensor had NaN or Inf values" }
-    )
-  end
-)
-M.CheckNumericsV2 = M.CheckNumerics
-
-M.EnsureShape = tools.composed(1, function(draft, x)
-  local dims = draft:attr("shape", "shape")
-  if dims == None then return x end
-  local shape, wanted = shapes.reshape(shapes.shape(x), { #dims }), build.indices(dims)
-  local fits = build.op("LogicalOr", { wanted:less(0), shape:equal(wanted) })
-  local result = checked(x, fits, { "the shape", shape, "does not fit", wanted })
-  result:set_shape(dims)
-  return result
-end)
+---@type cg.Translation
+function M.CheckNumericsV2(draft) return draft:add("CheckNumerics") end
 
 M.Empty = tools.composed(1, function(draft, shape)
   local dtype = draft:attr("dtype", "type")
