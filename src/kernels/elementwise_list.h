@@ -2,6 +2,8 @@
 // lists. A formula sees its arguments as x and y, and their C type as T.
 #pragma once
 
+#include "kernels/gamma.h"
+
 // clang-format off
 #define CG_UNARY_OPS(X) \
   X(Neg,        numeric,  -x) \
@@ -29,6 +31,8 @@
   X(Atanh,      floating, atanh(x)) \
   X(Erf,        floating, erf(x)) \
   X(Erfc,       floating, erfc(x)) \
+  X(Lgamma,     floating, cg_log_gamma(x)) \
+  X(Digamma,    floating, cg_digamma(x)) \
   X(Floor,      floating, floor(x)) \
   X(Ceil,       floating, ceil(x)) \
   X(Round,      floating, rint(x)) \

@@ -14,6 +14,12 @@ add(cg, "exp expm1 sin cos tan atan sinh cosh asinh erf erfc", "twice", signed)
 add(cg, "reciprocal sqrt rsqrt log log1p asin acos atanh", "twice", positive)
 add(cg, "acosh", "twice", function(t, fn) return fn(t.p() + 1) end)
 add(cg, "sigmoid tanh", "twice", wide)
+add(
+  cg,
+  "lgamma digamma",
+  "",
+  function(t, fn) return { fn(t.p() * 20), fn(t.between(-2.8, -2.2, t.shape())) } end
+)
 add(cg, "floor ceil round", "", wide)
 add(cg, "is_nan is_inf is_finite", "", function(t, fn) return fn(cg.log(cg.round(t.f() * 2))) end)
 add(cg.nn, "relu relu6", "twice integers", wide)

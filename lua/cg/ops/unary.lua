@@ -250,6 +250,33 @@ derivative.unary("Erf", function(grad, x) return grad * (2 / math.sqrt(math.pi))
 function M.erfc(x, name) return build.op("Erfc", { x }, nil, name) end
 derivative.unary("Erfc", function(grad, x) return grad * (-2 / math.sqrt(math.pi)) * M.exp(-M.square(x)) end)
 
+---The logarithm of the absolute value of the gamma function.
+---@param x cg.TensorLike
+---@param name? string
+---@return cg.Tensor
+function M.lgamma(x, name) return build.op("Lgamma", { x }, nil, name) end
+derivative.unary("Lgamma", function(grad, x) return grad * M.digamma(x) end)
+
+---The derivative of `lgamma`.
+---@param x cg.TensorLike
+---@param name? string
+---@return cg.Tensor
+function M.digamma(x, name) return build.op("Digamma", { x }, nil, name) end
+
+-- The trigamma function: by reflection from positive numbers, and there by a recurrence from its series at 8 further on.
+derivative.unary("Digamma", function(grad, x)
+  local is_positive = x:greater(0)
+  local positive = build.op("SelectV2", { is_positive, x, 1 - x })
+  local r = M.reciprocal(positive + 8)
+  local r2 = r * r
+  local sum = r + r2 * (0.5 + r * (1 / 6 - r2 * (1 / 30 - r2 * (1 / 42 - r2 / 30))))
+  for k = 0, 7 do
+    sum = sum + M.reciprocal(M.square(positive + k))
+  end
+  local sine = M.sin(math.pi * build.op("SelectV2", { is_positive, 0.5, x }))
+  return grad * build.op("SelectV2", { is_positive, sum, M.square(math.pi / sine) - sum })
+end)
+
 ---Rounds down.
 ---@param x cg.TensorLike
 ---@param name? string
