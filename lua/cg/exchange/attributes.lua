@@ -17,8 +17,11 @@ function M.known_type(number) return dtypes._by_number[number > REF_OFFSET and n
 ---@return cg.DType
 local function dtype_of(number)
   local name = schemas.of("TensorProto").by_name.dtype.names[number] or tostring(number)
-  return M.known_type(number)
-    or errors.raise("UnimplementedError", "the type %s is not supported", name:gsub("^DT_", ""):lower())
+  local dtype = M.known_type(number)
+  if not dtype then
+    errors.raise("UnimplementedError", "the type %s is not supported", name:gsub("^DT_", ""):lower())
+  end
+  return dtype --[[@as cg.DType]]
 end
 
 ---Sizes, with -1 for unknown ones; nil for an unknown rank.

@@ -120,7 +120,7 @@ local function parse(equation, operands)
     once[#once + 1] = select(2, all:gsub(label, "")) == 1 and label or nil
   end
   table.sort(once, function(a, b) return a:byte() < b:byte() end)
-  local result = labels_of(output or "..." .. table.concat(once), UNNAMED:sub(#UNNAMED - most + 1))
+  local result = labels_of(output or ("..." .. table.concat(once)), UNNAMED:sub(#UNNAMED - most + 1))
   local _, unknown = parted(result, all)
   if unknown ~= "" then
     errors.raise("ValueError", "no operand has the result's axis '%s'", unknown:sub(1, 1))

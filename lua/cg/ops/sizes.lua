@@ -13,13 +13,13 @@ local M = {}
 ---@param rank? integer What its rank must be; without this, that must be known.
 ---@return cg.Size[]
 function M.of(x, rank)
-  local dims, sizes, shape = x:_dims(), {}, nil
+  local dims, sizes, shape = x:_dims(), {}, {}
   if not dims and not rank then errors.raise("ValueError", "the rank of %s must be known", x) end
   if dims and rank and #dims ~= rank then errors.raise("ValueError", "%s must have rank %d", x, rank) end
   for axis = 1, rank or #dims do
     local size = dims and dims[axis] or -1
-    if size < 0 then
-      shape = shape or build.node("Unpack", { build.op("Shape", { x }) }, { num = rank or #dims }).outputs
+    if size < 0 and not shape[1] then
+      shape = build.node("Unpack", { build.op("Shape", { x }) }, { num = rank or #dims }).outputs
     end
     sizes[axis] = size < 0 and shape[axis] or size
   end

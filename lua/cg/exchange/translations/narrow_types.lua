@@ -110,8 +110,9 @@ function M.around(op, translation)
   return function(draft, node, scope)
     local narrow = M.TYPES[(draft.def.attr[name] or {}).type]
     if narrow and not (op == "Placeholder" and narrow.carrier.is_floating) then -- a feed would not be rounded
-      local value = op == "Const" and { tensor = widened(draft.def.attr.value or {}, narrow) } or nil
-      tools.revise(draft, { [name] = { type = narrow.carrier.as_datatype_enum }, value = value })
+      local changes = { [name] = { type = narrow.carrier.as_datatype_enum } }
+      if op == "Const" then changes.value = { tensor = widened(draft.def.attr.value or {}, narrow) } end
+      tools.revise(draft, changes)
     end
     return translation(draft, node, scope)
   end

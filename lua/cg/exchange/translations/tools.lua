@@ -88,9 +88,8 @@ end
 ---@param name string
 ---@return integer[]
 function M.known(input, name)
-  local value = input.dtype.is_integer and input:_value()
+  local value = input.dtype.is_integer and input:_value() ---@type any
   if not value then errors.raise("UnimplementedError", "its input '%s' must be a constant", name) end
-  ---@cast value cg.Array
   return value:reshape({ value.size }):totable()
 end
 
