@@ -17,12 +17,7 @@ function M.compile(source, chunk_name) return load(source, chunk_name, "t") end
 ---@return function
 function M.from_text(source, chunk_name, compile)
   if not chunk_name:find("^@") then sources.remember(chunk_name, source) end
-  if
-    source:find("^\255\254")
-    or source:find("^\254\255")
-    or source:find("^[^%z]%z[^%z]%z")
-    or source:find("^%z.%z")
-  then
+  if source:find("^\255\254") or source:find("^\254\255") then
     error(chunk_name:sub(2) .. " is saved as UTF-16; save it as UTF-8", 0)
   end
   local chunk, problem = compile(source, chunk_name)

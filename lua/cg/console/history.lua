@@ -1,6 +1,7 @@
 -- What was typed at a prompt, kept in a file for each name. An entry is a line, and the lines after it that start
 -- with a tab. Each is appended as it is made, so two processes lose nothing of each other's.
 local errors = require("cg.core.errors")
+local escape = require("cg.console.escape")
 local log = require("cg.core.log")
 local native = require("cg.native")
 
@@ -40,7 +41,8 @@ end
 ---@return string[]
 local function parse(contents)
   local entries = {}
-  for line in contents:gsub("^\239\187\191", ""):gsub("\r\n?", "\n"):gsub("%z", ""):gmatch("[^\n]+") do
+  contents = contents:gsub("^\239\187\191", ""):gsub("\r\n?", "\n"):gsub("%z", "")
+  for line in escape.text(contents):gmatch("[^\n]+") do -- libedit's search stops at an entry that is no UTF-8
     if line:find("^\t") and entries[1] then
       entries[#entries] = entries[#entries] .. "\n" .. line:sub(2)
     elseif line:find("%S") then

@@ -78,7 +78,10 @@ local function read_line(prompt, entries, complete)
       function(before) return on_tab(complete, before) end
     )
   end
-  if M.is_terminal() then io.stdout:write(prompt):flush() end
+  if M.is_terminal() then
+    io.stdout:write(prompt)
+    io.stdout:flush()
+  end
   local line = native.read_line()
   if not line and M.is_terminal() then io.stdout:write("\n") end
   return line and (line:gsub("\r$", ""))

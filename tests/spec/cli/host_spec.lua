@@ -33,7 +33,7 @@ describe("the command line", function()
 
   it("prints its version, help and settings", function()
     assert.matches("^cglua %d+%.%d+%.%d+\n$", output(shell("$cglua --version")))
-    for _, command in ipairs({ "", "info", "data" }) do
+    for _, command in ipairs({ "", "info", "data", "doc" }) do
       support.contains(output(shell("$cglua " .. command .. " --help")), "Usage:")
     end
     local info = output(shell("CGLUA_ISA=generic CGLUA_THREADS=3 CGLUA_DATA=/somewhere $cglua info"))

@@ -38,7 +38,7 @@ end
 ---@return any
 function M.get(value, key)
   if array.is(value) then
-    if key == "shape" or key == "dtype" then return value[key] end
+    if key == "shape" or key == "dtype" or key == "size" or key == "ndim" then return value[key] end
     local is_method = type(key) == "string" and type(rawget(cg.np, key)) == "function"
     return is_method and select(2, pcall(native.shared.array_member, value, key)) or nil
   end
@@ -46,6 +46,7 @@ function M.get(value, key)
     if type(rawget(holder, key)) ~= "nil" then return rawget(holder, key) end
   end
   if key == "shape" and (class.is(value, "Tensor") or class.is(value, "Variable")) then return value.shape end
+  return nil
 end
 
 ---The names of the members; some may come twice.

@@ -10,6 +10,7 @@ local layout = require("cg.console.layout")
 local native = require("cg.native")
 local report = require("cg.cli.report")
 local results = require("cg.cli.repl.results")
+local settings = require("cg.core.settings")
 local sources = require("cg.core.sources")
 local syntax = require("cg.cli.repl.syntax")
 
@@ -64,6 +65,7 @@ end
 function Repl:call(chunk)
   local wall, cpu = native.monotonic_seconds(), os.clock()
   local function stop() self.took = { wall = native.monotonic_seconds() - wall, cpu = os.clock() - cpu } end
+  if settings.debug then return packed(errors.finally(stop, require("cg.debug.launch").run, chunk)) end
   return packed(errors.finally(stop, chunk))
 end
 

@@ -61,12 +61,18 @@ function M.as_chunk(text)
   local list = tokens.split(source)
   local last = list[#list] and list[#list].kind == ";" and #list - 1 or #list
   if last < 1 then return source end
-  local k = last - 1
-  while k > 0 and not tokens.ends_statement(list, k) do
-    k = k - 1
+  local whole = returning(source, list[1].first, list[last].last)
+  if whole then return whole end
+  local compiles = not problem_of(source)
+  for k = last - 1, 1, -1 do
+    local is_boundary = tokens.ends_statement(list, k)
+    local starts_line = list[k].depth == 0 and source:sub(list[k].last + 1, list[k + 1].first):find("\n")
+    local found = starts_line
+      and (is_boundary or not compiles)
+      and returning(source, list[k + 1].first, list[last].last)
+    if found or is_boundary then return found or source end
   end
-  local starts_line = k == 0 or source:sub(list[k].last + 1, list[k + 1].first):find("\n")
-  return starts_line and returning(source, list[k + 1].first, list[last].last) or source
+  return source
 end
 
 ---What to run for a text, one after the other. A paste is one piece if it is Lua. If it is not, but its lines would
