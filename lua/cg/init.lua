@@ -48,7 +48,12 @@ local parts = {
     return api.namespace("cg.feature_column", { (require("cg.estimator.columns")) })
   end,
   image = "cg.image",
-  io = "cg.io",
+  io = function()
+    return lazy.extend(require("cg.io"), "cg.io", {}, {
+      gfile = function() return cg.gfile end,
+      write_graph = function() return cg.train.write_graph end,
+    })
+  end,
   layers = "cg.layers",
   linalg = "cg.ops.linalg",
   losses = "cg.losses",

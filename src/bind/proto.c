@@ -9,12 +9,22 @@
 #include "summary.pb-c.h"
 
 static const ProtobufCMessageDescriptor *check_message_type(lua_State *L) {
-  static const ProtobufCMessageDescriptor *const types[] = {
-      &tf__attr_value__descriptor,       &tf__checkpoint_state__descriptor, &tf__event__descriptor,
-      &tf__graph_def__descriptor,        &tf__meta_graph_def__descriptor,   &tf__node_def__descriptor,
-      &tf__queue_runner_def__descriptor, &tf__run_metadata__descriptor,     &tf__saver_def__descriptor,
-      &tf__summary__descriptor,          &tf__summary_metadata__descriptor, &tf__tensor_proto__descriptor,
-      &tf__variable_def__descriptor};
+  static const ProtobufCMessageDescriptor *const types[] = {&tf__attr_value__descriptor,
+                                                            &tf__checkpoint_state__descriptor,
+                                                            &tf__event__descriptor,
+                                                            &tf__graph_def__descriptor,
+                                                            &tf__meta_graph_def__descriptor,
+                                                            &tf__node_def__descriptor,
+                                                            &tf__queue_runner_def__descriptor,
+                                                            &tf__run_metadata__descriptor,
+                                                            &tf__saver_def__descriptor,
+                                                            &tf__summary__descriptor,
+                                                            &tf__summary_metadata__descriptor,
+                                                            &tf__tensor_proto__descriptor,
+                                                            &tf__variable_def__descriptor,
+                                                            &tf__cond_context_def__descriptor,
+                                                            &tf__while_context_def__descriptor,
+                                                            &tf__control_flow_context_def__descriptor};
   const char *name = luaL_checkstring(L, 1);
   for (int k = 0; k < CG_COUNT(types); k++)
     if (strcmp(types[k]->short_name, name) == 0) return types[k];

@@ -71,6 +71,16 @@ typedef struct {
   int *first_feed;       // by node id: 1 + the first feed of one of its outputs, or 0
 } cg_planner;
 
+// A variable's own `read` node stands for the variable: it is its users that read.
+static inline bool cg_is_alias(const cg_node *node) {
+  return node->op->flags & CG_OP_FORWARDS && node->control_count == 0 &&
+         node->inputs[0].node->op->flags & CG_OP_VARIABLE;
+}
+
+// The tensor that a node takes. A body has a `read` of its own for each variable, so where the graph's is
+// fed, the node that holds the body takes that in place of the variable.
+cg_endpoint cg_input_of(const cg_planner *planner, const cg_node *node, int input);
+
 // The slot of a fed tensor, or CG_NO_SLOT.
 int cg_fed_slot(const cg_planner *planner, cg_endpoint tensor);
 

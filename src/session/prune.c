@@ -8,6 +8,22 @@ int cg_fed_slot(const cg_planner *planner, cg_endpoint tensor) {
   return CG_NO_SLOT;
 }
 
+static bool has_body(const cg_node *node) {
+  for (int k = 0; k < node->op->signature->attr_count; k++)
+    if (node->attrs[k].function) return true;
+  return false;
+}
+
+cg_endpoint cg_input_of(const cg_planner *planner, const cg_node *node, int input) {
+  const cg_plan *plan = planner->plan;
+  cg_endpoint given = node->inputs[input];
+  if (!(given.node->op->flags & CG_OP_VARIABLE) || !has_body(node)) return given;
+  for (int k = 0; k < plan->feed_count; k++)
+    if (cg_is_alias(plan->feeds[k].node) && plan->feeds[k].node->inputs[0].node == given.node)
+      return plan->feeds[k];
+  return given;
+}
+
 static void need(cg_planner *planner, cg_endpoint wanted) {
   const cg_node *node = wanted.node;
   if (wanted.index == CG_WHOLE_NODE && node->op->flags & CG_OP_PLACEHOLDER) wanted.index = 0;
@@ -38,9 +54,10 @@ static bool check_feeds(cg_planner *planner) {
   for (int k = 0; k < planner->node_count; k++) {
     const cg_node *node = planner->nodes[k];
     for (int input = 0; input < node->input_count; input++) {
-      if (!cg_node_writes(node, input) || cg_fed_slot(planner, node->inputs[input]) == CG_NO_SLOT) continue;
+      cg_endpoint taken = cg_input_of(planner, node, input);
+      if (!cg_node_writes(node, input) || cg_fed_slot(planner, taken) == CG_NO_SLOT) continue;
       cg_error_set(run->error, CG_INVALID_ARGUMENT, "it changes '%s', which this run feeds",
-                   node->inputs[input].node->name);
+                   taken.node->name);
       return cg_run_blame(run, node, 1);
     }
   }
@@ -60,7 +77,7 @@ bool cg_prune(cg_planner *planner) {
   for (int k = 0; k < plan->fetch_count; k++) need(planner, plan->fetches[k]);
   for (int next = 0; next < planner->node_count; next++) {
     const cg_node *node = planner->nodes[next];
-    for (int k = 0; k < node->input_count; k++) need(planner, node->inputs[k]);
+    for (int k = 0; k < node->input_count; k++) need(planner, cg_input_of(planner, node, k));
     for (int k = 0; k < node->control_count; k++)
       need(planner, (cg_endpoint){node->controls[k], CG_WHOLE_NODE});
   }

@@ -38,15 +38,10 @@ static entry *entry_of(const scheduler *s, const cg_node *node) {
   return position ? &s->entries[position - 1] : NULL;
 }
 
-// A variable's own `read` node stands for the variable: it is its users that read.
-static bool is_alias(const cg_node *node) {
-  return node->op->flags & CG_OP_FORWARDS && node->control_count == 0 &&
-         node->inputs[0].node->op->flags & CG_OP_VARIABLE;
-}
-
 static const entry *predecessor(const scheduler *s, const cg_node *node, int k) {
   if (k >= node->input_count) return entry_of(s, node->controls[k - node->input_count]);
-  return cg_fed_slot(s->planner, node->inputs[k]) == CG_NO_SLOT ? entry_of(s, node->inputs[k].node) : NULL;
+  cg_endpoint input = cg_input_of(s->planner, node, k);
+  return cg_fed_slot(s->planner, input) == CG_NO_SLOT ? entry_of(s, input.node) : NULL;
 }
 
 static bool inherit_writes(const scheduler *s, entry *e) {
@@ -80,7 +75,7 @@ static bool inherit_writes(const scheduler *s, entry *e) {
 static int slot_of(const scheduler *s, cg_endpoint tensor, const entry *reader) {
   int fed = cg_fed_slot(s->planner, tensor);
   if (fed != CG_NO_SLOT) return fed;
-  if (is_alias(tensor.node)) return slot_of(s, tensor.node->inputs[0], reader);
+  if (cg_is_alias(tensor.node)) return slot_of(s, tensor.node->inputs[0], reader);
   const entry *source = entry_of(s, tensor.node);
   for (const version *v = source->latest; v && (!reader || reader->depends_on); v = v->previous)
     if (!reader || reader->depends_on[v->write / 64] >> v->write % 64 & 1) return v->slot;
@@ -122,7 +117,8 @@ static bool connect(const scheduler *s, entry *e) {
   e->input_slots = CG_NEW(&plan->arena, int, node->input_count);
   if (!e->input_slots || (s->write_count > 0 && !inherit_writes(s, e))) return false;
   for (int k = 0; k < node->input_count; k++)
-    e->input_slots[k] = cg_node_writes(node, k) ? CG_NO_SLOT : slot_of(s, node->inputs[k], e);
+    e->input_slots[k] =
+        cg_node_writes(node, k) ? CG_NO_SLOT : slot_of(s, cg_input_of(s->planner, node, k), e);
   e->first_output = plan->slot_count;
   plan->slot_count += node->output_count + spare_slots(node);
   return e->write < 0 || add_versions(s, e);
@@ -178,7 +174,7 @@ static bool add_step(const scheduler *s, cg_step step) {
 
 static bool add_steps(const scheduler *s, const entry *e) {
   const cg_node *node = e->node;
-  if (is_alias(node)) return true;
+  if (cg_is_alias(node)) return true;
   bool is_variable = node->op->flags & CG_OP_VARIABLE;
   cg_step step = {.node = node,
                   .reads_variable = is_variable,

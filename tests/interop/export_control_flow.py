@@ -38,6 +38,24 @@ def nested_conds():
     return results
 
 
+def second_gradient_of_cond():
+    x, results = f(4), []
+    for pred in (fed(True), fed(False)):
+        results += with_gradients(tf.gradients(tf.cond(pred, lambda: x * x * x, lambda: tf.sin(x)), x)[0], x)
+    return results
+
+
+def flag_in_a_variable():
+    x, training = f(4, 3), tf.Variable(True, trainable=False)
+    return with_gradients(tf.layers.dropout(tf.sin(x), 0.5, training=training), x)
+
+
+def rows_in_cond():
+    table = tf.get_variable("table", [7, 3])
+    rows = tf.cond(fed(True), lambda: tf.gather(table, [1, 2]), lambda: tf.gather(table, [0, 2]))
+    return trained(tf.reduce_sum(tf.square(rows)))
+
+
 def case():
     x, k = f(4), fed(2)
     return tf.case([(tf.equal(k, n), lambda n=n: x * n) for n in range(4)], lambda: x, exclusive=True)
@@ -143,7 +161,7 @@ def dataset():
 
 MODELS = [conds, nested_conds, case, cond_that_assigns, assertion, loop, loop_that_grows, loop_in_cond_in_loop]
 MODELS += [map_and_scan, growing_array, lstm, bidirectional, batch_norm_with_a_flag, embedding]
-export_all(sys.argv[1], [*MODELS, function_call, dataset])
+export_all(sys.argv[1], [*MODELS, second_gradient_of_cond, flag_in_a_variable, rows_in_cond, function_call, dataset])
 tf.enable_resource_variables()
 export_all(sys.argv[1], [cond_that_assigns, lstm, batch_norm_with_a_flag, embedding], " with resource variables")
 tf.enable_control_flow_v2()

@@ -9,7 +9,7 @@ describe("TensorFlow's branches, loops, variables and datasets", function()
     local folder = support.folder()
     support.oracle("export_control_flow.py", folder)
     local names = cg.gfile.ListDirectory(folder)
-    assert.are.equal(34, #names)
+    assert.are.equal(37, #names)
     for _, name in ipairs(names) do
       local succeeded, problem = pcall(function()
         local once = imported.replay(folder .. "/" .. name)

@@ -182,6 +182,13 @@ function Loop:finish(goes_on, scope, options)
   if options.back_prop == false then op._derivative = function() return {} end end
   for k, variable in ipairs(self.variables) do
     variable.final = op.outputs[k]
+    if
+      options.back_prop == false
+      and variable.next ~= variable.value
+      and derivative.flows_through(variable.final)
+    then
+      variable.final = build.op("StopGradient", { variable.final }) -- unlike `_derivative`, this reaches a file
+    end
     variable.final._from_whole_numbers = variable.next._from_whole_numbers
   end
 end

@@ -84,6 +84,9 @@ local function backward_loop(op)
     list.next, value = loop.body:as_default(
       function() return lists.pop(list.value, tensor.dtype, tensor:_dims()) end
     )
+    if tensor.dtype == dtypes.resource then
+      value.op._not_portable = "its lists cannot hold the handles of inner loops"
+    end
     return value
   end
   loop = Loop(build.graph_of(nil), { body = body, outside = outside, recall = recall })

@@ -273,7 +273,13 @@ function Graph:get_operation_by_name(name)
   end
   local op = self._by_name[name]
   if not op then
-    local suggestion = text.suggestion(name, text.sorted_keys(self._by_name))
+    local names = text.sorted_keys(self._by_name)
+    local suggestion = text.suggestion(name, names)
+    for k = #names, 1, -1 do
+      if names[k]:sub(-#name - 1) == "/" .. name then
+        suggestion = ("; did you mean '%s'?"):format(names[k])
+      end
+    end
     errors.raise("KeyError", "The name '%s' refers to an Operation not in the graph%s", name, suggestion)
   end
   return op

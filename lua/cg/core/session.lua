@@ -19,6 +19,7 @@ local M = {}
 ---Runs the nodes of one graph. Each Session has its own values of the variables.
 ---@class cg.Session
 ---@field graph cg.Graph
+---@field graph_def cg.GraphDef The nodes that its graph has now.
 ---@field _handle? userdata Nil once closed.
 ---@field _runs integer
 ---@field _config cg.ConfigProto A checked copy.
@@ -198,6 +199,13 @@ end
 ---@return string
 function Session:__tostring() return self._handle and "<cg.Session>" or "<cg.Session, closed>" end
 
+---@param key any
+---@return any
+function Session:__index(key)
+  if key == "graph_def" then return self.graph:as_graph_def() end
+  return getmetatable(self)[key]
+end
+
 M.Session = api.publish(Session)
 
 local checked_run = Session.run
@@ -241,6 +249,7 @@ api.originals[run] = checked_run
 ---@field _restore? function
 ---@overload fun(target?: string, graph?: cg.Graph, config?: cg.ConfigProto): cg.InteractiveSession
 local InteractiveSession = class.new("InteractiveSession", Session)
+InteractiveSession.__index = Session.__index
 
 ---@param target? string Only "", the process itself.
 ---@param graph? cg.Graph If given, it is the default graph until the Session is closed.

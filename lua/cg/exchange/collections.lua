@@ -41,6 +41,7 @@ local WRITERS = {
         snapshot_name = rename(variable._read.name),
         initial_value_name = variable.initial_value and rename(variable.initial_value.name),
         trainable = variable.trainable,
+        save_slice_info_def = variable._slice,
       }
     end,
   },

@@ -3,6 +3,7 @@
 -- There a branch or a loop is not marked. Values enter a branch through Switch nodes and leave it through Merge nodes;
 -- they enter a loop through Enter, go round through Merge, Switch and NextIteration, and leave through Exit. So a
 -- node lies in the innermost context that any of its inputs comes from.
+local conditions = require("cg.exchange.conditions")
 local errors = require("cg.core.errors")
 local nodes = require("cg.exchange.nodes")
 
@@ -18,15 +19,18 @@ M.DEEPEST = 60
 ---@field pred? cg.FileEdge Of a branch.
 ---@field is_true? boolean
 ---@field sibling? cg.Context
----@field is_dead? boolean It lies in the other branch of the same condition.
 ---@field enters? cg.FileNode[] Of a loop.
 ---@field merges? cg.FileNode[] One for each of its variables.
 ---@field test? cg.FileNode Its LoopCond.
+---@field switch? cg.FileNode By which it is in a branch.
 
 ---@class cg.FileNode
 ---@field context cg.Context
 ---@field loop? cg.Context The one that it enters, leaves, or is a Merge or Switch of.
----@field pred? cg.FileEdge Of a branch's Switch.
+---@field pred? cg.Origin Of a branch's Switch.
+---@field switch? cg.FileNode If its context is a branch: a Switch by which it is in there.
+---@field opener? cg.FileNode Of the Merge of two branches: a Switch of their condition.
+---@field is_pivot? boolean To wait for it only says that a node is in its context.
 ---@field ends? cg.FileNode Of an Exit: the Merge of its variable.
 ---@field branches? cg.Context[] Of the Merge of two branches: where its inputs come from.
 ---@field enters? cg.FileNode[] Of a loop's start.
@@ -52,27 +56,21 @@ function M.encloses(outer, inner)
   return inner == outer
 end
 
----@param a cg.FileEdge
----@param b cg.FileEdge
----@return boolean
-function M.same(a, b) return a.node == b.node and a.port == b.port end
-
 ---@param context cg.Context
 ---@param pred cg.FileEdge
 ---@param is_true boolean
 ---@return cg.Context
 local function branch_of(context, pred, is_true)
-  local outer, is_dead = context, false ---@type cg.Context, boolean?
+  local outer = context
   while outer.parent do
-    local is_decided = outer.pred and M.same(outer.pred, pred)
+    local is_decided = outer.pred and conditions.same(outer.pred, pred)
     if is_decided and outer.is_true == is_true then return context end
-    outer, is_dead = assert(outer.parent), is_dead or is_decided
+    outer = assert(outer.parent)
   end
   local by_port = context.branches[pred.node] or {}
   if not by_port[pred.port] then
     local no, yes = new_context(context), new_context(context)
     no.pred, no.is_true, no.sibling, yes.pred, yes.is_true, yes.sibling = pred, false, yes, pred, true, no
-    no.is_dead, yes.is_dead = is_dead, is_dead
     context.branches[pred.node], by_port[pred.port] = by_port, { no, yes }
   end
   return by_port[pred.port][is_true and 2 or 1]
@@ -82,7 +80,26 @@ end
 ---@return cg.Context
 function M.of_edge(edge)
   local source = edge.node
-  return source.pred and branch_of(source.context, source.pred, edge.port == 1) or source.context
+  return source.pred
+      and branch_of(source.context, source.pred, (edge.port == 1) ~= (source.pred.is_opposite == true))
+    or source.context
+end
+
+---@param edge cg.FileEdge
+---@return cg.FileNode?
+local function switch_of(edge) return M.of_edge(edge) ~= edge.node.context and edge.node or edge.node.switch end
+
+---@param node cg.FileNode
+---@return cg.FileNode?
+local function find_switch(node)
+  local switch = node.opener and node.opener.switch or node.ends and node.loop.switch
+  for _, edge in ipairs(node.inputs) do
+    switch = switch or edge.node.context and M.of_edge(edge) == node.context and switch_of(edge)
+  end
+  for _, control in ipairs(node.controls) do
+    switch = switch or control.context == node.context and control.switch
+  end
+  return switch or nil
 end
 
 ---@param node cg.FileNode
@@ -130,35 +147,21 @@ local function innermost(contexts, root)
   return found
 end
 
----Where a condition comes from. `cond` switches its condition by itself, and all else by an Identity of it.
----@param pred cg.FileEdge
----@param pivots table<cg.FileNode, boolean> The nodes that are switched by themselves.
----@return cg.FileEdge
-local function origin(pred, pivots)
-  local source = pred.node.inputs[1]
-  while
-    source
-    and (pred.node.pred or pred.node.op == "Enter" or pred.node.op == "Identity" and pivots[source.node])
-  do
-    pred, source = source, source.node.inputs[1]
-  end
-  return pred
-end
-
 ---Does what a kind of node does to its context, and returns a problem if it finds one.
----@alias cg.Placer fun(node: cg.FileNode, pivots: table<cg.FileNode, boolean>): string?
+---@alias cg.Placer fun(node: cg.FileNode): string?
 
 ---@type table<string, cg.Placer>
 local PLACERS = {}
 
 ---@type cg.Placer
-function PLACERS.Switch(node, pivots)
+function PLACERS.Switch(node)
   if #node.inputs ~= 2 then return "a Switch needs two inputs" end
   local pred = node.inputs[2]
   if pred.node.op ~= "LoopCond" then
-    node.pred = origin(pred, pivots)
+    node.pred = conditions.origin(pred)
+    node.is_pivot = conditions.same(node.pred, conditions.origin(node.inputs[1]))
   elseif pred.node.context == node.context and not pred.node.problem then
-    node.loop = node.context
+    node.loop, node.is_pivot = node.context, true
   else
     return "its condition is that of another loop"
   end
@@ -210,11 +213,12 @@ local function place_merge(node)
     return nil
   end
   local context, other = M.of_edge(first), M.of_edge(second)
-  if context.is_dead and context.parent == other or other.is_dead and other.parent == context then
+  if context.pred and context.parent == other or other.pred and other.parent == context then -- one is always there
     node.inputs = { context.parent == other and second or first }
     node.context = M.of_edge(node.inputs[1])
   elseif context.sibling == other then
     node.context, node.branches = assert(context.parent), { context, other }
+    node.opener = switch_of(first) or switch_of(second)
   else
     return "its inputs are not from the two branches of one condition"
   end
@@ -222,8 +226,7 @@ end
 
 ---@param node cg.FileNode
 ---@param root cg.Context
----@param pivots table<cg.FileNode, boolean>
-local function place(node, root, pivots)
+local function place(node, root)
   local problem
   if node.op == "Merge" and #node.inputs ~= 1 then
     problem = place_merge(node)
@@ -233,9 +236,11 @@ local function place(node, root, pivots)
     local contexts = incoming(node)
     node.context = innermost(contexts, root) or node.op == "ControlTrigger" and contexts[1] --[[@as cg.Context]]
     problem = not node.context and "its inputs come from different branches or loops"
-      or PLACERS[node.op] and PLACERS[node.op](node, pivots)
+      or PLACERS[node.op] and PLACERS[node.op](node)
   end
   if problem then give_up(node, root, problem) end
+  node.switch = node.context.pred and find_switch(node)
+  conditions.trace(node)
 end
 
 ---A loop starts once all its inputs are there, so each gets a node that its Enter nodes wait for.
@@ -261,23 +266,18 @@ end
 ---@return cg.FileNode[] sorted
 ---@return cg.Context root
 function M.find(listed)
-  local root, starts, pivots, sorted = new_context(), starts_of_loops(listed), {}, {}
-  for _, node in ipairs(listed) do
-    if node.op == "Switch" and #node.inputs == 2 and M.same(node.inputs[1], node.inputs[2]) then
-      pivots[node.inputs[1].node] = true
-    end
-  end
+  local root, starts, sorted = new_context(), starts_of_loops(listed), {}
   for _, node in
     ipairs(
       nodes.sorted(listed, function(node) return starts[node] and { starts[node] } or nodes.sources(node) end)
     )
   do
-    place(node, root, pivots)
+    place(node, root)
     if not node.enters then
       table.insert(sorted, node)
     elseif not node.problem then
       local loop = new_context(node.context)
-      loop.enters, loop.merges = node.enters, {}
+      loop.enters, loop.merges, loop.switch = node.enters, {}, node.switch
       for _, enter in ipairs(node.enters) do
         enter.loop = loop
       end

@@ -59,12 +59,14 @@ function M.extract_sub_graph(graph_def, dest_nodes)
   return messages._wrap("GraphDef", { node = kept, library = library, versions = def.versions })
 end
 
----@param names? string[]
+---@param names? string[] Of variables, with or without ":0".
+---@param graph cg.Graph
 ---@return table<string, boolean>?
-local function set_of(names)
+local function set_of(names, graph)
   local set = {}
   for _, name in ipairs(names or {}) do
-    set[name] = true
+    local element = graph:as_graph_element(name)
+    set[(element.op or element).name] = true
   end
   return names and set
 end
@@ -107,7 +109,8 @@ function M.convert_variables_to_constants(
   variable_names_blacklist
 )
   local def, frozen = M.extract_sub_graph(input_graph_def, output_node_names), {}
-  local is_chosen, is_spared = set_of(variable_names_whitelist), set_of(variable_names_blacklist) or {}
+  local is_chosen, is_spared =
+    set_of(variable_names_whitelist, sess.graph), set_of(variable_names_blacklist, sess.graph) or {}
   for _, node in ipairs(def.node) do
     if node.op == "VarHandleOp" then
       errors.raise(
@@ -131,5 +134,40 @@ function M.convert_variables_to_constants(
   end
   return def
 end
+
+---A GraphDef without the Identity and CheckNumerics nodes that only pass a value on.
+---@param input_graph cg.Nest A GraphDef.
+---@param protected_nodes? string[] The names of nodes that must stay, such as outputs.
+---@return cg.GraphDef
+function M.remove_training_nodes(input_graph, protected_nodes)
+  local def, stays, source_of, kept = importing._as_graph_def(input_graph), {}, {}, {}
+  for _, name in ipairs(protected_nodes or {}) do
+    stays[nodes.split(name)] = true
+  end
+  for _, node in ipairs(def.node) do
+    for _, input in ipairs(node.input) do
+      if input:byte() == 94 then
+        stays[node.name], stays[input:sub(2)] = true, true
+      end
+    end
+  end
+  for _, node in ipairs(def.node) do
+    local passes_on = (node.op == "Identity" or node.op == "CheckNumerics") and not stays[node.name]
+    source_of[node.name] = passes_on and node.input[1] or nil
+    kept[#kept + 1], node.attr._class = not source_of[node.name] and node or nil, nil
+  end
+  for _, node in ipairs(kept) do
+    for k in ipairs(node.input) do
+      for _ = 1, #def.node do -- a damaged file may have a cycle
+        local source = source_of[node.input[k]:gsub(":0$", "")]
+        if not source then break end
+        node.input[k] = source
+      end
+    end
+  end
+  return messages._wrap("GraphDef", { node = kept, library = def.library, versions = def.versions })
+end
+
+M.import_graph_def = importing.import_graph_def
 
 return M

@@ -3,6 +3,7 @@ local Library = require("cg.exchange.library")
 local Scope = require("cg.exchange.scope")
 local api = require("cg.core.api")
 local build = require("cg.core.build")
+local build_leftovers = require("cg.exchange.leftovers")
 local class = require("cg.core.class")
 local collector = require("cg.core.collector")
 local contents = require("cg.core.proto.contents")
@@ -18,6 +19,18 @@ local text = require("cg.core.text")
 local translation_for = require("cg.exchange.translations")
 
 local M = {}
+
+---An op's derivative is entered by the module that makes the op, which an importing script may never use.
+local function load_derivatives()
+  require("cg.nn")
+  require("cg.image")
+  require("cg.io")
+  require("cg.data")
+  require("cg.queues")
+  require("cg.summary")
+  require("cg.train")
+  require("cg.ops.linalg")
+end
 
 ---@param name any
 ---@param what string
@@ -136,8 +149,10 @@ end
 ---@param input_map table<string, any>
 ---@param wanted string[] Names that the file must have.
 ---@param name string
+---@param frozen_loops? table<string, boolean>
 ---@return cg.Finder
-function M._import(def, input_map, wanted, name)
+function M._import(def, input_map, wanted, name, frozen_loops)
+  load_derivatives()
   local graph, library = build.graph_of(nil), Library(def.library)
   graph:_check_not_finalized()
   library:measure(def.node)
@@ -161,13 +176,17 @@ function M._import(def, input_map, wanted, name)
     by_name = by_name,
     translation_for = translation_for,
     exported = {},
+    frozen_loops = frozen_loops or {},
     nodes_made = 0,
     padded_bytes = 0,
   }
   graph._root._functions_made = math.max(graph._root._functions_made or 0, library:last_number())
   local scope = Scope(import, graph, root, reserve_names(listed, prefix, graph))
   scope.built = given
-  collector.resting_for(#sorted, function() scope:build_all(sorted) end)
+  collector.resting_for(#sorted, function()
+    scope:build_all(sorted)
+    build_leftovers(scope, sorted)
+  end)
   check_replacements(replacements, scope)
   return finder(scope, replacements)
 end

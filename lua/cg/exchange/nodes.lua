@@ -19,6 +19,7 @@ local M = {}
 ---@field uses { node: cg.FileNode, position: integer }[] By port: one node that takes that output.
 ---@field port_count integer As far as the edges show.
 ---@field order integer
+---@field is_invented? boolean
 ---@field is_remapped? boolean It depends on a tensor of `input_map`.
 ---@field ports? table<string, integer> Of an unknown op in a function: the ports given to the names of outputs.
 
@@ -42,7 +43,11 @@ end
 ---@param name string
 ---@param op string
 ---@return cg.FileNode
-function M.invent(name, op) return M.new({ name = name, op = op, input = {}, device = "", attr = {} }) end
+function M.invent(name, op)
+  local node = M.new({ name = name, op = op, input = {}, device = "", attr = {} })
+  node.is_invented = true
+  return node
+end
 
 ---@param node cg.FileNode
 ---@param source cg.FileNode

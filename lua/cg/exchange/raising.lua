@@ -1,8 +1,8 @@
 -- Turns TensorFlow 1's branches and loops into If and While nodes.
 --
 -- Each Merge of two branches becomes an If, with the nodes that it needs and that no earlier If has. A value of an
--- earlier one, as a gradient needs, is one of that If's optional outputs. As in TensorFlow, a run computes only the
--- results and loop variables that it needs.
+-- earlier one, as a gradient needs, is one of that If's optional outputs. A run computes only the results and
+-- loop variables that it needs, but all that the If or While takes from outside.
 local Body = require("cg.core.body")
 local Loop = require("cg.control.loop")
 local branches = require("cg.control.branches")
@@ -10,6 +10,7 @@ local build = require("cg.core.build")
 local dtypes = require("cg.core.dtypes")
 local errors = require("cg.core.errors")
 local native = require("cg.native")
+local routing = require("cg.exchange.routing")
 local values = require("cg.control.values")
 
 require("cg.control.loop_gradient")
@@ -41,9 +42,9 @@ end
 ---@type cg.Translation
 function M.Merge(draft, node, scope)
   if not node.branches then return draft:add("Identity") end
-  local pred, sides = values.condition(scope:value(node.branches[1].pred)), {}
+  local pred, sides = values.condition(scope:value((routing.pred_of(node.opener, node.branches[1])))), {}
   for position, context in ipairs(node.branches) do
-    sides[context.is_true and 1 or 2] = branch(node, position, scope)
+    sides[select(2, routing.pred_of(node.opener, context)) and 1 or 2] = branch(node, position, scope)
   end
   local op = branches.make(pred, sides, scope.graph._names:resolve("If") .. "/", true)
   for _, side in ipairs(sides) do
@@ -105,7 +106,13 @@ local function build_loop(context, scope, name)
   local goes_on = condition:value({ node = context.test, port = 0 })
   scope.graph:control_dependencies(
     scope:operations(waits),
-    function() loop:finish(goes_on, scope.graph._names:unique(name) .. "/", { required = 0 }) end
+    function()
+      loop:finish(
+        goes_on,
+        scope.graph._names:unique(name) .. "/",
+        { required = 0, back_prop = not scope.import.frozen_loops[context.test.def.name] }
+      )
+    end
   )
   for k, merge in ipairs(context.merges) do
     finals[merge] = variables[k].final

@@ -7,7 +7,6 @@ local M = {}
 
 ---@class cg.FileNode
 ---@field is_routing? boolean It only passes a value into a branch or loop, and is not built.
----@field is_pivot? boolean To wait for it only says that a node is in its context.
 
 ---@param node cg.FileNode
 ---@return boolean
@@ -48,6 +47,7 @@ end
 local function waiting_outside(node, result)
   local branch, merge = node.context, nodes.invent(node.def.name .. "/done", "Merge")
   merge.context, merge.branches = assert(branch.parent), { branch, branch.sibling }
+  merge.opener, merge.switch = node.switch, node.switch and node.switch.switch
   for _, context in ipairs(merge.branches) do
     local signal = nodes.invent(merge.def.name, "_Signal")
     signal.context, signal.controls = context, { context == branch and node or nil }
@@ -64,11 +64,14 @@ local function reroute(node, result)
   local is_switch = node.op == "Switch" and not node.problem
   node.is_routing = is_switch or (node.op == "Enter" and node.loop ~= nil)
   if is_switch then
-    node.is_pivot = node.loop ~= nil or contexts.same(node.inputs[1], node.inputs[2])
-    local pred = node.inputs[2].node
-    if node.pred and node.pred.node ~= pred then
-      table.move(pred.controls, 1, #pred.controls, #node.controls + 1, node.controls)
-    end
+    local pred = node.inputs[2].node -- `cond` puts what it must wait for on its copy of the condition
+    table.move(
+      pred.controls,
+      1,
+      pred.op == "Identity" and node.pred and #pred.controls or 0,
+      #node.controls + 1,
+      node.controls
+    )
   else
     node.is_pivot = is_pivot(node)
   end
@@ -79,6 +82,17 @@ local function reroute(node, result)
     end
     node.controls[k] = control
   end
+end
+
+---The tensor that decides between a Switch's branches, and the value that it has in one of them. A run may feed
+---it, so it is the Switch's own input rather than its origin.
+---@param switch? cg.FileNode
+---@param branch cg.Context
+---@return cg.FileEdge
+---@return boolean
+function M.pred_of(switch, branch)
+  if not switch then return assert(branch.pred), branch.is_true == true end
+  return switch.inputs[2], branch.is_true ~= (switch.pred.is_opposite == true)
 end
 
 ---Finds the contexts, takes out the routing, and numbers the nodes.

@@ -9,7 +9,9 @@ local errors = require("cg.core.errors")
 local foreign = require("cg.exchange.foreign")
 local native = require("cg.native")
 local nodes = require("cg.exchange.nodes")
+local routing = require("cg.exchange.routing")
 
+-- A loop's condition and its body each build what they share, which Library:measure cannot foresee.
 local MOST_NODES = 2e6
 
 ---What a node has become.
@@ -28,6 +30,7 @@ local MOST_NODES = 2e6
 ---@field translation_for fun(op: string, library: cg.Library): cg.Translation?
 ---@field by_name table<string, cg.FileNode> The nodes of the graph itself.
 ---@field exported table<cg.Tensor, cg.Tensor> For a tensor of a finished branch, the output of the If that gives it.
+---@field frozen_loops table<string, boolean> The names of the LoopCond nodes of those that pass no gradient.
 ---@field nodes_made integer
 ---@field padded_bytes integer Of constants whose values the file abbreviates.
 
@@ -222,7 +225,7 @@ end
 ---@return cg.FileNode[]
 local function sources_of(node)
   local sources = nodes.sources(node)
-  if node.branches then table.insert(sources, node.branches[1].pred.node) end
+  if node.branches then table.insert(sources, routing.pred_of(node.opener, node.branches[1]).node) end
   if not node.ends then return sources end
   sources = {}
   for _, enter in ipairs(node.loop.enters) do

@@ -56,6 +56,28 @@ local function by_key(var_list)
   return variables
 end
 
+---@param items cg.SavedItem[]
+---@return cg.SavedItem[]
+local function sorted(items)
+  table.sort(items, function(a, b)
+    if a.key ~= b.key then return a.key < b.key end
+    return a.variable.op._id < b.variable.op._id
+  end)
+  return items
+end
+
+---A part of a partitioned variable is stored under the name of the whole.
+---@param item cg.SavedItem
+local function note_slice(item)
+  local slice, ranges = item.variable._slice, {}
+  if not slice or item.key ~= item.variable.op.name then return end
+  for axis, offset in ipairs(slice.var_offset) do
+    ranges[axis] = ("%s,%s"):format(offset, slice.var_shape[axis])
+  end
+  item.key, item.slice =
+    slice.full_name, table.concat(slice.full_shape, " ") .. " " .. table.concat(ranges, ":")
+end
+
 ---@param var_list table A list of Variables, or a map from keys to them.
 ---@param reshapes? boolean
 ---@return cg.SavedItem[] items Sorted by key.
@@ -68,8 +90,9 @@ function M.from_var_list(var_list, reshapes)
       errors.raise("ValueError", message, variable.op.name, keys[variable], key)
     end
     items[k], keys[variable] = { key = key, variable = variable, reshapes = reshapes }, key
+    note_slice(items[k])
   end
-  return items
+  return sorted(items)
 end
 
 ---@param tensor? cg.Tensor
@@ -124,11 +147,7 @@ function M.from_restore_op(restore_op)
       table.concat(others, ", ")
     )
   end
-  table.sort(items, function(a, b)
-    if a.key ~= b.key then return a.key < b.key end
-    return a.variable.op._id < b.variable.op._id
-  end)
-  return items
+  return sorted(items)
 end
 
 ---@param items cg.SavedItem[]

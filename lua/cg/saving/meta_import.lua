@@ -12,6 +12,7 @@ local native = require("cg.native")
 local runners = require("cg.queues.runner")
 local schemas = require("cg.core.proto.schema")
 local scoping = require("cg.exchange.scoping")
+local state = require("cg.saving.state")
 local text = require("cg.core.text")
 
 local M = {}
@@ -19,6 +20,7 @@ local M = {}
 ---@param path string
 ---@return cg.MetaGraphDef
 local function read(path)
+  if native.stat(path) == "directory" then path = state._find(path, "NotFoundError") end
   local prefix = path:gsub("%.index$", ""):gsub("%.data%-%d+%-of%-%d+$", "")
   if
     prefix .. ".meta" ~= path
@@ -60,7 +62,9 @@ function READERS.VariableDef(def, find, key)
       initializer.inputs[2]
   end
   variable.trainable = variable.trainable or def.trainable or key == "trainable_variables"
-  variable._is_global = variable._is_global and key ~= "local_variables"
+  local slice = def.save_slice_info_def
+  if slice then slice.full_name = variable.op.name:sub(1, -#def.variable_name + 1) .. slice.full_name end
+  variable._slice, variable._is_global = slice, variable._is_global and key ~= "local_variables"
   return variable.initializer and variable
 end
 
@@ -123,6 +127,29 @@ local function import_collections(defs, find)
   end
 end
 
+---The names of the LoopCond nodes of the loops that were made without `back_prop`.
+---@param defs table<string, table>
+---@return table<string, boolean>
+local function frozen_loops(defs)
+  local MOST_CONTEXTS = 1e5
+  local names, pending = {}, {}
+  for _, kind in ipairs({ "cond", "while" }) do
+    for _, bytes in ipairs(((defs[kind .. "_context"] or {}).bytes_list or {}).value or {}) do
+      table.insert(pending, { cond_ctxt = bytes, while_ctxt = kind == "while" and bytes or "" })
+    end
+  end
+  for k, given in ipairs(pending) do -- grows while it is walked
+    local loop = given.while_ctxt ~= "" and given.while_ctxt
+    local def = native.decode(loop and "WhileContextDef" or "CondContextDef", loop or given.cond_ctxt)
+    if loop and not def.back_prop then names[def.pivot_name:gsub(":0$", "")] = true end
+    for _, bytes in ipairs(k < MOST_CONTEXTS and def.nested_contexts or {}) do
+      table.insert(pending, native.decode("ControlFlowContextDef", bytes))
+    end
+    pending[k] = true
+  end
+  return names
+end
+
 ---Without a SaverDef, the keys of the checkpoint are taken to be the names in the file.
 ---@param def cg.MetaGraphDef
 ---@param find cg.Finder
@@ -147,7 +174,7 @@ end
 ---    sess = cg.Session()
 ---    cg.train.import_meta_graph("model.meta"):restore(sess, "model")
 ---    print(sess:run("v:0")) --> 7
----@param meta_graph_or_file cg.Nest A MetaGraphDef, the path of a binary or text file with one, or a checkpoint's prefix.
+---@param meta_graph_or_file cg.Nest A MetaGraphDef, the path of a binary or text file with one, or a checkpoint's prefix or folder.
 ---@param clear_devices? boolean Drops the nodes' requests for devices. They run on the CPU in any case.
 ---@param import_scope? string The name scope of the new nodes.
 ---@param input_map? table<string, any> For names in the file, the Tensors that the new nodes take instead.
@@ -167,7 +194,13 @@ function M.import_meta_graph(meta_graph_or_file, clear_devices, import_scope, in
     node.device = ""
   end
   return errors.at(is_path and "'" .. meta_graph_or_file .. "'" or "the MetaGraphDef", function()
-    local find = importing._import(def.graph_def, input_map or {}, {}, import_scope or "")
+    local find = importing._import(
+      def.graph_def,
+      input_map or {},
+      {},
+      import_scope or "",
+      frozen_loops(def.collection_def)
+    )
     import_collections(def.collection_def, find)
     return def.saver_def and saver_of(def.saver_def, find) or default_saver(def, find)
   end)

@@ -1,13 +1,10 @@
 -- The nodes of a Saver, under TensorFlow's names. With them, TensorFlow can save and restore an exported graph.
 local build = require("cg.core.build")
 local control = require("cg.ops.control")
-local derivative = require("cg.ops.derivative")
 local dtypes = require("cg.core.dtypes")
 local tensor_shape = require("cg.core.tensor_shape")
 
 local M = {}
-
-derivative.none("it writes or reads a file", "SaveV2", "RestoreV2")
 
 ---@param items cg.SavedItem[]
 ---@return string[] keys

@@ -173,6 +173,9 @@ function Saver:_save(sess, save_path, global_step, options)
     prefix = (self._pads_step and "%s-%08d" or "%s-%d"):format(prefix, step_number(sess, global_step))
   end
   local folder, name = files.split(prefix)
+  if name == "." or name == ".." then
+    errors.raise("ValueError", "save_path '%s' names a folder; give a prefix such as \"run/model\"", prefix)
+  end
   if prefix == "" then errors.raise("ValueError", 'save_path is empty; give a prefix such as "run/model"') end
   if state_name == "" or state_name:find("/") then
     errors.raise(

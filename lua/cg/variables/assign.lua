@@ -51,5 +51,6 @@ end
 
 derivative.none("it changes a variable", "Assign", "AssignAdd", "AssignSub")
 derivative.none("it has no input", "VariableV2")
+derivative.none("it writes or reads a file", "SaveV2", "RestoreV2")
 
 return M

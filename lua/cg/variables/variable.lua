@@ -30,6 +30,7 @@ local GraphKeys = scopes.GraphKeys
 ---@field _ref cg.Tensor The output of its VariableV2 node, which the ops that change it take.
 ---@field _read cg.Tensor What other ops take.
 ---@field _is_global boolean
+---@field _slice? { full_name: string, full_shape: integer[], var_offset: integer[], var_shape: integer[] } Of an imported part of a partitioned variable.
 ---@overload fun(initial_value: any, ...: any): cg.Variable
 local Variable = class.new("Variable")
 

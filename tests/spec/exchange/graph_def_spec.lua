@@ -180,7 +180,7 @@ describe("convert_variables_to_constants", function()
   it("keeps only what the outputs need, with the variables' values", function()
     local sess, feeds, train = model()
     sess:run(train, feeds)
-    local frozen = freeze(sess, sess.graph:as_graph_def(), { "y" })
+    local frozen = freeze(sess, sess.graph_def, { "y" })
     assert.is_falsy(tostring(frozen):find("Variable") or tostring(frozen):find("gradients"))
     assert.are.equal(2, #frozen.library["function"])
     cg.reset_default_graph()
@@ -193,7 +193,7 @@ describe("convert_variables_to_constants", function()
     local function variables(...)
       return select(2, tostring(freeze(sess, sess.graph:as_graph_def(), { "y" }, ...)):gsub("VariableV2", ""))
     end
-    assert.are.same({ 4, 1 }, { variables({ "scale" }), variables(nil, { "scale" }) })
+    assert.are.same({ 4, 1 }, { variables({ "scale:0" }), variables(nil, { "scale" }) })
   end)
 
   it("refuses an output that is missing, or that changes a variable", function()
@@ -208,5 +208,21 @@ describe("convert_variables_to_constants", function()
       function() freeze(sess, sess.graph:as_graph_def(), { "Adam" }) end,
       "changes the variable"
     )
+  end)
+end)
+
+describe("remove_training_nodes", function()
+  it("takes out the identities that are neither protected nor waited for", function()
+    local awaited = cg.identity(cg.identity(cg.constant(2, { name = "c" })), "awaited")
+    cg.identity(
+      cg.control_dependencies({ awaited }, function() return cg.negative(cg.identity(awaited)) end),
+      "y"
+    )
+    local def = cg.graph_util.remove_training_nodes(cg.InteractiveSession().graph_def, { "y" })
+    cg.get_default_session():close()
+    assert.are.same({ 5, "awaited", { "c" } }, { #def.node, def.node[2].name, def.node[2].input })
+    cg.reset_default_graph()
+    assert.are.equal(-2, support.evaluate(cg.graph_util.import_graph_def(def, nil, { "y:0" })[1]))
+    assert.are.same({ cg.train.write_graph, cg.gfile.GFile }, { cg.io.write_graph, cg.io.gfile.GFile })
   end)
 end)

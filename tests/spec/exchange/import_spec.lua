@@ -239,3 +239,53 @@ describe("TensorFlow 1's control flow", function()
     )
   end)
 end)
+
+describe("an imported branch", function()
+  local function switched(...)
+    return g.import({
+      g.placeholder("x"),
+      g.placeholder("p", g.BOOL),
+      g.node("copy", "Identity", { "p" }, {}),
+      g.node("s", "Switch", { "x", "copy" }),
+      ...,
+    })
+  end
+
+  it("may be entered by copies of its condition, and follows the one that is fed", function()
+    local sess = switched(
+      g.node("t", "Switch", { "x", "p" }),
+      g.node("sum", "Add", { "s:1", "t:1" }),
+      g.node("y", "Merge", { "s", "sum" })
+    )
+    assert.are.equal(6, sess:run("y:0", { ["x:0"] = 3, ["p:0"] = true }))
+    assert.are.equal(3, sess:run("y:0", { ["x:0"] = 3, ["copy:0"] = false }))
+  end)
+
+  it("needs no Merge: its nodes then fail where it is not taken", function()
+    local sess =
+      switched(g.const("two", 2), g.node("twice", "Mul", { "s", "two" }), g.node("y", "Neg", { "twice" }))
+    support.same({ -6, 6 }, sess:run({ "y:0", "twice:0" }, { ["x:0"] = 3, ["p:0"] = false }))
+    support.raises(
+      "InvalidArgumentError",
+      function() sess:run("y:0", { ["x:0"] = 3, ["p:0"] = true }) end,
+      "not taken"
+    )
+  end)
+end)
+
+describe("after an import, even in a script that uses nothing else,", function()
+  it("every op has its gradient, or its reason for none", function()
+    local source = [[
+      cg.import_graph_def("")
+      local derivative = require("cg.ops.derivative")
+      for _, op in ipairs(require("cg.native").op_names()) do
+        if not (derivative.of[op] or derivative.reasons[op]) then print(op) end
+      end]]
+    assert.are.equal("", support.output(support.run(source)))
+  end)
+
+  it("a name without its scope gets the right one suggested", function()
+    cg.import_graph_def(squaring())
+    support.raises("KeyError", function() cg.Session():run("y:0") end, "did you mean 'import/y'?")
+  end)
+end)

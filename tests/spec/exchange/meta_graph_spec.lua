@@ -1,4 +1,5 @@
 local cg = require("cg")
+local g = require("support.graph_text")
 local support = require("support")
 
 local function saved_model(folder)
@@ -105,6 +106,58 @@ describe("import_meta_graph", function()
     )
     cg.train.start_queue_runners(sess)
     support.same({ { 0, 1, 2, 0 } }, sess:run(cg.get_collection("batch")))
+  end)
+
+  it("keeps a loop without back_prop so, ours or TensorFlow's", function()
+    local x = cg.placeholder(cg.float32, {}, "x")
+    cg.identity(
+      cg.while_loop(
+        function(y) return cg.less(y, 9) end,
+        function(y) return y * x end,
+        { x },
+        { back_prop = false }
+      ),
+      "ours"
+    )
+    local meta = cg.train.export_meta_graph()
+    g.doubling_loop(g.doubling_loop(meta.graph_def.node, "free", "x"), "frozen", "x")
+    local encode = require("cg.native").encode
+    local inner = encode(
+      "ControlFlowContextDef",
+      { while_ctxt = encode("WhileContextDef", { pivot_name = "frozen/LoopCond:0" }) }
+    )
+    local outer = encode(
+      "WhileContextDef",
+      { pivot_name = "free/LoopCond:0", back_prop = true, nested_contexts = { inner } }
+    )
+    meta.collection_def.while_context = { bytes_list = { value = { outer } } }
+    cg.reset_default_graph()
+    cg.train.import_meta_graph(meta)
+    local function has_gradient(name)
+      local graph = cg.get_default_graph()
+      return cg.gradients(graph:get_tensor_by_name(name), graph:get_tensor_by_name("x:0"))[1] ~= false
+    end
+    assert.are.same(
+      { false, false, true },
+      { has_gradient("ours:0"), has_gradient("frozen/Exit:0"), has_gradient("free/Exit:0") }
+    )
+  end)
+
+  it("lets a new Saver store the parts of a partitioned variable as one", function()
+    for k = 0, 1 do
+      local part = cg.Variable({ { k, k } }, { name = "e/part_" .. k })
+      part._slice = { full_name = "e", full_shape = { 2, 2 }, var_offset = { k, 0 }, var_shape = { 1, 2 } }
+    end
+    local meta, folder = cg.train.export_meta_graph(), support.folder()
+    cg.reset_default_graph()
+    cg.train.import_meta_graph(meta, { import_scope = "s" })
+    local sess = cg.Session()
+    sess:run(cg.global_variables_initializer())
+    cg.train.Saver():save(sess, folder .. "/model")
+    support.same({ { 0, 0 }, { 1, 1 } }, cg.train.load_variable(folder, "s/e"))
+    cg.reset_default_graph()
+    cg.train.import_meta_graph(folder):restore(cg.Session(), folder)
+    support.raises("ValueError", function() cg.train.Saver():save(sess, folder .. "/.") end, "names a folder")
   end)
 
   it("says what is wrong with a file", function()

@@ -67,7 +67,7 @@ function Hook:add_tensor_filter(filter_name, tensor_filter) self._filters[filter
 
 ---@param session cg.Session
 ---@param coord? cg.Nest
-function Hook:after_create_session(session, coord)
+function Hook:after_create_session(session, coord) -- luacheck: ignore 212/coord
   local debugger = Debugger(session, { stops_at_start = true }, converse)
   for name, filter in pairs(self._filters) do
     debugger.filters[name] = filter

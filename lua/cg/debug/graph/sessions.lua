@@ -103,7 +103,7 @@ Wrapper.__index = WatchedSession.__index
 ---@param log_usage? boolean Has no effect: nothing is logged.
 ---@param ui_type? string "readline" or "curses"; both are a prompt with line editing.
 ---@param thread_name_filter? string Not supported: there is one thread.
-function Wrapper:init(sess, dump_root, log_usage, ui_type, thread_name_filter)
+function Wrapper:init(sess, dump_root, log_usage, ui_type, thread_name_filter) -- luacheck: ignore 212/log_usage
   api.unsupported("dump_root", dump_root)
   api.unsupported("thread_name_filter", thread_name_filter)
   api.one_of("ui_type", ui_type or "readline", { "readline", "curses" })
