@@ -82,6 +82,7 @@ local parts = {
   random_crop = function() return cg.image.random_crop end,
   app = function() return api.namespace("cg.app", { require("cg.system.app"), { flags = cg.flags } }) end,
   flags = function() return api.namespace("cg.flags", { (require("cg.system.flags")) }) end,
+  logging = function() return api.namespace("cg.logging", { (require("cg.system.logging")) }) end,
   gfile = function()
     local GFile = require("cg.system.file")
     return api.namespace(

@@ -82,6 +82,7 @@ static void on_interrupt(int signal_number) {
     return;
   }
   cg_interrupt_waits = 1;
+  signal(SIGPIPE, SIG_IGN); // Ctrl-C has also ended a `tee` that reads the output
   cg_interrupt_idle_seconds = has_explained_wait = 0;
   cg_restart_after_interrupt(false);
   struct sigaction action = {.sa_handler = on_second_of_waiting, .sa_flags = SA_RESTART};

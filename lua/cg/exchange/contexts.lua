@@ -92,7 +92,7 @@ local function switch_of(edge) return M.of_edge(edge) ~= edge.node.context and e
 ---@param node cg.FileNode
 ---@return cg.FileNode?
 local function find_switch(node)
-  local switch = node.opener and node.opener.switch or node.ends and node.loop.switch
+  local switch = node.opener and node.opener.switch or node.ends and node.loop.switch ---@type cg.FileNode|false|nil
   for _, edge in ipairs(node.inputs) do
     switch = switch or edge.node.context and M.of_edge(edge) == node.context and switch_of(edge)
   end

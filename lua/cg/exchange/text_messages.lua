@@ -12,7 +12,7 @@ local M = {}
 ---@param message cg.Message
 ---@return cg.Message
 function M.Merge(text, message)
-  local name = message.__name
+  local name = assert(message.__name)
   local fields = parse_text(name, (text_file.from_contents(text, "the text", "a " .. name)))
   return message:_set(native.decode(name, message:SerializeToString() .. native.encode(name, fields)))
 end

@@ -53,13 +53,11 @@ local READERS = { SaverDef = saver_of }
 
 ---@type cg.ItemReader
 function READERS.VariableDef(def, find, key)
-  local tensor, initializer = find(def.variable_name), find(def.initializer_name)
+  local tensor, initializer = find(def.variable_name), find(def.initializer_name) ---@type any, any
   local variable = tensor and tensor.op and tensor.op._variable
   if not variable then return nil end
   if initializer and initializer.type == "Assign" and initializer.inputs[1] == tensor then
-    variable.initializer, variable.initial_value =
-      initializer, --[[@as cg.Operation]]
-      initializer.inputs[2]
+    variable.initializer, variable.initial_value = initializer, initializer.inputs[2]
   end
   variable.trainable = variable.trainable or def.trainable or key == "trainable_variables"
   local slice = def.save_slice_info_def

@@ -27,6 +27,19 @@ describe("Ctrl-C in monitored training", function()
     assert.matches("^Saved step 4 in .*/model.ckpt%-4%. Run again.*\ncglua: interrupted\n$", result.err)
   end)
 
+  it("saves although it has ended the reader of the output", function()
+    local folder = support.folder()
+    local source = ("local FOLDER = %q\n"):format(folder)
+      .. START
+      .. [[
+      sess:run(train)
+      press()
+      while io.stderr:write("more\n") do end
+      sess:run(train)]]
+    support.run(source, { arguments = "2>&1 | head -c 1" })
+    assert.are.equal(2, cg.train.load_variable(folder, "global_step"))
+  end)
+
   it("cannot be swallowed by pcall", function()
     local result = run("sess:run(train) press() while true do pcall(sess.run, sess, train) end")
     assert.are.same({ 130, 2 }, { result.status, result.step })

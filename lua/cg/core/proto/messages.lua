@@ -103,7 +103,8 @@ local MetaGraphDef = class.new("MetaGraphDef", Message)
 
 function MetaGraphDef:init() self:CopyFrom({}) end
 
-for _, kind in ipairs({ GraphDef, NodeDef, MetaGraphDef } --[[@as table[] ]]) do
+local KINDS = { GraphDef, NodeDef, MetaGraphDef } ---@type any[]
+for _, kind in ipairs(KINDS) do
   M[kind.__name] = api.publish(kind)
 
   ---A new message from the contents of a file.

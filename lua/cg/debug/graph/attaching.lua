@@ -8,6 +8,7 @@ local converse = require("cg.debug.graph.prompt")
 local M = {}
 
 local plain_run = Session.run
+M._plain_run = plain_run
 
 ---@class cg.Session
 ---@field _is_internal? boolean The library's own, which no debugger stops in.

@@ -116,7 +116,7 @@ function M.tree(graph, dump, words, is_inputs)
   local function add(op, level)
     for _, next_one in ipairs((is_inputs and inputs_of or users_of)(op, words.c)) do
       local next_op = next_one.op or next_one
-      local tensor = next_one.op and next_one or not is_inputs and next_op.outputs[1]
+      local tensor = next_one.op and next_one or not is_inputs and next_op.outputs[1] ---@type any
       local note = is_shown[next_op] and "  (see above)" or ""
       table.insert(
         lines,

@@ -2,6 +2,7 @@
 local Debugger = require("cg.debug.graph.debugger")
 local Session = require("cg.core.session").Session
 local api = require("cg.core.api")
+local attaching = require("cg.debug.graph.attaching")
 local class = require("cg.core.class")
 local commands = require("cg.debug.graph.commands")
 local converse = require("cg.debug.graph.prompt")
@@ -10,7 +11,7 @@ local text = require("cg.core.text")
 
 local M = {}
 
-local plain_run = Session.run
+local plain_run = attaching._plain_run
 
 ---A Session that keeps every value of its last run in `dump`, and calls your functions at breakpoints. Its results
 ---are those of the Session that it wraps.
@@ -34,7 +35,7 @@ local WatchedSession = class.new("WatchedSession", Session)
 function WatchedSession:__index(key)
   if key == "dump" then return self._debugger.dump end
   local own, wrapped =
-    rawget(getmetatable(self), key) or rawget(WatchedSession, key), rawget(self, "_wrapped")
+    rawget(getmetatable(self), key) or rawget(WatchedSession --[[@as table]], key), rawget(self, "_wrapped")
   if own == nil and wrapped then return wrapped[key] end
   return own
 end

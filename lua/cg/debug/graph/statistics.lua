@@ -6,7 +6,7 @@ local text = require("cg.core.text")
 local M = {}
 
 ---Whether a tensor holds a NaN or an infinity. It is the filter "has_inf_or_nan" of every debugger.
----@param datum cg.Nest Unused.
+---@param datum? cg.Nest Unused.
 ---@param tensor cg.ArrayLike
 ---@return boolean
 function M.has_inf_or_nan(datum, tensor) -- luacheck: ignore 212/datum
