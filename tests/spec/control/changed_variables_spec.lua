@@ -90,14 +90,14 @@ end)
 describe("a variable's `read` that is fed", function()
   it("has the fed value inside branches and loops too, unless they change the variable", function()
     local w = cg.Variable(1, { name = "w" })
-    local function twice()
+    local function count_up()
       return cg.while_loop(function(y) return cg.less(y, 10) end, function(y) return y + w end, { 0 })
     end
-    local y = cg.cond(cg.placeholder_with_default(true, {}), twice, twice)
+    local y = cg.cond(cg.placeholder_with_default(true, {}), count_up, count_up)
     local changes = cg.cond(
       cg.placeholder_with_default(true, {}),
       function() return w:assign_add(w) end,
-      twice
+      count_up
     )
     support.same({ 14, 1 }, support.evaluate({ y, w }, { ["w/read:0"] = 7 }))
     support.raises(

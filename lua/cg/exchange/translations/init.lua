@@ -5,10 +5,6 @@ local legacy_shapes = require("cg.exchange.translations.legacy_shapes")
 local narrow_types = require("cg.exchange.translations.narrow_types")
 local op_types = require("cg.exchange.op_types")
 
--- A file may have the ops of these before a script has used them, and they enter their derivatives as they load.
-require("cg.image")
-require("cg.nn")
-
 ---@type table<string, cg.Translation>
 local translations = {}
 for _, module in ipairs({
