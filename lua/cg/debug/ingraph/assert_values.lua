@@ -186,7 +186,8 @@ function M.assert_near(x, y, rtol, atol, data, summarize, message, name)
     if not x.dtype.is_floating then
       errors.raise("TypeError", "cg.assert_near takes floats, not %s; use cg.assert_equal", x)
     end
-    rtol, atol = rtol or 10 * EPSILON[x.dtype.name], atol or 10 * EPSILON[x.dtype.name]
+    local usual = 10 * EPSILON[x.dtype.name]
+    rtol, atol = rtol or usual, atol or usual
     local function shown(value) return type(value) == "number" and ("%g"):format(value) or tostring(value) end
     local tolerance = build.typed_tensor(atol, x.dtype, "atol")
       + build.typed_tensor(rtol, x.dtype, "rtol") * build.op("Abs", { y })
