@@ -25,8 +25,10 @@ end
 ---@param entries string[]
 ---@param before? string
 local function write(path, mode, entries, before)
-  for at in path:sub(2):gmatch("()/") do
-    if not native.stat(path:sub(1, at)) then native.make_directory(path:sub(1, at), true) end
+  local parent = ""
+  for part in path:gmatch("[^/]*/") do
+    parent = parent .. part
+    if not native.stat(parent) then native.make_directory(parent, true) end
   end
   local lines = {}
   for k, entry in ipairs(entries) do

@@ -3,20 +3,12 @@
 local array = require("cg.core.array")
 local class = require("cg.core.class")
 local escape = require("cg.console.escape")
+local keywords = require("cg.console.keywords")
 local layout = require("cg.console.layout")
 local text = require("cg.core.text")
 
 local MOST_ITEMS, MOST_FIELDS, MOST_DEPTH, MOST_VALUES = 100, 50, 6, 1000
 local LONGEST_STRING, LONGEST_INNER_STRING, LARGEST_INNER_ARRAY = 10000, 200, 100
-
-local KEYWORDS = {}
-for word in
-  ("and break do else elseif end false for function goto if in local nil not or repeat return then true until while"):gmatch(
-    "%a+"
-  )
-do
-  KEYWORDS[word] = true
-end
 
 ---@class cg.console.Walk
 ---@field open table<table, boolean> The tables that enclose the value.
@@ -109,7 +101,7 @@ local describe
 ---@param walk cg.console.Walk
 ---@return string
 local function field_text(key, value, depth, width, walk)
-  local is_name = type(key) == "string" and key:find("^[%a_][%w_]*$") and not KEYWORDS[key]
+  local is_name = type(key) == "string" and key:find("^[%a_][%w_]*$") and not keywords[key]
   local start = (is_name and key or "[" .. describe(key, MOST_DEPTH, width, walk) .. "]") .. " = "
   local shown = describe(value, depth, width - layout.width(start), walk)
   return start .. (array.is(value) and shown:gsub("\n", "\n" .. (" "):rep(layout.width(start))) or shown)

@@ -114,6 +114,15 @@ describe("cglua -i", function()
   end)
 end)
 
+describe("cglua --debug", function()
+  it("turns the compiler off, for a script as at the prompt", function()
+    local code = "print(require('cg.core.settings').debug, (jit.status()))"
+    assert.are.equal("true\tfalse\n", printed(code, "--debug -"))
+    assert.are.equal("true\tfalse\n", printed(code, "--debug"))
+    assert.are.equal(2, repl("", "--debug info").status)
+  end)
+end)
+
 describe("the command", function()
   local MODEL = [[
     local x = cg.placeholder(cg.float32, { -1, 784 }, "x")

@@ -2,6 +2,7 @@
 local cg = require("cg")
 local commands = require("cg.cli.repl.commands")
 local entries = require("cg.cli.help.entries")
+local keywords = require("cg.console.keywords")
 local members = require("cg.cli.help.members")
 local native = require("cg.native")
 local text = require("cg.core.text")
@@ -63,8 +64,12 @@ local function names_in(object, separator)
   local names, its_class = {}, members.class_of(object)
   for _, name in ipairs(entries.add_fields(its_class, members.names(object))) do
     local is_function = type(members.get(object, name)) == "function"
-    local is_method = is_function and its_class ~= nil and not (type(object) == "table" and rawget(object, name))
-    if separator == ":" and is_function or separator == "." and not is_method then table.insert(names, name) end
+    local is_method = is_function
+      and its_class ~= nil
+      and not (type(object) == "table" and rawget(object, name))
+    if separator == ":" and is_function or separator == "." and not is_method then
+      table.insert(names, name)
+    end
   end
   return names
 end
@@ -80,7 +85,7 @@ local function lua_names(code, scope)
     local path = path_ending_at(list, #list - 1)
     return path and names_in(members.resolve(path, scope), separator) or {}
   end
-  local names = text.sorted_keys(tokens.KEYWORDS)
+  local names = text.sorted_keys(keywords)
   for _, name in ipairs(scope:names()) do
     table.insert(names, name)
   end

@@ -77,8 +77,8 @@ function Repl:evaluate(code)
   sources.remember(name, code)
   local chunk, problem = self.scope:compile(syntax.as_chunk(code), name)
   local values = self:call(chunk or error(problem, 0))
-  local first = values[1]
-  if type(first) ~= "nil" then self.scope:declare("_", first) end
+  local first = values[1] ---@type any
+  if not rawequal(first, nil) then self.scope:declare("_", first) end
   results.print(unpack(values, 1, values.n))
   if not self._has_explained and (class.is(first, "Tensor") or class.is(first, "Variable")) then
     self._has_explained = true
@@ -92,7 +92,7 @@ function Repl:_obey(text)
     local command, argument = syntax.command(piece)
     local word = piece:match("^%s*(%a+)%s*$")
     local value = BARE_WORDS[word] and self.scope:get(word)
-    command = command or (value == nil or rawequal(value, self._help)) and BARE_WORDS[word]
+    if not command and (value == nil or rawequal(value, self._help)) then command = BARE_WORDS[word] end
     if command then
       commands.run(self, command, argument)
     elseif piece:find("%S") then

@@ -1,4 +1,6 @@
 -- As much of Lua's grammar as the REPL needs: the tokens, and where the outermost statements end.
+local keywords = require("cg.console.keywords")
+
 local M = {}
 
 M.NAME = "[%a_\128-\255][%w_\128-\255]*"
@@ -13,9 +15,6 @@ local function set_of(words)
   return set
 end
 
-M.KEYWORDS = set_of(
-  "and break do else elseif end false for function goto if in local nil not or repeat return then true until while"
-)
 local OPENS, CLOSES = set_of("( [ { function do if repeat"), set_of(") ] } end until")
 local MAY_END = set_of("name literal ) ] } end true false nil ... ;")
 local MAY_START = set_of("name ; :: break do for function goto if local repeat return while")
@@ -60,7 +59,7 @@ local function scan(source, at)
     or select(2, source:find("^%.?%d[%w_.]*", at))
   if last then return "literal", last end
   local word = source:match("^" .. M.NAME, at)
-  if word then return M.KEYWORDS[word] and word or "name", at + #word - 1 end
+  if word then return keywords[word] and word or "name", at + #word - 1 end
   local symbol = source:match("^%.%.%.?", at) or source:match("^::", at) or source:sub(at, at)
   return symbol, at + #symbol - 1
 end

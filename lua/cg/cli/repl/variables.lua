@@ -34,7 +34,7 @@ end
 ---@param prefix string Only the variables whose names start so.
 ---@return string
 return function(prefix)
-  local is_trainable, rows, totals = {}, {}, { [true] = 0, [false] = 0 }
+  local is_trainable, rows, parameters, others = {}, {}, 0, 0
   for _, variable in ipairs(cg.trainable_variables()) do
     is_trainable[variable] = true
   end
@@ -43,7 +43,8 @@ return function(prefix)
       if variable.name:sub(1, #prefix) == prefix then
         local trains = is_trainable[variable] == true
         local count = variable.shape:is_fully_defined() and tensor_shape.count(variable.shape:as_list())
-        totals[trains] = totals[trains] + (count or 0)
+        parameters = parameters + (trains and count or 0)
+        others = others + (not trains and count or 0)
         table.insert(rows, {
           escape.text(variable.op.name),
           tostring(variable.shape),
@@ -59,8 +60,8 @@ return function(prefix)
       .. (prefix ~= "" and (" whose names start with '%s'."):format(prefix) or ".")
   end
   local lines = aligned(rows)
-  local total = counted(#rows, "variable") .. ", " .. counted(totals[true], "trainable parameter")
-  if totals[false] > 0 then total = total .. ", " .. counted(totals[false], "other value") end
+  local total = counted(#rows, "variable") .. ", " .. counted(parameters, "trainable parameter")
+  if others > 0 then total = total .. ", " .. counted(others, "other value") end
   table.insert(lines, layout.colored(total, "1"))
   return table.concat(lines, "\n")
 end
