@@ -2,5 +2,6 @@
 return require("cg.core.api").namespace("cg.debug", {
   require("cg.debug.graph.attaching"),
   require("cg.debug.graph.sessions"),
-  (require("cg.debug.graph.statistics")),
+  require("cg.debug.graph.statistics"),
+  (require("cg.debug.script")),
 })

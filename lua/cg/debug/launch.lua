@@ -1,5 +1,6 @@
 -- Runs a script under `cglua --debug`.
 local attaching = require("cg.debug.graph.attaching")
+local script = require("cg.debug.script")
 
 local M = {}
 
@@ -8,7 +9,7 @@ local M = {}
 ---@return any ...
 function M.run(chunk, ...)
   attaching._attach_to_all()
-  return chunk(...)
+  return script._run_watched(chunk, ...)
 end
 
 return M

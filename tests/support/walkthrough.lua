@@ -1,0 +1,44 @@
+-- Plays the transcripts of docs/debugging.md on a terminal. A `diff` block before one says how the example is changed
+-- for it: each line that starts with - gives way to those after it that start with +.
+local cg = require("cg")
+local support = require("support")
+local terminal = require("support.terminal")
+
+local M = { PAGE = "docs/debugging.md" }
+
+local EXAMPLE, PROMPT = "examples/debug_nan.lua", "\n%a*> $"
+
+local function patched(source, diff)
+  for old, added in ("\n" .. diff):gsub("\n%-", "\n\0"):gmatch("%z([^\n]*\n)(%Z*)") do
+    local from, to = source:find(old, 1, true)
+    assert(from, "the example has no line " .. old)
+    source = source:sub(1, from - 1) .. ("\n" .. added):gsub("\n%+", "\n"):sub(2) .. source:sub(to + 1)
+  end
+  return source
+end
+
+-- What the terminal shows when the command and the lines after the prompts are typed.
+function M.play(transcript, diff)
+  local folder, command = support.folder(), transcript:match("^%$ ([^\n]*)")
+  cg.gfile.MkDir(folder .. "/examples")
+  support.write(folder .. "/" .. EXAMPLE, patched(support.read(EXAMPLE), diff or ""))
+  local term = terminal.start(("cd %s; echo; $%s"):format(folder, command), { columns = 200 })
+  for line in transcript:gmatch("\n%a*> ([^\n]*)") do
+    term:expect(PROMPT)
+    term:send(line .. "\r"):expect(line:sub(-1):gsub("%p", "%%%0") .. "%f[\n]")
+  end
+  term:finish()
+  return "$ " .. command .. term:text()
+end
+
+-- Each transcript as { text, diff }.
+function M.transcripts()
+  local found, diff = {}, nil
+  for language, body in support.read(M.PAGE):gmatch("```(%a+)\n(.-)```") do
+    if language == "console" then table.insert(found, { text = body, diff = diff }) end
+    diff = language == "diff" and body or nil
+  end
+  return found
+end
+
+return M
