@@ -67,7 +67,7 @@ return {
       local shape = t.shape()
       return cg.lua_func(
         function(a, b) return a * b, a - b end,
-        { t.f(shape), t.f(shape) },
+        { -t.f(shape), -t.f(shape) },
         { t.dtype, t.dtype },
         {
           gradient = function(dp, dd, a, b) return dp * b + dd, dp * a - dd end,

@@ -49,7 +49,7 @@ function M.crop_to_bounding_box(image, offset_height, offset_width, target_heigh
         layout.at_least(
           sizes[1],
           sizes[2],
-          ("to hold this box, the image's %s"):format(side == 1 and "height" or "width")
+          ("to hold this box, the image %s"):format(side == 1 and "height" or "width")
         )
       end
     end
@@ -68,9 +68,8 @@ local function pad(image, top, left, height, width, name)
   local dims, old_height, old_width = image:_dims(), layout.height_and_width(image)
   ---@cast dims integer[]
   local bottom =
-    layout.at_least(height - top - old_height, 0, "target_height - offset_height - the image's height")
-  local right =
-    layout.at_least(width - left - old_width, 0, "target_width - offset_width - the image's width")
+    layout.at_least(height - top - old_height, 0, "target_height - offset_height - the image height")
+  local right = layout.at_least(width - left - old_width, 0, "target_width - offset_width - the image width")
   local paddings = build.indices(layout.per_axis(dims, { top, bottom }, { left, right }, { 0, 0 }))
   return layout.with_size(build.op("Pad", { image, paddings }, nil, name), dims, height, width)
 end

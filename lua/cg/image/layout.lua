@@ -84,7 +84,8 @@ end
 function M.at_least(size, least, what)
   local message = ("%s must be at least %d, but is"):format(what, least)
   if type(size) ~= "number" then
-    return control._checked(size, build.op("GreaterEqual", { size, least }), message)
+    local unquoted = message:gsub("'", "") -- a run would show the quotes escaped
+    return control._checked(size, build.op("GreaterEqual", { size, least }), unquoted)
   end
   if size < least then errors.raise("ValueError", "%s %d", message, size) end
   return size

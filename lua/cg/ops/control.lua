@@ -28,7 +28,7 @@ end
 
 ---The library's own Assert, which fails with the message and a tensor.
 ---@param condition cg.Tensor One bool.
----@param message string
+---@param message string Its quotes would be shown escaped, as in any string of an Assert.
 ---@param shown cg.Tensor
 ---@return cg.Operation
 function M._check(condition, message, shown)

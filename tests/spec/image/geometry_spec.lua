@@ -105,7 +105,7 @@ describe("cg.image", function()
     local x = cg.placeholder(cg.float32, { cg.None, cg.None, cg.None })
     for text, result in pairs({
       ["the crop does not fit"] = cg.random_crop(x, { 5, 2, 1 }),
-      ["the image's width must be at least 0"] = image.pad_to_bounding_box(
+      ["image width must be at least 0"] = image.pad_to_bounding_box(
         x,
         0,
         cg.Variable(1, { dtype = cg.int32 }),
