@@ -56,9 +56,9 @@ end
 local function penalty_for_hits(labels, sampled, num_true, logits)
   local rows, columns, weights = candidates.compute_accidental_hits(labels, sampled, num_true)
   local points = join.stack({ rows, unary.cast(columns, dtypes.int32) }, 1)
-  local sums = build.op("ScatterNd", { points, weights, shapes.shape(logits) })
-  -- A class that is twice among an example's labels would make the sum infinite, and the loss NaN.
-  return unary.cast(build.op("Maximum", { sums, dtypes.float32.min }), logits.dtype)
+  -- Hits are counted, since the weights of a class that is twice among an example's labels would add up to infinity.
+  local hits = build.op("ScatterNd", { points, unary.sign(weights), shapes.shape(logits) })
+  return unary.cast(unary.sign(hits) * dtypes.float32.max, logits.dtype)
 end
 
 ---The logits of the true classes, then of the candidates, each less the logarithm of its expected count; and the

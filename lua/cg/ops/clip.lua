@@ -104,7 +104,7 @@ function M.clip_by_global_norm(t_list, clip_norm, use_norm, name)
   local norm = use_norm and build.tensor(use_norm, build.dtype_of(t_list)) or M.global_norm(t_list, name)
   return build.scope(name or "clip_by_global_norm", { t_list, clip_norm }, function()
     local limit, results = build.typed_tensor(clip_norm, norm.dtype, "clip_norm"), {}
-    local scale = limit * arithmetic.minimum(1 / norm, 1 / limit) + (norm - norm)
+    local scale = limit * (1 / arithmetic.maximum(norm, limit)) + (norm - norm)
     for k = 1, table.maxn(t_list) do
       results[k] = t_list[k] and clipped(t_list[k], function(x) return x * scale end) or false
     end

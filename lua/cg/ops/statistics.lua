@@ -24,10 +24,12 @@ function M.reduce_logsumexp(input_tensor, axis, keepdims, name, reduction_indice
   keepdims = api.either("keepdims", keepdims, "keep_dims", keep_dims)
   return build.scope(name or "ReduceLogSumExp", { input_tensor, axis }, function(scope)
     local x = build.tensor(input_tensor)
-    local largest = reduce.reduce_max(x, axis, true)
-    local shift = shapes.stop_gradient(select_ops.where_v2(compare.is_finite(largest), largest, 0))
-    local logs = unary.log(reduce.reduce_sum(unary.exp(x - shift), axis, keepdims))
-    return build.op("AddV2", { logs, reduce.reduce_sum(shift, axis, keepdims) }, nil, scope)
+    local largest = shapes.stop_gradient(reduce.reduce_max(x, axis, true))
+    local shift = select_ops.where_v2(compare.is_finite(largest), largest, 0)
+    -- The sum is below 1 only if all terms are masked with -inf. Then `largest` gives the result, and no log of 0 is taken.
+    local logs =
+      unary.log(build.op("Maximum", { reduce.reduce_sum(unary.exp(x - shift), axis, keepdims), 1 }))
+    return build.op("AddV2", { logs, reduce.reduce_sum(largest, axis, keepdims) }, nil, scope)
   end)
 end
 
