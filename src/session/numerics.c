@@ -3,9 +3,11 @@
 #include "kernels/reduce.h"
 
 #include <math.h>
+#include <string.h>
 
-static bool has_floats(const cg_tensor *tensor) {
-  return tensor->data && cg_is_floating(tensor->dtype) && cg_tensor_count(tensor) > 0;
+static bool has_numbers(const cg_tensor *tensor) {
+  return tensor->data && (cg_is_floating(tensor->dtype) || cg_is_integer(tensor->dtype)) &&
+         cg_tensor_count(tensor) > 0;
 }
 
 // NaN if any element is.
@@ -18,41 +20,76 @@ static double extreme(cg_reduction which, const cg_tensor *tensor) {
 }
 
 static cg_range range_of(const cg_tensor *tensor) {
-  if (!has_floats(tensor)) return (cg_range){0, 0};
+  if (!has_numbers(tensor)) return (cg_range){0, 0};
   return (cg_range){extreme(CG_REDUCE_Min, tensor), extreme(CG_REDUCE_Max, tensor)};
 }
 
-static bool is_finite(cg_range range) { return isfinite(range.min) && isfinite(range.max); }
-
-bool cg_measure_inputs(const cg_step *step, cg_input_ranges *ranges) {
-  for (int k = 0; k < step->node->input_count; k++) {
-    cg_range range = range_of(step->inputs[k]);
-    if (!is_finite(range)) return false;
-    if (k < CG_REPORTED_INPUTS) ranges->of[k] = range;
-  }
-  return step->node->input_count > 0;
+static cg_finiteness worse(cg_finiteness so_far, cg_range range) {
+  cg_finiteness own = isnan(range.min)                       ? CG_HAS_NAN
+                      : isinf(range.min) || isinf(range.max) ? CG_HAS_INFINITY
+                                                             : CG_FINITE;
+  return own > so_far ? own : so_far;
 }
 
-static bool report(const cg_step *step, cg_range output, const cg_input_ranges *ranges, cg_run *run) {
-  run->fault = CG_FAULT_NUMERICS;
-  cg_error_set(run->error, CG_INVALID_ARGUMENT, "it made %s from finite inputs",
-               isnan(output.min) ? "NaN" : "an infinity");
-  for (int k = 0; k < step->node->input_count && k < CG_REPORTED_INPUTS; k++) {
-    const cg_tensor *input = step->inputs[k];
-    if (!has_floats(input)) continue;
-    cg_error so_far = *run->error;
-    cg_error_set(run->error, CG_INVALID_ARGUMENT, "%s\n  input '%s' of shape %s ranges from %g to %g",
-                 so_far.message, step->node->inputs[k].node->name, CG_SHAPE_TEXT(&input->shape),
-                 ranges->of[k].min, ranges->of[k].max);
+// The nodes inside a function are checked themselves. The largest of no numbers is minus infinity by
+// definition.
+static bool computes(const cg_step *step) {
+  const cg_op *op = step->node->op;
+  if (op->flags & (CG_OP_MOVES | CG_OP_FORWARDS | CG_OP_TAKES_UNINITIALIZED)) return false;
+  for (int k = 0; k < op->signature->attr_count; k++)
+    if (op->signature->attrs[k].kind == CG_ATTR_FUNCTION) return false;
+  bool is_extreme = strcmp(op->name, "Max") == 0 || strcmp(op->name, "Min") == 0;
+  return !is_extreme || cg_tensor_count(step->inputs[0]) > 0;
+}
+
+bool cg_measure_inputs(const cg_step *step, cg_input_ranges *ranges) {
+  if (!computes(step)) return false;
+  bool takes_floats = false, parses = false;
+  ranges->worst = CG_FINITE;
+  for (int k = 0; k < step->node->input_count; k++) {
+    cg_range range = range_of(step->inputs[k]);
+    takes_floats |= cg_is_floating(step->inputs[k]->dtype);
+    parses |= step->inputs[k]->dtype == CG_STRING;
+    ranges->worst = worse(ranges->worst, range);
+    if (k < CG_REPORTED_INPUTS) ranges->of[k] = range;
   }
-  return false;
+  return takes_floats && !parses;
+}
+
+static void describe_input(const cg_step *step, int position, cg_range range, cg_error *error) {
+  const cg_tensor *input = step->inputs[position];
+  const char *name = step->node->inputs[position].node->name;
+  cg_error so_far = *error;
+#define ADD(format, ...)                                                                                 \
+  cg_error_set(error, CG_INVALID_ARGUMENT, "%s\n  input '%s' of shape %s " format, so_far.message, name, \
+               CG_SHAPE_TEXT(&input->shape), __VA_ARGS__)
+  if (!has_numbers(input)) {
+    if (cg_is_floating(input->dtype)) ADD("%s", "is empty");
+  } else if (isnan(range.min)) {
+    ADD("%s", "holds NaN");
+  } else if (range.min == range.max) {
+    ADD("is %g", range.min);
+  } else {
+    ADD("ranges from %g to %g", range.min, range.max);
+  }
+#undef ADD
 }
 
 bool cg_check_outputs(const cg_step *step, const cg_tensor *outputs, const cg_input_ranges *ranges,
                       cg_run *run) {
-  for (int k = 0; k < step->node->output_count; k++) {
-    cg_range range = range_of(&outputs[k]);
-    if (!is_finite(range)) return report(step, range, ranges, run);
-  }
-  return true;
+  const cg_node *node = step->node;
+  cg_finiteness made = CG_FINITE;
+  for (int k = 0; k < node->output_count && !node->variable; k++) made = worse(made, range_of(&outputs[k]));
+  for (int k = 0; k < node->input_count; k++)
+    if (cg_node_writes(node, k)) made = worse(made, range_of(step->inputs[k]));
+  if (made == CG_FINITE || (made == CG_HAS_INFINITY && ranges->worst != CG_FINITE)) return true;
+
+  static const char *const causes[] = {"it made NaN from finite inputs", "it made NaN from an infinite input",
+                                       "it was given NaN, which no op has made"};
+  run->fault = CG_FAULT_NUMERICS;
+  cg_error_set(run->error, CG_INVALID_ARGUMENT, "%s",
+               made == CG_HAS_NAN ? causes[ranges->worst] : "it made an infinity from finite inputs");
+  for (int k = 0; k < node->input_count && k < CG_REPORTED_INPUTS; k++)
+    describe_input(step, k, ranges->of[k], run->error);
+  return false;
 }

@@ -1,5 +1,6 @@
 -- Symbolic differentiation: the chain rule, applied backwards through the graph.
 local api = require("cg.core.api")
+local broadcasts = require("cg.autodiff.broadcasts")
 local build = require("cg.core.build")
 local class = require("cg.core.class")
 local collector = require("cg.core.collector")
@@ -303,6 +304,7 @@ function M.gradients(
   for _, tensor in ipairs(tensor_list(stop_gradients or {}, "stop_gradients")) do
     stops[tensor] = true
   end
+  if not graph._root._differentiation then broadcasts.check(ys) end
   return build.scope(name or "gradients", { ys, xs }, function(scope)
     local root, results = graph._root, {}
     local contributions = errors.with_field(

@@ -132,6 +132,17 @@ local function is_the_options(parameter, value)
   return next(value) ~= nil or not parameter or (parameter.optional and parameter.name ~= "shape")
 end
 
+---What other libraries call a parameter.
+local OTHER_NAMES = {
+  dim = "axis",
+  lr = "learning_rate",
+  std = "stddev",
+  activation_fn = "activation",
+  num_outputs = "units",
+  scope = "name",
+  type = "dtype",
+}
+
 ---@param signature cg.api.Signature
 ---@param args any[]
 ---@param options table<string, any>
@@ -140,13 +151,19 @@ local function place_options(signature, args, options)
     local position = signature.positions[key]
     if not position then
       local names = text.sorted_keys(signature.positions)
-      local nearest = text.nearest(key, names)
-      local advice = nearest
-        and ("did you mean '%s'? It takes: %s"):format(nearest, table.concat(names, ", "))
-      if signature.positions.feed_dict then
-        advice = ("%s. To feed a Tensor, write [%s] = value"):format(advice, key)
+      local nearest, is_near = text.nearest(key, names)
+      nearest, is_near =
+        signature.positions[OTHER_NAMES[key]] and OTHER_NAMES[key] or nearest,
+        is_near or signature.positions[OTHER_NAMES[key]] ~= nil
+      local advice = nearest and "It takes: " .. table.concat(names, ", ") or "It takes none"
+      if signature.positions.feed_dict and not is_near then
+        advice = ("To feed a Tensor, write [%s] = value: without the brackets, the key is the string '%s'"):format(
+          key,
+          key
+        )
       end
-      errors.raise("TypeError", "%s has no option '%s'; %s", signature.label, key, advice or "it takes none")
+      local guess = is_near and ("; did you mean '%s'?"):format(nearest) or ""
+      errors.raise_advised("TypeError", advice, "%s has no option '%s'%s", signature.label, key, guess)
     end
     if args[position] ~= nil then
       errors.raise("TypeError", "%s: '%s' is given twice, by position and by name", signature.label, key)

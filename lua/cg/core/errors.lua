@@ -1,4 +1,5 @@
 -- Error objects, and finding the user's line for them.
+local frames = require("cg.core.frames")
 local native = require("cg.native")
 
 local M = {}
@@ -6,6 +7,7 @@ local M = {}
 ---@class cg.Error
 ---@field code string Its name in `cg.errors`.
 ---@field message string
+---@field advice? string The last line of the message, if that says what to do.
 ---@field where? string The "file:line" of the user's call that failed.
 ---@field node? string The name of the node at fault.
 ---@field defined_at? string The "file:line" that made that node.
@@ -36,13 +38,7 @@ do
   M.codes[code] = code
 end
 
-local LIBRARY_SOURCE = debug.getinfo(1, "S").source:gsub("core/errors%.lua$", "")
-
----@param frame debuginfo
----@return boolean
-local function is_users(frame)
-  return frame.currentline > 0 and frame.source:sub(1, #LIBRARY_SOURCE) ~= LIBRARY_SOURCE
-end
+local LIBRARY_SOURCE = frames.LIBRARY_SOURCE
 
 ---The "file:line" of the innermost call from outside the library. A tail call leaves no frame, so a node made
 ---by `return cg.add(a, b)` is traced to the line that called that function.
@@ -66,6 +62,25 @@ native.shared.make_error = M.new
 ---@param format string
 ---@param ... any
 function M.raise(code, format, ...) error(M.new(code, format:format(...)), 0) end
+
+---Ends an error's message with a line that says what to do, which a report shows below the source.
+---@param err cg.Error
+---@param advice? string
+---@return cg.Error
+function M.advised(err, advice)
+  if advice then
+    err.message, err.advice = err.message .. "\n  " .. advice, advice
+  end
+  return err
+end
+
+---@param code string
+---@param advice? string
+---@param format string
+---@param ... any
+function M.raise_advised(code, advice, format, ...)
+  error(M.advised(M.new(code, format:format(...)), advice), 0)
+end
 
 ---Passes on the results of a native function, or raises its `nil, code, message`.
 ---@generic T
@@ -117,7 +132,7 @@ function M.exit_status(err) return M.is_error(err) and err.status or nil end
 ---@return string
 function M.message_of(err) return M.is_error(err) and err.message or tostring(err) end
 
-local noted_error, noted_frames
+local noted_error, noted_stack
 
 ---If set, `note_frames` calls it with each new error, while the frames that raised that still exist.
 ---@type fun(err: any)?
@@ -127,25 +142,26 @@ M.observer = nil
 ---@param err any
 ---@return any
 function M.note_frames(err)
-  local MOST_LEVELS = 200
   local raiser = debug.getinfo(3, "S")
   if rawequal(err, noted_error) and raiser and raiser.source == LIBRARY_SOURCE .. "core/errors.lua" then
     return err
   end
-  noted_error, noted_frames = err, {}
+  local stack = frames.capture(2)
+  noted_error, noted_stack = err, stack
   if M.observer then M.observer(err) end
-  for level = 2, MOST_LEVELS do
-    local frame = debug.getinfo(level, "Sln")
-    if not frame then break end
-    if is_users(frame) then table.insert(noted_frames, frame) end
-  end
+  noted_error, noted_stack = err, stack -- the observer may have met errors of its own
   return err
 end
 
----The user's frames at the point where this error was raised, innermost first.
+---The stack at the point where this error was raised.
+---@param err any
+---@return cg.Stack
+function M.stack_of(err) return rawequal(err, noted_error) and noted_stack or { all = {}, users = {} } end
+
+---The user's frames at that point, innermost first.
 ---@param err any
 ---@return debuginfo[]
-function M.frames_of(err) return rawequal(err, noted_error) and noted_frames or {} end
+function M.frames_of(err) return M.stack_of(err).users end
 
 ---Raises again what `xpcall(body, note_frames)` caught, with the frames that it had.
 ---@param err any

@@ -39,6 +39,7 @@ local EMPTY = {}
 ---@field _differentiating? cg.Operation The op whose gradient is being built.
 ---@field _seeds_given integer How many random ops have taken a seed from the graph.
 ---@field _last_initializer? cg.Operation The newest global_variables_initializer.
+---@field _last_local_initializer? cg.Operation
 ---@field _differentiation? string The scope of the outermost call of `gradients` that is under way.
 ---@field _exported? integer How many nodes it had when it was last serialized.
 ---@field _has_wide_names? boolean
@@ -66,7 +67,10 @@ function Graph:_active()
 end
 
 function Graph:_check_not_finalized()
-  if self._root.finalized then errors.raise("RuntimeError", "Graph is finalized and cannot be modified.") end
+  if not self._root.finalized then return end
+  local advice =
+    "This line adds a node. Make it once, before the loop or the monitored session, and only run it here"
+  errors.raise_advised("RuntimeError", advice, "Graph is finalized and cannot be modified.")
 end
 
 ---@param element cg.Tensor|cg.Operation

@@ -1,6 +1,7 @@
 -- Warnings and progress, on standard error.
 local errors = require("cg.core.errors")
 local native = require("cg.native")
+local sources = require("cg.core.sources")
 
 local M = {}
 
@@ -12,6 +13,30 @@ function M.colored(text, style)
     return text
   end
   return "\27[" .. style .. "m" .. text .. "\27[0m"
+end
+
+---The source lines at these places, each once and numbered. The last place is the one that the message is about.
+---The lines of its file are in their order, after those of other files, which have their file's name too.
+---@param places string[] Each a "file:line".
+---@return string? text Nil if none of them can be read.
+function M.quote(places)
+  local WIDEST = 200
+  local quoted, own, seen = {}, {}, {}
+  for _, place in ipairs(places) do
+    local line, number = sources.at(place)
+    if line and not seen[place] then
+      local is_own = place:match("^(.*):") == places[#places]:match("^(.*):")
+      local label = M.colored(is_own and ("%6d | "):format(number) or "  " .. place .. " | ", "2")
+      table.insert(
+        is_own and own or quoted,
+        label .. (line:match("%S.*") or ""):sub(1, WIDEST):match("^(.-)%s*$")
+      )
+      seen[place] = true
+    end
+  end
+  table.sort(own) -- the numbers are padded to one width
+  table.move(own, 1, #own, #quoted + 1, quoted)
+  return quoted[1] and table.concat(quoted, "\n")
 end
 
 ---@param format string

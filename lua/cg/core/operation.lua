@@ -31,6 +31,8 @@ local text = require("cg.core.text")
 ---@field _derivative? cg.Derivative Used instead of the one for its type.
 ---@field _key integer See src/bind/graph.h.
 ---@field _gradient_of? cg.Operation The forward op that it helps to differentiate.
+---@field _update_of? { layer: table, output: cg.Operation } The call of batch normalization whose averages it moves.
+---@field _broadcast_checked? boolean
 ---@field _is_read? boolean It is the `read` of a variable.
 ---@field _uses_variable? boolean It is a variable, or takes an input that depends on one.
 ---@field _may_see_writes? boolean It changes a variable, or depends on an op that does.
@@ -92,7 +94,7 @@ function Operation:_note_changed_variables(changed)
   for k, input in ipairs(self:_signature().inputs) do
     local source = input.is_ref and self.inputs[k].op
     while source and not source._variable do
-      source = source.inputs[1].op
+      source = source.inputs[1] and source.inputs[1].op -- an imported variable may have no Variable
     end
     if source then changed[source._variable] = true end
   end
@@ -101,6 +103,12 @@ end
 ---How messages name it.
 ---@return string
 function Operation:_label() return ("%s '%s'"):format(self.type, self.name) end
+
+---How messages say where it comes from. A report shows the line after each "defined at".
+---@return string
+function Operation:_origin()
+  return self.defined_at and "defined at " .. self.defined_at or "defined by the library"
+end
 
 ---@return string
 function Operation:__tostring() return ("<cg.Operation '%s' type=%s>"):format(self.name, self.type) end

@@ -1,8 +1,6 @@
 -- Turns a failed run into an error that says what went wrong, where, and what to do.
-local array = require("cg.core.array")
-local build = require("cg.core.build")
 local errors = require("cg.core.errors")
-local tensor_shape = require("cg.core.tensor_shape")
+local numerics_errors = require("cg.core.numerics_errors")
 
 local M = {}
 
@@ -12,11 +10,8 @@ local M = {}
 ---@field culprits cg.Operation[]
 ---@field fetches (cg.Tensor|cg.Operation)[]
 ---@field fed cg.Tensor[]
+---@field values any[] Those of `fed`.
 ---@field number integer How many runs the Session has started.
-
----@param op cg.Operation
----@return string
-local function origin(op) return op.defined_at and "defined at " .. op.defined_at or "defined by the library" end
 
 ---For each node that the fetches need, the first fetch that needs it.
 ---@param run cg.FailedRun
@@ -57,10 +52,12 @@ end
 
 local TENSORFLOW_TYPE_NAMES = { float32 = "float", float64 = "double" }
 
----@type table<string, fun(run: cg.FailedRun): string>
+---Each gives what is wrong, and perhaps what to do.
+---@type table<string, fun(run: cg.FailedRun): string, string?>
 local explain = {}
 
 ---@param run cg.FailedRun
+---@return string
 ---@return string
 function explain.missing_feeds(run)
   local lines, fetch_of, twin, original = {}, needed_by(run), nil, nil
@@ -71,44 +68,73 @@ function explain.missing_feeds(run)
       op.name,
       TENSORFLOW_TYPE_NAMES[tensor.dtype.name] or tensor.dtype.name,
       dims and " and shape [" .. table.concat(dims, ","):gsub("%-1", "?") .. "]" or "",
-      origin(op),
+      op:_origin(),
       (fetch_of[op] or run.fetches[1]).name
     )
     if not twin then
       twin, original = fed_twin(op, run.fed), op
     end
   end
+  local advice =
+    "Give a value for each placeholder that the fetches need: sess:run(fetches, { [placeholder] = value })"
   if twin and original then
-    local advice = "You fed '%s' but not '%s', so the model may have been built twice in one graph. Call "
+    advice = "You fed '%s' but not '%s', so the model may have been built twice in one graph. Call "
       .. "cg.reset_default_graph() before building it again"
-    table.insert(lines, advice:format(twin.op.name, original.name))
+    advice = advice:format(twin.op.name, original.name)
   end
-  return table.concat(lines, "\n  ")
+  return table.concat(lines, "\n  "), advice
+end
+
+local GLOBAL, LOCAL, OWN =
+  "cg.global_variables_initializer()", "cg.local_variables_initializer()", "variable.initializer"
+
+---@param op cg.Operation Of a variable.
+---@return string initializer What covers it.
+---@return cg.Operation? missed The newest such initializer, if it is older than the variable.
+local function initializer_of(op)
+  local graph, variable = op.graph._root, op._variable
+  local kind, newest = GLOBAL, graph._last_initializer
+  if variable and not variable._is_global then
+    kind, newest = OWN, nil
+    for _, other in ipairs(graph:get_collection("local_variables")) do
+      if other == variable then
+        kind, newest = LOCAL, graph._last_local_initializer
+      end
+    end
+  end
+  return kind, newest and newest._order < op._order and newest or nil
 end
 
 ---@param run cg.FailedRun
 ---@return string
+---@return string
 function explain.uninitialized(run)
-  local initializer = run.culprits[1].graph._last_initializer
-  local lines, any_late, any_local = { run.message .. ". This run needs, uninitialized:" }, false, false
+  local groups, kinds, late = {}, {}, nil -- both lists also find their items by text
   for _, op in ipairs(run.culprits) do
-    local is_local = op._variable and not op._variable._is_global
-    local is_late = not is_local and initializer and op._id > initializer._id
-    local note = is_local and ", which is no global variable"
-      or is_late and ", made after the initializer"
-      or ""
-    table.insert(lines, ("  %s (%s)%s"):format(op.name, origin(op), note))
-    any_late, any_local = any_late or is_late == true, any_local or is_local == true
+    local kind, missed = initializer_of(op)
+    local note = ("(%s)%s: covered by %s%s"):format(
+      op:_origin(),
+      missed and ", made after the initializer" or "",
+      missed and "a new " or "",
+      kind
+    )
+    if not groups[note] then
+      groups[note] = { note = note }
+      table.insert(groups, groups[note])
+    end
+    table.insert(groups[note], op.name)
+    kinds[#kinds + 1], kinds[kind], late = not kinds[kind] and kind or nil, true, late or missed
   end
-  if any_late and initializer then
-    local advice =
-      "The initializer (%s) covers only the variables made before it. Make it last, after the optimizer"
-    table.insert(lines, advice:format(origin(initializer)))
-  else
-    local which = any_local and "cg.global_variables_initializer() and cg.local_variables_initializer()"
-    table.insert(lines, "First run " .. (which or "cg.global_variables_initializer()") .. " in this Session")
+  local lines = { run.message .. ". This run needs, uninitialized:" }
+  for _, group in ipairs(groups) do
+    table.insert(lines, ("    %s %s"):format(table.concat(group, ", "), group.note))
   end
-  return table.concat(lines, "\n  ")
+  if not late then
+    return table.concat(lines, "\n"), "First run " .. table.concat(kinds, " and ") .. " in this Session"
+  end
+  local advice =
+    "The initializer (%s) covers only the variables made before it. Make it last, after the optimizer and any metrics"
+  return table.concat(lines, "\n"), advice:format(late:_origin())
 end
 
 ---The imported nodes that cannot run, among those that the fetches need and in their bodies.
@@ -162,61 +188,23 @@ function explain.node(run)
   if not op then return run.message end
   if op._foreign then return explain_foreign(run) end
   local forward = op._gradient_of
-  local place = forward and ("is part of the gradient of %s, %s"):format(forward:_label(), origin(forward))
-  return ("%s: %s\n  The node %s"):format(op:_label(), run.message, place or ("was " .. origin(op)))
+  local place = forward and ("is part of the gradient of %s, %s"):format(forward:_label(), forward:_origin())
+  return ("%s: %s\n  The node %s"):format(op:_label(), run.message, place or ("was " .. op:_origin()))
 end
 
 ---@param run cg.FailedRun
 ---@return string
-function explain.numerics(run) return ("in run %d, %s"):format(run.number, explain.node(run)) end
+---@return string?
+function explain.numerics(run)
+  return ("in run %d, %s"):format(run.number, explain.node(run)), numerics_errors.advice(run)
+end
 
 ---@param fault string See `run` in src/bind/session.c.
 ---@param run cg.FailedRun
 ---@return cg.Error
-function M.of_run(fault, run) return errors.new(run.code, explain[fault](run), run.culprits[1]) end
-
----@param given integer[]
----@param wanted integer[]
----@return string
-local function shape_advice(given, wanted)
-  if #given == #wanted + 1 and tensor_shape.compatible({ unpack(given, 1, #wanted) }, wanted) then
-    return ". The tensor has one axis fewer. Lua drops a trailing nil from a shape: write cg.None for an unknown size"
-  end
-  if #given == #wanted - 1 and tensor_shape.compatible(given, { unpack(wanted, 2) }) then
-    return ". To feed a single example, put it in a list of one"
-  end
-  if #given == 1 and #wanted == 2 and wanted[2] == 1 then
-    return ". To make a column of a vector, use :reshape({ -1, 1 })"
-  end
-  if #given == 1 and #wanted == 2 and given[1] > 0 then
-    return ". If these are class numbers, the tensor may want them one-hot"
-  end
-  return ""
-end
-
----@param tensor cg.Tensor
----@param value any
----@param code string
----@param message string
----@return cg.Error
-function M.of_feed(tensor, value, code, message)
-  local converted, given = pcall(array.from, value, tensor.dtype)
-  if build.is_tensor(value) then
-    code, message =
-      "TypeError",
-      ("The value of a feed cannot be a Tensor, as it is for %s. Run it first"):format(tensor.name)
-  elseif converted then
-    local wanted = tensor:_dims() or {}
-    message = ("Cannot feed value of shape %s for Tensor %s, which has shape %s%s"):format(
-      tensor_shape.format(given.shape),
-      tensor.name,
-      tensor_shape.format(wanted),
-      shape_advice(given.shape, wanted)
-    )
-  else
-    message = ("Cannot feed Tensor %s: %s"):format(tensor.name, message)
-  end
-  return errors.new(code, message .. "\n  The tensor was " .. origin(tensor.op), tensor.op)
+function M.of_run(fault, run)
+  local message, advice = explain[fault](run)
+  return errors.advised(errors.new(run.code, message, run.culprits[1]), advice)
 end
 
 return M

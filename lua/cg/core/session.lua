@@ -1,4 +1,5 @@
 -- Sessions: they hold the variables' values, and run a graph.
+local Watch = require("cg.core.watch")
 local api = require("cg.core.api")
 local build = require("cg.core.build")
 local callbacks = require("cg.core.callbacks")
@@ -7,6 +8,7 @@ local configs = require("cg.core.config")
 local devices = require("cg.core.devices")
 local default_session = require("cg.core.default_session")
 local errors = require("cg.core.errors")
+local feed_errors = require("cg.core.feed_errors")
 local graphs = require("cg.core.graph")
 local native = require("cg.native")
 local nest = require("cg.core.nest")
@@ -15,6 +17,8 @@ local settings = require("cg.core.settings")
 local text = require("cg.core.text")
 
 local M = {}
+
+local WEAK_KEYS = { __mode = "k" }
 
 ---Runs the nodes of one graph. Each Session has its own values of the variables.
 ---@class cg.Session
@@ -27,6 +31,7 @@ local M = {}
 ---@field _callback_failure? { raised: any, message: string }
 ---@field _dispatcher function
 ---@field _keys table<any, integer> For each fetch or feed that it has met, the key of its Tensor or Operation.
+---@field _watch cg.Watch
 ---@field _placed integer How many of the graph's nodes have been found to ask for a device that exists.
 ---@overload fun(target?: string, graph?: cg.Graph, config?: cg.ConfigProto): cg.Session
 local Session = class.new("Session")
@@ -41,8 +46,8 @@ function Session:init(target, graph, config)
   local optimize, threads =
     settings.optimize and not settings.check_numerics, self._config.intra_op_parallelism_threads
   self._handle = native.new_session(self.graph._handle, optimize, threads, settings.check_numerics)
-  self._runs, self._placed, self._keys = 0, 0, setmetatable({}, { __mode = "k" })
-  self._callbacks, self._dispatcher = {}, callbacks.dispatcher(self)
+  self._runs, self._placed, self._keys = 0, 0, setmetatable({}, WEAK_KEYS)
+  self._callbacks, self._dispatcher, self._watch = {}, callbacks.dispatcher(self), Watch(self.graph)
 end
 
 ---The devices that nodes may ask for.
@@ -100,8 +105,15 @@ function Session:_flatten_feeds(feed_dict)
   local function add(key, value)
     local tensor = self:_element_of(key)
     if not tensor.op then
-      errors.raise(
+      local advice = type(key) == "string"
+          and ('Write { [%s] = value } with the Tensor itself, or { ["%s:0"] = value }'):format(
+            key:find("^[%a_][%w_]*$") and key or "x",
+            key
+          )
+        or nil
+      errors.raise_advised(
         "TypeError",
+        advice,
         "%s cannot be fed, only a Tensor such as '%s:0'",
         tostring(tensor),
         tensor.name
@@ -122,18 +134,26 @@ end
 
 ---@param fetches (cg.Tensor|cg.Operation)[]
 ---@param fed cg.Tensor[]
+---@param values any[]
 ---@param code string
 ---@param message string
 ---@param fault string
 ---@param names string[] Of the nodes at fault.
-function Session:_raise_failure(fetches, fed, code, message, fault, names)
+function Session:_raise_failure(fetches, fed, values, code, message, fault, names)
   callbacks.raise_if_the_cause(self, message)
   local culprits = {}
   for k, name in ipairs(names) do
     culprits[k] = self.graph._by_name[name]
   end
-  local failed =
-    { code = code, message = message, culprits = culprits, fetches = fetches, fed = fed, number = self._runs }
+  local failed = {
+    code = code,
+    message = message,
+    culprits = culprits,
+    fetches = fetches,
+    fed = fed,
+    values = values,
+    number = self._runs,
+  }
   error(run_errors.of_run(fault, failed), 0)
 end
 
@@ -157,6 +177,7 @@ function Session:run(fetches, feed_dict, options, run_metadata)
     or self._config.operation_timeout_in_ms
   if self._placed < #graph._operations then self:_place_new_nodes() end
   self._runs = self._runs + 1
+  self._watch:before_run(self._runs, fed, values)
   local results, trace, message, fault, culprits = native.run(
     self._handle,
     graph:_keys_of(elements),
@@ -167,12 +188,14 @@ function Session:run(fetches, feed_dict, options, run_metadata)
     self._dispatcher
   )
   if results then
+    -- Forgetting what it has met sends the next such run this way again.
+    if self._watch:after_run(elements) then self._keys = setmetatable({}, WEAK_KEYS) end
     if traced and run_metadata then run_metadata:_record(graph, trace) end
     return nest.pack(fetches, results)
   end
   local code = trace
-  if fault == "feed" then error(run_errors.of_feed(fed[culprits], values[culprits], code, message), 0) end
-  self:_raise_failure(elements, fed, code, message, fault, culprits)
+  if fault == "feed" then error(feed_errors.new(fed[culprits], values[culprits], code, message), 0) end
+  self:_raise_failure(elements, fed, values, code, message, fault, culprits)
 end
 
 ---Calls `body(session)` with this as the default Session, for `eval`, and returns its results.
@@ -194,6 +217,7 @@ end
 function Session:close()
   if self._handle then native.close_session(self._handle) end
   self._handle = nil
+  self._watch:finish()
 end
 
 ---@return string
@@ -232,14 +256,8 @@ local function run(self, fetches, feed_dict, ...)
   if not succeeded and not results then return checked_run(self, fetches, feed_dict) end
   self._runs = self._runs + 1
   if succeeded then return results end
-  self:_raise_failure(
-    self:_flatten_fetches(fetches),
-    (self:_flatten_feeds(feed_dict)),
-    results,
-    message,
-    fault,
-    culprits
-  )
+  local fed, values = self:_flatten_feeds(feed_dict)
+  self:_raise_failure(self:_flatten_fetches(fetches), fed, values, results, message, fault, culprits)
 end
 rawset(Session --[[@as table]], "run", run)
 api.originals[run] = checked_run

@@ -2,6 +2,7 @@
 -- so that it outlasts a reload of the modules.
 local errors = require("cg.core.errors")
 local native = require("cg.native")
+local warnings = require("cg.core.warnings")
 
 ---@class cg.Settings
 ---@field seed? integer The seed of new graphs.
@@ -42,6 +43,8 @@ if not settings then
   local threads = variable("CGLUA_THREADS")
   apply_variable("CGLUA_THREADS", native.threads, threads and (tonumber(threads:match("^%d+$")) or threads))
   apply_variable("CGLUA_ISA", native.isa, variable("CGLUA_ISA"))
+  apply_variable("CGLUA_NO_WARNINGS", warnings._disable_listed, variable("CGLUA_NO_WARNINGS"))
+  switch("CGLUA_TRACEBACK", false) -- the report reads it, since it must work when these settings do not
   native.cache_buffers(settings.optimize)
   native.shared.settings = settings
 end

@@ -193,11 +193,15 @@ function BatchNormalization:call(inputs, training)
   for _, axis in ipairs(self.axis) do
     pieces.check_fit(self, inputs, axis + 1, self._sizes[axis + 1])
   end
+  local earlier = #self.updates
   local outputs = (self.fused and normalize.fused or normalize.stepwise)(
     self,
     inputs,
     pieces.training(training)
   )
+  for k = earlier + 1, #self.updates do
+    self.updates[k].op._update_of = { layer = self, output = outputs.op }
+  end
   outputs:set_shape(inputs.shape)
   return outputs
 end

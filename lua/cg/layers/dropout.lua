@@ -49,7 +49,9 @@ function Dropout:call(inputs, training)
   local function kept() return shapes.identity(inputs) end
   training = pieces.training(training)
   if type(training) == "boolean" then return training and dropped() or kept() end
-  return cond.cond(training, dropped, kept)
+  local outputs = cond.cond(training, dropped, kept)
+  outputs._dropped_from = inputs
+  return outputs
 end
 
 M.Dropout = api.publish(Dropout)

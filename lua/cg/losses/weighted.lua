@@ -6,6 +6,7 @@ local build = require("cg.core.build")
 local derivative = require("cg.ops.derivative")
 local dtypes = require("cg.core.dtypes")
 local errors = require("cg.core.errors")
+local logits = require("cg.nn.logits")
 local reduce = require("cg.ops.reduce")
 local scopes = require("cg.core.scopes")
 local shapes = require("cg.ops.shapes")
@@ -110,8 +111,9 @@ function M._paired(default_scope, labels, predictions, weighting, of_elements, k
     predictions = keeps_type and build.tensor(predictions) or unary.cast(predictions, dtypes.float32)
     labels = unary.cast(labels, predictions.dtype)
     if not tensor_shape.compatible(labels:_dims(), predictions:_dims()) then
-      errors.raise(
+      errors.raise_advised(
         "ValueError",
+        logits.shape_advice(labels, predictions),
         "labels of shape %s do not fit predictions of shape %s: the shapes must be equal",
         labels.shape,
         predictions.shape

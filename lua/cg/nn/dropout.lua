@@ -55,6 +55,7 @@ function M.dropout(x, keep_prob, noise_shape, seed, name, rate)
     local noise = random.random_uniform(shape_of_noise(x, noise_shape), nil, nil, x.dtype, seed)
     local dropped = scaled * unary.cast(noise:greater_equal(rate), x.dtype)
     dropped:set_shape(x.shape)
+    dropped._dropped_from = x
     return dropped
   end)
 end

@@ -4,6 +4,7 @@ local api = require("cg.core.api")
 local arithmetic = require("cg.ops.arithmetic")
 local build = require("cg.core.build")
 local errors = require("cg.core.errors")
+local logit_checks = require("cg.nn.logits")
 local tensor_shape = require("cg.core.tensor_shape")
 
 local M = {}
@@ -16,13 +17,15 @@ local function of_one_shape(labels, logits)
   logits = build.tensor(logits, build.dtype_of({ logits, labels }), "logits")
   labels = build.typed_tensor(labels, logits.dtype, "labels")
   if not tensor_shape.compatible(labels:_dims(), logits:_dims()) then
-    errors.raise(
+    errors.raise_advised(
       "ValueError",
+      logit_checks.shape_advice(labels, logits),
       "logits and labels must have the same shape, but have %s and %s",
       logits.shape,
       labels.shape
     )
   end
+  logit_checks.check(logits)
   return labels, logits
 end
 

@@ -3,6 +3,7 @@ local api = require("cg.core.api")
 local build = require("cg.core.build")
 local derivative = require("cg.ops.derivative")
 local errors = require("cg.core.errors")
+local logit_checks = require("cg.nn.logits")
 local reduce = require("cg.ops.reduce")
 local shapes = require("cg.ops.shapes")
 local tensor_shape = require("cg.core.tensor_shape")
@@ -59,6 +60,7 @@ derivative.unary(
 ---@param name? string Of the op inside the scope, if it does not take that of the scope.
 ---@return cg.Tensor
 local function entropy_of_rows(op_type, logits, labels, are_sparse, scope, name)
+  logit_checks.check(logits)
   local dims = logits:_dims()
   if dims and #dims == 2 then return build.op(op_type, { logits, labels }, nil, name or scope) end
   local function as_matrix(x) return shapes.reshape(x, { -1, shapes.shape(x):slice(-1) }) end
@@ -92,12 +94,12 @@ function M.sparse_softmax_cross_entropy_with_logits(labels, logits, name)
     labels, logits = build.indices(labels, "labels"), build.tensor(logits, nil, "logits")
     local label_dims, dims = labels:_dims(), logits:_dims()
     if dims and (#dims == 0 or not tensor_shape.compatible(label_dims, { unpack(dims, 1, #dims - 1) })) then
-      local advice = tensor_shape.compatible(label_dims, dims)
-          and " For one-hot labels, use the function without `sparse`."
-        or ""
-      local message =
-        "labels of shape %s do not fit logits of shape %s: each example needs one class number.%s"
-      errors.raise("ValueError", message, labels.shape, logits.shape, advice)
+      local is_column = label_dims and #label_dims == #dims and label_dims[#dims] == 1
+      local advice = is_column and "Drop the labels' last axis with cg.squeeze(labels, -1)"
+        or tensor_shape.compatible(label_dims, dims) and "For one-hot labels, use the function without `sparse`, or cg.argmax(labels, -1)"
+        or nil
+      local message = "labels of shape %s do not fit logits of shape %s: each example needs one class number"
+      errors.raise_advised("ValueError", advice, message, labels.shape, logits.shape)
     end
     return entropy_of_rows(
       "SparseSoftmaxCrossEntropyWithLogits",
@@ -122,9 +124,14 @@ function M.softmax_cross_entropy_with_logits_v2(labels, logits, axis, name, dim)
     logits = build.tensor(logits, nil, "logits")
     labels = unary.cast(labels, logits.dtype)
     if not tensor_shape.compatible(labels:_dims(), logits:_dims()) then
-      local message =
-        "labels of shape %s do not fit logits of shape %s. For class numbers, use the function with `sparse`"
-      errors.raise("ValueError", message, labels.shape, logits.shape)
+      local advice = logit_checks.shape_advice(labels, logits)
+      errors.raise_advised(
+        "ValueError",
+        advice,
+        "labels of shape %s do not fit logits of shape %s",
+        labels.shape,
+        logits.shape
+      )
     end
     local order = shapes._swap_with_last(logits, api.either("axis", axis, "dim", dim))
     if order then

@@ -91,7 +91,11 @@ M.initialize_all_variables = M.global_variables_initializer
 
 ---An Operation that initializes the local variables that exist now.
 ---@return cg.Operation
-function M.local_variables_initializer() return M.variables_initializer(M.local_variables()) end
+function M.local_variables_initializer()
+  local initializer = M.variables_initializer(M.local_variables())
+  initializer.graph._last_local_initializer = initializer
+  return initializer
+end
 M.initialize_local_variables = M.local_variables_initializer
 
 return M

@@ -33,9 +33,10 @@ local M = {}
 ---@return cg.Variable
 local function shared(name, variable, request)
   if not request.reuse then
-    errors.raise(
+    errors.raise_advised(
       "ValueError",
-      "Variable %s already exists, disallowed. It was defined at %s. To share it, give the variable scope or the layer { reuse = true } or cg.AUTO_REUSE; to start again, call cg.reset_default_graph()",
+      "For a second variable, give it another name or scope. To share it, give the variable scope or the layer { reuse = true } or cg.AUTO_REUSE; to start again, call cg.reset_default_graph()",
+      "Variable %s already exists, disallowed. It was defined at %s",
       name,
       variable.op.defined_at
     )

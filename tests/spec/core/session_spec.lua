@@ -87,8 +87,8 @@ describe("a run", function()
       function() sess:run(train) end,
       "made after the initializer"
     )
-    support.contains(err, "  w/Adam (", "  w/Adam_1 (", "  beta1_power (", "  beta2_power (")
-    assert.is_nil(err.message:find("  w (", 1, true))
+    support.contains(err, "uninitialized:\n    beta1_power, beta2_power, w/Adam, w/Adam_1 (")
+    assert.is_nil(err.message:find(" w[, ]"))
   end)
 
   it("gives a bad label's value, position and range, and the node's line", function()
