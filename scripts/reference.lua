@@ -35,6 +35,7 @@ local PAGES = {
   { "cg.app", "The main function of a script" },
   { "cg.logging", "The messages of a script" },
   { "cg.gfile", "Files and folders" },
+  { "cg.warnings", "Switching warnings off and on" },
   { "cg.initializers", "Initializers by their short names" },
   { "cg.linalg", "Linear algebra by its short names" },
   { "cg.math", "Other names for maths" },

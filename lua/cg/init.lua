@@ -72,6 +72,7 @@ local parts = {
       { "cg.exchange.training", "cg.saving", "cg.monitoring" }
     )
   end,
+  warnings = function() return api.namespace("cg.warnings", { (require("cg.core.warnings")) }) end,
   confusion_matrix = function()
     return api.wrap("cg.confusion_matrix", require("cg.metrics.confusion").confusion_matrix)
   end,

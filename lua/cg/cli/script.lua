@@ -35,7 +35,11 @@ function M.load(path, compile)
   local file = errors.check_io("open", path, io.open(path, "rb"))
   local source, message, number = file:read("*a")
   file:close()
-  return M.from_text(errors.check_io("read", path, source, message, number), "@" .. path, compile)
+  local chunk = M.from_text(errors.check_io("read", path, source, message, number), "@" .. path, compile)
+  if source:find("True", 1, true) or source:find("False", 1, true) then
+    require("cg.cli.report.booleans").check(path, source)
+  end
+  return chunk
 end
 
 return M
