@@ -42,6 +42,7 @@ function M.remove_temporary_folders()
 end
 
 -- Runs a bash command, in which $cglua is the program under test. Returns { status, out, err }.
+-- Whichever spec runs an example, it must give none of the warnings about mistakes.
 function M.shell(command, input)
   local folder = M.folder()
   M.write(folder .. "/in", input or "")
@@ -52,11 +53,14 @@ function M.shell(command, input)
       folder
     )
   )
-  return {
+  local result = {
     status = tonumber(M.read(folder .. "/status")),
     out = M.read(folder .. "/out"),
     err = M.read(folder .. "/err"),
   }
+  local has_warned = result.err:find("cg.warnings.disable", 1, true)
+  assert(not (has_warned and command:find("examples/")), "an example gave a warning:\n" .. result.err)
+  return result
 end
 
 -- A file "script.lua" whose first line loads cg, so the source starts on line 2.

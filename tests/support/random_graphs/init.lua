@@ -5,6 +5,10 @@ local text = require("cg.core.text")
 
 local M = {}
 
+-- Random graphs make these mistakes on purpose.
+cg.warnings.disable("column_broadcast")
+cg.warnings.disable("probabilities_as_logits")
+
 local WEIGHTS = { binary = 7, smooth = 4, kinked = 3, dense = 5, reduce = 3, reshape = 2, select = 2 }
 local MOVES = {}
 for _, moves in ipairs({
