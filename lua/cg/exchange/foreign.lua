@@ -77,8 +77,8 @@ end
 ---@return cg.Operation
 function M.add(node, draft, reason)
   local def, types = node.def, {}
-  local shapes = def.attr._output_shapes and def.attr._output_shapes.list
-  for port = 0, math.min(math.max(node.port_count, shapes and #shapes.shape or 1), 2 ^ 16) - 1 do
+  local shapes, listed = (def.attr._output_shapes or {}).list, (def.attr.Tout or {}).list
+  for port = 0, math.min(math.max(node.port_count, shapes and #shapes.shape or listed and #listed.type or 1), 2 ^ 16) - 1 do
     types[port + 1] = output_type(node, port)
   end
   local kept = {}

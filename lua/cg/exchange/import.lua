@@ -16,7 +16,6 @@ local nodes = require("cg.exchange.nodes")
 local routing = require("cg.exchange.routing")
 local schemas = require("cg.core.proto.schema")
 local text = require("cg.core.text")
-local translation_for = require("cg.exchange.translations")
 
 local M = {}
 
@@ -174,7 +173,7 @@ function M._import(def, input_map, wanted, name, frozen_loops)
     prefix = prefix,
     library = library,
     by_name = by_name,
-    translation_for = translation_for,
+    translation_for = require("cg.exchange.translations"), -- large, and most scripts that save never import
     exported = {},
     frozen_loops = frozen_loops or {},
     nodes_made = 0,

@@ -84,11 +84,11 @@ describe("import_graph_def", function()
       g.node("write", "WriteFile", { "path", "path" }, {}),
       g.node("read", "ReadFile", { "path" }, {}),
       g.node("check", "Assert", { "no", "path" }, {}),
-      g.node("call", "PyFunc", {}, { token = { s = "queue" }, Tout = { list = { type = { 1 } } } }),
+      g.node("call", "PyFunc", {}, { token = { s = "queue" }, Tout = { list = { type = { 1, 3 } } } }),
     }
     local sess = g.import(nodes)
     assert.is_false(cg.gfile.Exists(path))
-    support.raises("UnimplementedError", function() sess:run("call:0") end, "PyFunc 'call'")
+    support.raises("UnimplementedError", function() sess:run("call:1") end, "PyFunc 'call'")
     sess:run("write")
     assert.are.equal(path, sess:run("read:0"))
   end)
