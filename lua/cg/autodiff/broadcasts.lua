@@ -15,9 +15,8 @@ end
 ---@param op cg.Operation
 ---@param dims (integer[]?)[] Of its two inputs.
 local function check_shapes(op, dims)
-  if not dims[1] or not dims[2] then return end
-  local at = #dims[1] == 1 and 1 or 2
-  local vector, column = dims[at], dims[3 - at]
+  local at = #(dims[1] or {}) == 1 and 1 or 2
+  local vector, column = dims[at] or {}, dims[3 - at] or {}
   if #vector ~= 1 or #column ~= 2 or column[2] ~= 1 then return end
   local rows, size = column[1], vector[1]
   if rows == 1 or size == 1 or (rows ~= size and rows >= 0 and size >= 0) then return end

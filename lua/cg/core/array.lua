@@ -11,6 +11,10 @@ local M = {}
 ---@class cg.Array
 ---@field shape integer[]
 ---@field dtype cg.DType
+---@field item fun(self: cg.Array): any
+---@field max fun(self: cg.Array, ...: any): any
+---@field min fun(self: cg.Array, ...: any): any
+---@field reshape fun(self: cg.Array, ...: any): any
 ---@field size integer
 ---@field ndim integer
 ---@field T cg.Array A transposed copy.

@@ -146,7 +146,7 @@ function M.note_frames(err)
   if rawequal(err, noted_error) and raiser and raiser.source == LIBRARY_SOURCE .. "core/errors.lua" then
     return err
   end
-  local stack = frames.capture(2)
+  local stack = frames.capture(2, type(err) == "string" and err:find("stack overflow$") ~= nil)
   noted_error, noted_stack = err, stack
   if M.observer then M.observer(err) end
   noted_error, noted_stack = err, stack -- the observer may have met errors of its own

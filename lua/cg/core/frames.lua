@@ -69,8 +69,9 @@ local function visible_from(first, own)
 end
 
 ---@param first integer The innermost level to take, as the caller counts.
+---@param is_full boolean The stack has overflowed, and has no room for the calls that read values.
 ---@return cg.Stack
-function M.capture(first)
+function M.capture(first, is_full)
   local stack, own, is_caught = { all = {}, users = {} }, nil, false
   for level = first + 1, first + MOST_LEVELS do
     local frame = debug.getinfo(level, "Slnf")
@@ -82,7 +83,7 @@ function M.capture(first)
       own = own or level
     end
   end
-  stack.visible = own and not is_caught and visible_from(first + 1, own) or nil
+  stack.visible = own and not (is_caught or is_full) and visible_from(first + 1, own) or nil
   return stack
 end
 

@@ -39,6 +39,22 @@ local function explain_syntax_error(report)
   return true
 end
 
+---The code of a line, and of those that continue a call which it opens, up to any function inside that.
+---@param place string
+---@return string
+local function statement_at(place)
+  local MOST_LINES = 20
+  local source, first = place:match("^(.*):(%d+)$")
+  local lines, code = sources.lines(source) or {}, ""
+  for number = tonumber(first), first + MOST_LINES do
+    local more = scenes.code_of(lines[number] or "")
+    if code ~= "" and more:find("%f[%w_]function%f[^%w_]") then break end
+    code = code .. " " .. more
+    if not code:gsub("%b()", ""):find("(", 1, true) or code:find("%f[%w_]function%f[^%w_]") then break end
+  end
+  return code
+end
+
 ---The lines `return f(...)` of a function of the user's that was running, but had given up its frame in one.
 ---@param scene cg.Scene
 ---@return string[] places
@@ -96,7 +112,7 @@ local function explain(report, err, stack)
     local is_inside = stack.all[1].name ~= "error" or stack.all[2] ~= stack.users[1]
     report.heading = (is_inside and place .. ": " or "") .. report.heading
   end
-  local scene = scenes.new(message or report.heading, place and sources.at(place), stack.visible)
+  local scene = scenes.new(message or report.heading, place and statement_at(place), stack.visible)
   local returns = tail_calls(scene)
   table.move(returns, 1, #returns, #report.places + 1, report.places)
   table.insert(report.places, place)
@@ -116,7 +132,8 @@ end
 local function add_callers(lines, stack)
   local wants_all = os.getenv("CGLUA_TRACEBACK") == "1"
   for k = 2, wants_all and 0 or math.min(#stack.users, MOST_CALLERS + 1) do
-    table.insert(lines, "  called from " .. frames.place(stack.users[k]))
+    local line = "  called from " .. frames.place(stack.users[k])
+    lines[#lines + 1] = line ~= lines[#lines] and line or nil -- once for a recursion
   end
   lines[#lines + 1] = wants_all and stack.all[1] and "  traceback, innermost call first:" or nil
   for _, frame in ipairs(wants_all and stack.all or {}) do
