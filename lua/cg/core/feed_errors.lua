@@ -6,7 +6,7 @@ local tensor_shape = require("cg.core.tensor_shape")
 
 local M = {}
 
----@param value cg.Array
+---@param value any An Array.
 ---@param most number
 ---@return boolean
 local function has_whole_numbers_up_to(value, most)
@@ -14,7 +14,7 @@ local function has_whole_numbers_up_to(value, most)
   return value:min() >= 0 and value:max() <= most and (value % 1):max() == 0
 end
 
----@param value cg.Array
+---@param value any An Array.
 ---@return boolean
 local function is_one_hot(value)
   if value.shape[#value.shape] < 2 or not has_whole_numbers_up_to(value, 1) then return false end

@@ -65,7 +65,7 @@ local function cause_of(op, message)
   return advice or is_large and DIVERGED or nil
 end
 
----@param value? cg.Array
+---@param value any An Array, or nil.
 ---@param wants_nan boolean Or else an infinity.
 ---@return boolean
 local function holds(value, wants_nan)

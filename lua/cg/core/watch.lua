@@ -30,7 +30,7 @@ end
 local function watch_labels(op)
   local labels, depth = lineage.source_of(op.inputs[1]), op.inputs[2]:_value()
   if not depth or not (labels.dtype.is_integer or labels.dtype.is_floating) then return end
-  local classes, earlier = depth:item(), labels._check_feed
+  local classes, earlier = depth:totable(), labels._check_feed
   local function check(value)
     if earlier then earlier(value) end
     if value.size == 0 or value:max() ~= classes or value:min() < 1 then return end

@@ -77,6 +77,15 @@ describe("the library's frames", function()
   end)
 end)
 
+describe("a recursion without end", function()
+  it("is reported in a few lines", function()
+    local result = support.run("local function depth() return 1 + depth() end\ndepth()")
+    assert.equal(1, result.status)
+    assert.matches("^cglua: [^\n]*stack overflow\n", result.err) -- LuaJIT does not always leave room to find the line
+    assert.is_true(select(2, result.err:gsub("\n", "")) <= 3, result.err)
+  end)
+end)
+
 describe("every cross-entropy", function()
   it("warns of probabilities as its logits", function()
     local result = support.run([[
