@@ -47,6 +47,11 @@ static bool function_fingerprint(const cg_function *function, cg_met_functions *
   return entry && CG_APPEND(&met->list, const cg_function *, function);
 }
 
+// An attribute that gains a default must be named here, or stored checksums would no longer fit.
+static bool always_counts(const cg_attr_spec *spec) {
+  return strcmp(spec->name, "reshuffle_each_iteration") == 0;
+}
+
 // The attributes are summed, so that their order in the op's record does not matter.
 bool cg_node_fingerprint(const cg_node *node, cg_met_functions *met, uint32_t *fingerprint) {
   const cg_signature *signature = node->op->signature;
@@ -55,7 +60,8 @@ bool cg_node_fingerprint(const cg_node *node, cg_met_functions *met, uint32_t *f
   for (int k = 0; k < signature->attr_count; k++) {
     const cg_attr *attr = &node->attrs[k];
     const cg_attr_spec *spec = &signature->attrs[k];
-    if (spec->default_value.is_set && cg_attr_equal(attr, &spec->default_value)) continue;
+    if (spec->default_value.is_set && cg_attr_equal(attr, &spec->default_value) && !always_counts(spec))
+      continue;
     uint32_t content = attr->values ? cg_tensor_fingerprint(attr->values) : 0;
     if (attr->function && !function_fingerprint(attr->function, met, &content)) return false;
     uint32_t crc = add_number(add_bytes(0, spec->name, strlen(spec->name)), attr->integer);

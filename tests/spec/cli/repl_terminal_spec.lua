@@ -151,7 +151,7 @@ describe("Ctrl-C returns to the prompt with the state intact", function()
     term:send(keys.CTRL_C):expect("\n> $")
     term:send(keys.CTRL_R .. "x"):expect("bck:x")
     term:send(keys.CTRL_C):expect("\n> $")
-    assert.are.equal("1\n", term:enter("x"))
+    term:send("x + 100\r"):expect("\n101\n") -- leaving a search draws the prompt twice
   end)
 
   it("from the script of -i", function()

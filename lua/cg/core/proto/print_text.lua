@@ -1,5 +1,6 @@
 -- Writes a message in the text format of protocol buffers, as TensorFlow does.
-local ffi = require("ffi")
+local dtypes = require("cg.core.dtypes")
+local native = require("cg.native")
 local schemas = require("cg.core.proto.schema")
 
 local ESCAPES =
@@ -8,7 +9,11 @@ for byte = 0, 255 do
   ESCAPES[string.char(byte)] = ESCAPES[string.char(byte)] or ("\\%03o"):format(byte)
 end
 
-local single = ffi.new("float[1]")
+---@param value number
+---@return number
+local function to_single(value)
+  return native.array_to_table(native.array(value, dtypes.float32.as_datatype_enum))
+end
 
 ---The fewest digits that give the number back.
 ---@param value number
@@ -18,8 +23,8 @@ local function real(value, is_single)
   local text
   for digits = is_single and 6 or 15, is_single and 9 or 17 do
     text = ("%." .. digits .. "g"):format(value)
-    single[0] = tonumber(text) or 0
-    if (is_single and single[0] or tonumber(text)) == value then break end
+    local read = tonumber(text) or 0
+    if (is_single and to_single(read) or read) == value then break end
   end
   return text:find("^%-?%d+$") and text .. ".0" or text
 end
