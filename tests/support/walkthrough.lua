@@ -7,6 +7,7 @@ local terminal = require("support.terminal")
 local M = { PAGE = "docs/debugging.md" }
 
 local EXAMPLE, PROMPT = "examples/debug_nan.lua", "\n%a*> $"
+local MARKED_SOURCE = "^ *%d+ | " -- a listing marks its line with the REPL's prompt
 
 local function patched(source, diff)
   for old, added in ("\n" .. diff):gsub("\n%-", "\n\0"):gmatch("%z([^\n]*\n)(%Z*)") do
@@ -24,8 +25,10 @@ function M.play(transcript, diff)
   support.write(folder .. "/" .. EXAMPLE, patched(support.read(EXAMPLE), diff or ""))
   local term = terminal.start(("cd %s; echo; $%s"):format(folder, command), { columns = 200 })
   for line in transcript:gmatch("\n%a*> ([^\n]*)") do
-    term:expect(PROMPT)
-    term:send(line .. "\r"):expect(line:sub(-1):gsub("%p", "%%%0") .. "%f[\n]")
+    if not line:find(MARKED_SOURCE) then
+      term:expect(PROMPT)
+      term:send(line .. "\r"):expect(line:sub(-1):gsub("%p", "%%%0") .. "%f[\n]")
+    end
   end
   term:finish()
   return "$ " .. command .. term:text()

@@ -36,6 +36,7 @@ function M.load(path, compile)
   local source, message, number = file:read("*a")
   file:close()
   local chunk = M.from_text(errors.check_io("read", path, source, message, number), "@" .. path, compile)
+  if source:find("debug.breakpoint", 1, true) then jit.off() end -- compiled code drops locals that it no longer needs
   if source:find("True", 1, true) or source:find("False", 1, true) then
     require("cg.cli.report.booleans").check(path, source)
   end

@@ -292,7 +292,9 @@ describe("under --debug", function()
   it("the locals of a hot loop are exact, where otherwise there is a warning", function()
     local source = "for k = 1, 2000 do\nlocal twice = k * 2\nif k == 1800 then cg.debug.breakpoint() end\nend"
     assert.equal("@4 3600", trace(source, "twice", "--debug"))
-    assert.matches("^This code was compiled.* @4 1800$", trace(source, "k"))
+    assert.equal("@4 3600", trace(source, "twice"))
+    local hidden = source:gsub("debug%.breakpoint", 'debug["breakpoint"]')
+    assert.matches("^This code was compiled.* @4 1800$", trace(hidden, "k"))
   end)
 end)
 
