@@ -1,0 +1,18 @@
+// The Images tab.
+
+import { createCards, itemsByRun } from "../lib/cards.js";
+
+/**
+ * @param {Place} place
+ * @param {Board} board
+ * @returns {View}
+ */
+export function createView(place, board) {
+  const cards = createCards(place.main, board, "images", ({ body }) => ({
+    async draw({ runs, tag }) {
+      const { count } = await board.source.get("images", runs[0].name, tag);
+      body.textContent = `${count} steps`;
+    },
+  }));
+  return { update: () => cards.update(itemsByRun(board, "images")), destroy: cards.destroy };
+}

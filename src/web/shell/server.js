@@ -1,0 +1,112 @@
+// Data from a running `cglua board`.
+
+const POLL_MS = 1000;
+const LOADING_POLL_MS = 150;
+
+/** Fewer than a browser's six connections, so that the index never waits behind series. */
+const MAX_REQUESTS = 5;
+const MAX_CACHED = 5000;
+
+/**
+ * @param {string} url
+ * @returns {Promise<any>} undefined if there is no content.
+ */
+async function fetchJson(url) {
+  const response = await fetch(url, { cache: "no-store" }).catch(() => {
+    throw new Error("The server does not answer.");
+  });
+  if (response.status === 204) return undefined;
+  if (response.ok) return response.json();
+  const failure = await response.json().catch(() => undefined);
+  throw new Error(failure?.error ?? `The server answers with status ${response.status}.`);
+}
+
+/** @returns {typeof fetchJson} */
+function createQueue() {
+  /** @type {((value?: unknown) => void)[]} */
+  const waiting = [];
+  let running = 0;
+  return async (url) => {
+    if (running < MAX_REQUESTS) running++;
+    else await new Promise((resolve) => waiting.push(resolve));
+    try {
+      return await fetchJson(url);
+    } finally {
+      // The latest first: after scrolling, those are for the cards in view.
+      const next = waiting.pop();
+      if (next) next();
+      else running--;
+    }
+  };
+}
+
+/**
+ * Polls for as long as the page is open and visible.
+ * @param {(index: Index) => void} onIndex
+ * @param {(error: unknown) => void} onFailure Until the next `onIndex`.
+ * @returns {Source}
+ */
+export function connectToServer(onIndex, onFailure) {
+  const request = createQueue();
+  /** @type {Map<string, { version: string | undefined, data: Promise<any> }>} The least recently used comes first. */
+  const cache = new Map();
+  /** @type {Index | undefined} */
+  let index;
+  /** @type {Map<string, Map<string, string>>} By run, then by kind and tag; filled as needed. */
+  const versions = new Map();
+  let hasFailed = false;
+
+  /** @type {(kind: Kind, run: string, tag: string) => string | undefined} */
+  function versionOf(kind, run, tag) {
+    if (!versions.has(run)) {
+      const tags = index?.runs.find(({ name }) => name === run)?.tags ?? [];
+      versions.set(run, new Map(tags.map((entry) => [`${entry.kind} ${entry.tag}`, entry.version])));
+    }
+    return versions.get(run)?.get(`${kind} ${tag}`);
+  }
+
+  /** @returns {Promise<Index | undefined>} undefined if there is no news. */
+  async function fetchIndex() {
+    try {
+      const since = index && !hasFailed ? `?since=${encodeURIComponent(index.version)}` : "";
+      const latest = await fetchJson(`data/index${since}`);
+      // This may be another process, whose versions mean something else.
+      if (hasFailed) cache.clear();
+      hasFailed = false;
+      return latest;
+    } catch (error) {
+      hasFailed = true;
+      onFailure(error);
+      return undefined;
+    }
+  }
+
+  async function poll() {
+    const latest = index && document.hidden ? undefined : await fetchIndex();
+    index = latest ?? index;
+    setTimeout(poll, index?.loading && !hasFailed ? LOADING_POLL_MS : POLL_MS);
+    if (!latest) return;
+    versions.clear();
+    onIndex(latest);
+  }
+  poll();
+
+  return {
+    isLive: true,
+    get(kind, run, tag, options) {
+      const url = `data/${kind}?run=${encodeURIComponent(run)}&tag=${encodeURIComponent(tag)}`;
+      if (options?.all) return request(`${url}&all=1`);
+      const version = versionOf(kind, run, tag);
+      let entry = cache.get(url);
+      if (!entry || entry.version !== version) {
+        const data = request(url);
+        data.catch(() => cache.get(url)?.data === data && cache.delete(url));
+        entry = { version, data };
+      }
+      cache.delete(url);
+      cache.set(url, entry);
+      if (cache.size > MAX_CACHED) cache.delete(cache.keys().next().value ?? "");
+      return entry.data;
+    },
+  };
+}
