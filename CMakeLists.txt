@@ -19,6 +19,7 @@ pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
 pkg_check_modules(CURL REQUIRED libcurl) # its header only: the library is loaded on demand, as OpenBLAS is
 pkg_check_modules(JPEG REQUIRED libturbojpeg) # likewise
 pkg_check_modules(EDIT REQUIRED libedit) # likewise
+pkg_check_modules(HTTP REQUIRED libmicrohttpd>=0.9.73) # likewise
 pkg_check_modules(CMOCKA IMPORTED_TARGET cmocka)
 find_path(RANDOM123_DIR Random123/philox.h REQUIRED)
 find_program(LUAJIT_PROGRAM luajit REQUIRED)
@@ -28,7 +29,7 @@ set(generated ${CMAKE_BINARY_DIR}/generated)
 file(MAKE_DIRECTORY ${generated})
 include_directories(src)
 include_directories(SYSTEM ${generated} ${RANDOM123_DIR} ${CURL_INCLUDE_DIRS} ${JPEG_INCLUDE_DIRS}
-                    ${EDIT_INCLUDE_DIRS})
+                    ${EDIT_INCLUDE_DIRS} ${HTTP_INCLUDE_DIRS})
 add_compile_definitions(_GNU_SOURCE CG_VERSION="${PROJECT_VERSION}")
 
 # Results must not depend on the compiler's choices: integers wrap, and no multiply and add are fused unasked.
@@ -83,7 +84,7 @@ endif()
 # The core, which knows no Lua
 
 file(GLOB core_sources CONFIGURE_DEPENDS src/base/*.c src/tensor/*.c src/kernels/*.c src/graph/*.c
-     src/formats/*.c src/input/*.c src/ops/support/*.c src/session/*.c)
+     src/formats/*.c src/board/*.c src/input/*.c src/ops/support/*.c src/session/*.c)
 add_library(cglua_core STATIC ${core_sources} ${op_sources} ${proto_sources} ${simd_objects})
 target_link_libraries(cglua_core PUBLIC PkgConfig::FORMATS Threads::Threads m ${CMAKE_DL_LIBS})
 
@@ -94,12 +95,20 @@ file(GLOB reference_pages CONFIGURE_DEPENDS docs/reference/*.md)
 add_custom_command(
   OUTPUT ${generated}/embedded_modules.c
   COMMAND ${LUAJIT_PROGRAM} scripts/embed.lua ${generated}/embedded_modules.c ${lua_sources}
-  DEPENDS scripts/embed.lua scripts/lib/annotations.lua ${lua_sources} ${reference_pages}
+  DEPENDS scripts/embed.lua scripts/lib/embedding.lua scripts/lib/annotations.lua ${lua_sources} ${reference_pages}
   WORKING_DIRECTORY ${CMAKE_SOURCE_DIR}
   COMMENT "Compiling the Lua library"
   VERBATIM)
+file(GLOB_RECURSE page_files CONFIGURE_DEPENDS RELATIVE ${CMAKE_SOURCE_DIR} src/web/*.html src/web/*.css src/web/*.js)
+add_custom_command(
+  OUTPUT ${generated}/embedded_page.c
+  COMMAND ${LUAJIT_PROGRAM} scripts/embed_page.lua ${generated}/embedded_page.c ${page_files}
+  DEPENDS scripts/embed_page.lua scripts/lib/embedding.lua ${page_files}
+  WORKING_DIRECTORY ${CMAKE_SOURCE_DIR}
+  COMMENT "Embedding the board's page"
+  VERBATIM)
 file(GLOB host_sources CONFIGURE_DEPENDS src/bind/*.c src/host/*.c)
-add_executable(cglua ${host_sources} ${generated}/embedded_modules.c)
+add_executable(cglua ${host_sources} ${generated}/embedded_modules.c ${generated}/embedded_page.c)
 target_link_libraries(cglua PRIVATE cglua_core PkgConfig::LUAJIT PkgConfig::JANSSON)
 target_link_options(cglua PRIVATE -Wl,--as-needed)
 

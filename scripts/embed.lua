@@ -4,29 +4,18 @@
 -- cg.core.api lets users pass arguments by name, and checks their types. It also adds cg.reference,
 -- for the REPL's help: the pages that scripts/reference.lua has written, and the place of each method.
 local annotations = dofile("scripts/lib/annotations.lua")
+local embedding = dofile("scripts/lib/embedding.lua")
 
 local LIBRARY_SOURCE = "=[cg]/" -- as in src/host/embedded.h
 
-local arrays, entries, signatures, methods, pages = {}, {}, {}, {}, {}
-
----@param path string
----@return string
-local function read(path)
-  local file = assert(io.open(path, "rb"))
-  local contents = file:read("*a")
-  file:close()
-  return contents
-end
+local modules, signatures, methods, pages = {}, {}, {}, {}
+local read = embedding.read
 
 ---@param name string
 ---@param source string
 ---@param chunk_name string
 local function add_module(name, source, chunk_name)
-  local bytecode = string.dump(assert(loadstring(source, chunk_name)))
-  local bytes = bytecode:gsub(".", function(byte) return byte:byte() .. "," end)
-  local array = "module_" .. #arrays
-  table.insert(arrays, ("static const unsigned char %s[] = {%s};\n"):format(array, bytes))
-  table.insert(entries, ('  {"%s", %s, sizeof %s},\n'):format(name, array, array))
+  table.insert(modules, { name = name, contents = string.dump(assert(loadstring(source, chunk_name))) })
 end
 
 ---@param found annotations.Function
@@ -65,13 +54,4 @@ add_module(
   LIBRARY_SOURCE .. "reference.lua"
 )
 
-local output = assert(io.open(arg[1], "wb"))
-assert(output:write('#include "host/embedded.h"\n\n', table.concat(arrays)))
-assert(
-  output:write(
-    "\nconst cg_embedded_module cg_embedded_modules[] = {\n",
-    table.concat(entries),
-    "  {0},\n};\n"
-  )
-)
-assert(output:close())
+embedding.write(arg[1], "cg_embedded_modules", modules)

@@ -73,7 +73,8 @@ static cg_read_status bad_length(const cg_input_stream *stream, cg_error *error)
   return CG_READ_FAILED;
 }
 
-cg_read_status cg_record_read(cg_input_stream *stream, cg_string **payload, cg_error *error) {
+cg_read_status cg_record_peek(cg_input_stream *stream, const char **payload, size_t *payload_size,
+                              cg_error *error) {
   cg_record_header head;
   uint32_t payload_crc;
   if (!cg_input_stream_peek(stream, sizeof head, error)) return CG_READ_FAILED;
@@ -82,16 +83,25 @@ cg_read_status cg_record_read(cg_input_stream *stream, cg_string **payload, cg_e
   memcpy(&head, stream->next, sizeof head);
   if (head.length_crc != cg_record_header_for(head.length).length_crc) return bad_length(stream, error);
 
-  size_t size = sizeof head + head.length + sizeof payload_crc;
+  size_t size = head.length + CG_RECORD_FRAME_BYTES;
   if (size < head.length || !cg_input_stream_may_hold(stream, size)) return cut_short(stream, error);
   if (!cg_input_stream_peek(stream, size, error)) return CG_READ_FAILED;
   if (stream->available < size) return cut_short(stream, error);
   const char *bytes = stream->next + sizeof head;
   memcpy(&payload_crc, bytes + head.length, sizeof payload_crc);
   if (payload_crc != cg_record_checksum(bytes, head.length)) return corrupt(stream, "payload", error);
+  *payload = bytes;
+  *payload_size = head.length;
+  return CG_READ_OK;
+}
 
-  *payload = cg_input_stream_string(stream, bytes, head.length, error);
+cg_read_status cg_record_read(cg_input_stream *stream, cg_string **payload, cg_error *error) {
+  const char *bytes;
+  size_t size;
+  cg_read_status status = cg_record_peek(stream, &bytes, &size, error);
+  if (status != CG_READ_OK) return status;
+  *payload = cg_input_stream_string(stream, bytes, size, error);
   if (!*payload) return CG_READ_FAILED;
-  cg_input_stream_consume(stream, size);
+  cg_input_stream_consume(stream, size + CG_RECORD_FRAME_BYTES);
   return CG_READ_OK;
 }

@@ -12,6 +12,8 @@ typedef struct __attribute__((packed)) {
   uint32_t length_crc;
 } cg_record_header;
 
+enum { CG_RECORD_FRAME_BYTES = sizeof(cg_record_header) + sizeof(uint32_t) };
+
 cg_record_header cg_record_header_for(uint64_t length);
 uint32_t cg_record_checksum(const void *data, size_t size);
 
@@ -22,6 +24,10 @@ int cg_write_whole(int descriptor, struct iovec *parts, int count);
 // unwritten data, a deleted file is noticed (CG_NOT_FOUND), and every failure is reported to the call that
 // met it. A record that could not be written whole is taken back, since readers stop at a torn one.
 bool cg_record_append(const char *path, const void *payload, size_t size, cg_error *error);
+
+// Makes the next record available, and checks it. The stream stays at its start.
+cg_read_status cg_record_peek(cg_input_stream *stream, const char **payload, size_t *payload_size,
+                              cg_error *error);
 
 // Reads the next record into a string that the caller owns. After a failure the stream is still at its start.
 cg_read_status cg_record_read(cg_input_stream *stream, cg_string **payload, cg_error *error);

@@ -5,9 +5,9 @@
 
 static int search(lua_State *L) {
   const char *name = luaL_checkstring(L, 1);
-  for (const cg_embedded_module *module = cg_embedded_modules; module->name; module++) {
+  for (const cg_embedded_file *module = cg_embedded_modules; module->name; module++) {
     if (strcmp(module->name, name) != 0) continue;
-    if (luaL_loadbuffer(L, (const char *)module->bytecode, module->size, name) != 0) lua_error(L);
+    if (luaL_loadbuffer(L, module->bytes, module->size, name) != 0) lua_error(L);
     return 1;
   }
   return 0;
@@ -23,4 +23,13 @@ void cg_add_embedded_searcher(lua_State *L) {
   lua_pushcfunction(L, search);
   lua_rawseti(L, -2, 2);
   lua_pop(L, 2);
+}
+
+int cg_push_page_files(lua_State *L) {
+  lua_newtable(L);
+  for (const cg_embedded_file *file = cg_embedded_page; file->name; file++) {
+    lua_pushlstring(L, file->bytes, file->size);
+    lua_setfield(L, -2, file->name);
+  }
+  return 1;
 }

@@ -1,18 +1,22 @@
-// The library's Lua modules, compiled into the program by scripts/embed.lua.
+// The files that the build puts into the program.
 #pragma once
 
 #include <lua.h>
 
 typedef struct {
   const char *name;
-  const unsigned char *bytecode;
+  const char *bytes;
   size_t size;
-} cg_embedded_module;
+} cg_embedded_file;
 
-extern const cg_embedded_module cg_embedded_modules[]; // ends with a NULL name
+// The library's Lua modules as bytecode, and the board's page. Each list ends with a NULL name.
+extern const cg_embedded_file cg_embedded_modules[], cg_embedded_page[];
 
-// Their chunk names start with this, which is how the library's frames are told from the user's.
+// The modules' chunk names start with this, which is how the library's frames are told from the user's.
 #define CG_LIBRARY_SOURCE "=[cg]/"
 
-// Makes `require` find them, before it looks at any file.
+// Makes `require` find the modules, before it looks at any file.
 void cg_add_embedded_searcher(lua_State *L);
+
+// page_files() -> the contents of the page's files, by their paths in src/web
+int cg_push_page_files(lua_State *L);

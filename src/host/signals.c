@@ -117,8 +117,10 @@ static int set_interactive(lua_State *L) {
 }
 
 int luaopen_cg_host(lua_State *L) {
-  static const luaL_Reg functions[] = {
-      {"take_interrupt", take_interrupt}, {"set_interactive", set_interactive}, {NULL, NULL}};
+  static const luaL_Reg functions[] = {{"take_interrupt", take_interrupt},
+                                       {"set_interactive", set_interactive},
+                                       {"page_files", cg_push_page_files},
+                                       {NULL, NULL}};
   lua_newtable(L);
   luaL_register(L, NULL, functions);
   return 1;

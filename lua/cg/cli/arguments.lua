@@ -25,6 +25,8 @@ Commands, each with --help:
   info              Print the instruction set, BLAS kernel, threads and data folder in use.
   data              Download a data set ahead of time.
   doc               Print an entry of the API reference.
+  board             Show runs in the browser, or write them to one page.
+  events            List the runs and tags of a log folder, or print its scalars as CSV.
   checkpoint        List the tensors of a checkpoint, or print one.
 
 Environment: CGLUA_DATA, CGLUA_OFFLINE, CGLUA_THREADS, CGLUA_ISA, CGLUA_OPTIMIZE, NO_COLOR.

@@ -1,6 +1,7 @@
 -- cglua checkpoint
 local CheckpointReader = require("cg.saving.reader")
 local arguments = require("cg.cli.arguments")
+local command_options = require("cg.cli.command_options")
 local errors = require("cg.core.errors")
 local format = require("cg.np.format")
 local log = require("cg.core.log")
@@ -16,31 +17,6 @@ PREFIX is such as run/model-100. It may also be one of the checkpoint's files, o
   --all     Print every element of a large tensor, not only those at its edges.
   --verify  Read all the tensors, and fail if one is damaged.
 ]]
-
----@param words string[]
----@return string[] plain The words that are no options.
----@return table<string, boolean> options
-local function parse(words)
-  local plain, options = {}, {}
-  for _, word in ipairs(words) do
-    local name = not options[""] and word:match("^%-%-?(.*)")
-    if name == "help" or name == "h" then
-      io.stdout:write(USAGE)
-      errors.exit(0)
-    elseif name == "all" or name == "verify" or word == "--" then
-      options[name or ""] = true
-    elseif name then
-      arguments.refuse(
-        "cglua checkpoint has no option %s%s",
-        word,
-        text.suggestion(word, { "--all", "--verify" })
-      )
-    else
-      table.insert(plain, word)
-    end
-  end
-  return plain, options
-end
 
 ---@param reader cg.CheckpointReader
 local function list(reader)
@@ -75,8 +51,8 @@ end
 
 ---@param words string[]
 return function(words)
-  local plain, options = parse(words)
-  if #plain < 1 or #plain > 2 then arguments.refuse("%s", USAGE:match("[^\n]*")) end
+  local plain, options = command_options.parse(USAGE, { all = "switch", verify = "switch" }, words)
+  if #plain < 1 or #plain > 2 then command_options.refuse(USAGE) end
   if options.all and not plain[2] then arguments.refuse("--all needs the NAME of a tensor") end
   local reader = CheckpointReader(plain[1])
   if options.verify then verify(reader) end

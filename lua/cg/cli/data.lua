@@ -1,6 +1,7 @@
 -- cglua data
 local arguments = require("cg.cli.arguments")
 local catalog = require("cg.datasets.catalog")
+local command_options = require("cg.cli.command_options")
 local errors = require("cg.core.errors")
 local files = require("cg.datasets.files")
 local native = require("cg.native")
@@ -19,38 +20,9 @@ NAME is one of: ]] .. NAMES .. [[.
 ]]
 
 ---@param words string[]
----@return string[] plain The words that are no options.
----@return table<string, string> options
-local function parse(words)
-  local plain, options, at = {}, {}, 1
-  while words[at] do
-    local name, equals, value = words[at]:match("^%-%-?([^=]*)(=?)(.*)")
-    if name == "help" or name == "h" then
-      io.stdout:write(USAGE)
-      errors.exit(0)
-    elseif name == "data_dir" or name == "source_url" then
-      if equals == "" then
-        at, value = at + 1, words[at + 1]
-      end
-      options[name] = value or arguments.refuse("--%s needs a value", name)
-    elseif name then
-      arguments.refuse(
-        "cglua data has no option --%s%s",
-        name,
-        text.suggestion(name, { "data_dir", "source_url" })
-      )
-    else
-      table.insert(plain, words[at])
-    end
-    at = at + 1
-  end
-  return plain, options
-end
-
----@param words string[]
 return function(words)
-  local plain, options = parse(words)
-  if plain[1] ~= "fetch" or #plain ~= 2 then arguments.refuse("%s", USAGE:match("[^\n]*")) end
+  local plain, options = command_options.parse(USAGE, { data_dir = "value", source_url = "value" }, words)
+  if plain[1] ~= "fetch" or #plain ~= 2 then command_options.refuse(USAGE) end
   local source = catalog[plain[2]:lower():gsub("-", "_")]
   if not source then arguments.refuse("there is no data set '%s'; choose from: %s", plain[2], NAMES) end
   local paths = files.locate(source, options.data_dir, options.source_url)

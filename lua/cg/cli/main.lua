@@ -9,12 +9,12 @@ local INTERRUPTED = 130
 
 ---Each is a module of this folder. The names that are false are set aside, so that no script comes to rely on them.
 local COMMANDS = {
+  board = true,
   checkpoint = true,
   data = true,
   doc = true,
+  events = true,
   info = true,
-  board = false,
-  events = false,
   grade = false,
   lab = false,
   test = false,

@@ -1,7 +1,8 @@
--- JSON files.
+-- Reading JSON files, and writing JSON.
 local None = require("cg.core.none")
 local errors = require("cg.core.errors")
 local native = require("cg.native")
+local text = require("cg.core.text")
 local text_file = require("cg.core.text_file")
 
 local M = {}
@@ -35,6 +36,76 @@ function M.read(path)
     ),
     0
   )
+end
+
+local Verbatim = {}
+
+---Stands for JSON that is encoded already.
+---@param encoded string
+---@return table
+function M.verbatim(encoded) return setmetatable({ encoded }, Verbatim) end
+
+M.NULL = M.verbatim("null")
+
+---@param number number
+---@param format string
+---@return string
+local function encode_number(number, format)
+  if number - number == 0 then return format:format(number) end
+  return number ~= number and '"NaN"' or number > 0 and '"Infinity"' or '"-Infinity"'
+end
+
+---Stands for a list of numbers with fewer digits.
+---@param numbers number[]
+---@param digits integer
+---@return table
+function M.rounded(numbers, digits)
+  local parts, format = {}, ("%%.%dg"):format(digits)
+  for k, number in ipairs(numbers) do
+    parts[k] = encode_number(number, format)
+  end
+  return M.verbatim("[" .. table.concat(parts, ",") .. "]")
+end
+
+---@param byte string
+---@return string
+local function escaped(byte) return ("\\u%04x"):format(byte:byte()) end
+
+---@param bytes string One that is no ASCII, and the continuation bytes after it.
+---@return string?
+local function repaired(bytes)
+  return not native.is_utf8(bytes)
+      and bytes:gsub(".", function(byte) return ("\\\\x%02X"):format(byte:byte()) end)
+    or nil
+end
+
+---@param value string
+---@return string
+local function encode_string(value)
+  value = value:gsub('[%z\1-\31"\\<]', escaped)
+  return '"' .. (native.is_utf8(value) and value or value:gsub("[\128-\255][\128-\191]*", repaired)) .. '"'
+end
+
+---A table is a map if it has string keys, and else a list. A number that is not finite becomes the string "NaN",
+---"Infinity" or "-Infinity", and a byte that is no UTF-8 the text \xFF. The result has no "<", so it may stand in a page.
+---@param value table|string|number|boolean
+---@return string
+function M.encode(value)
+  if type(value) == "number" then return encode_number(value, "%.17g") end
+  if type(value) == "string" then return encode_string(value) end
+  if type(value) ~= "table" then return tostring(value == true) end
+  if getmetatable(value) == Verbatim then return value[1] end
+  local parts = {}
+  if value[1] ~= nil or next(value) == nil then
+    for k, item in ipairs(value) do
+      parts[k] = type(item) == "number" and encode_number(item, "%.17g") or M.encode(item)
+    end
+    return "[" .. table.concat(parts, ",") .. "]"
+  end
+  for k, key in ipairs(text.sorted_keys(value)) do
+    parts[k] = encode_string(key) .. ":" .. M.encode(value[key])
+  end
+  return "{" .. table.concat(parts, ",") .. "}"
 end
 
 return M

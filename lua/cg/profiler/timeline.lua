@@ -2,24 +2,11 @@
 local api = require("cg.core.api")
 local class = require("cg.core.class")
 local dtypes = require("cg.core.dtypes")
+local json = require("cg.core.json")
 local text = require("cg.core.text")
 local trace = require("cg.profiler.trace")
 
 local ALLOCATORS_PID = 0
-
----@param value string|number|table A table is a map with string keys.
----@return string
-local function to_json(value)
-  if type(value) == "number" then return ("%.17g"):format(value) end
-  if type(value) == "string" then
-    return '"' .. value:gsub('[%c"\\]', function(byte) return ("\\u%04x"):format(byte:byte()) end) .. '"'
-  end
-  local members = {}
-  for k, key in ipairs(text.sorted_keys(value)) do
-    members[k] = to_json(key) .. ": " .. to_json(value[key])
-  end
-  return "{" .. table.concat(members, ", ") .. "}"
-end
 
 ---A node, with its place in the picture.
 ---@alias cg.TimelineBar { node: table, pid: integer, tid: integer, start: integer, finish: integer }
@@ -150,7 +137,7 @@ function Timeline:generate_chrome_trace_format(show_dataflow, show_memory)
   add_ops(events, bars, tensors, show_dataflow ~= false)
   if show_memory then add_memory(events, tensors) end
   for k, event in ipairs(events) do
-    lines[k] = to_json(event)
+    lines[k] = json.encode(event)
   end
   return '{"traceEvents": [\n' .. table.concat(lines, ",\n") .. "\n]}\n"
 end
