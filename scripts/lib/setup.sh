@@ -52,6 +52,7 @@ conda_environment() {
     tf) packages=("${python[@]}" tensorflow-cpu=2.19.1 tf-keras) ;;
     pt) packages=("${python[@]}" pytorch-cpu 'jaxlib=*=cpu*' jax) ;;
     lint) packages=(stylua=2 lua-language-server=3 ruff) ;;
+    node) packages=(nodejs=22) ;;
   esac
   local stamp="$tools/$1/cglua-packages"
   [ "$(cat "$stamp" 2>/dev/null)" != "${packages[*]}" ] || return 0
@@ -61,6 +62,23 @@ conda_environment() {
   [ ! -d "$tools/$1/conda-meta" ] || verb=install
   micromamba "$verb" -y -q -p "$tools/$1" -c conda-forge "${packages[@]}" </dev/null >&2
   echo "${packages[*]}" >"$stamp"
+}
+
+# Puts Node and the pinned packages of tests/browser on the PATH. Debian 12's own Node is too old for them.
+web_tools() {
+  local is_recent='const [a, b] = process.versions.node.split(".").map(Number); process.exit(+(a * 100 + b < 2019))'
+  if ! { command -v npm && node -e "$is_recent"; } >/dev/null 2>&1; then
+    conda_environment node
+    PATH="$tools/node/bin:$PATH"
+  fi
+  local folder="$root/tests/browser"
+  local stamp="$folder/node_modules/cglua-lock.json"
+  if ! cmp -s "$folder/package-lock.json" "$stamp"; then
+    say "Installing into $folder/node_modules"
+    (cd "$folder" && npm ci --ignore-scripts --no-audit --no-fund --loglevel=error) </dev/null >&2
+    cp "$folder/package-lock.json" "$stamp"
+  fi
+  PATH="$folder/node_modules/.bin:$PATH"
 }
 
 # build FOLDER "TARGETS" [CMAKE OPTION...]: quiet unless it fails. Builds of one folder take turns.

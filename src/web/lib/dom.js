@@ -72,10 +72,10 @@ export function setText(node, text) {
 /**
  * @param {string} fileName What a file system might refuse in it becomes "_".
  * @param {string} mimeType
- * @param {string} text
+ * @param {string | string[]} text In pieces, it may be longer than a string can be.
  */
 export function download(fileName, mimeType, text) {
-  const url = URL.createObjectURL(new Blob([text], { type: mimeType }));
+  const url = URL.createObjectURL(new Blob([text].flat(), { type: mimeType }));
   element("a", { href: url, download: fileName.replace(/[^\p{L}\p{N}._-]+/gu, "_") }).click();
   setTimeout(() => URL.revokeObjectURL(url), 60_000);
 }

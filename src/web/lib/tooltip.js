@@ -2,7 +2,7 @@
 
 import { element } from "./dom.js";
 
-const GAP = 14;
+const POINTER_GAP = 14;
 const MARGIN = 6;
 
 const tooltip = element("div", { class: "tooltip", role: "tooltip", "aria-live": "polite", hidden: true });
@@ -17,8 +17,9 @@ export function showTooltip({ x, y, height = 0 }, ...content) {
   tooltip.replaceChildren(...content);
   tooltip.hidden = false;
   const size = tooltip.getBoundingClientRect();
-  const below = y + height + GAP;
-  const top = below + size.height + MARGIN <= innerHeight ? below : y - GAP - size.height;
+  const gap = height > 0 ? 2 : POINTER_GAP;
+  const below = y + height + gap;
+  const top = below + size.height + MARGIN <= innerHeight ? below : y - gap - size.height;
   const left = Math.min(x, innerWidth - size.width - MARGIN);
   tooltip.style.translate = `${Math.round(Math.max(MARGIN, left))}px ${Math.round(Math.max(MARGIN, top))}px`;
 }

@@ -1,18 +1,54 @@
 // The Scalars tab.
 
-import { createCards, itemsByRun } from "../lib/cards.js";
+import { createCards, itemsByTag } from "../lib/cards.js";
+import { checkboxControl, sliderControl } from "../lib/controls.js";
+import { element } from "../lib/dom.js";
+import { xAxisControl } from "../lib/x-axis.js";
+import { createScalarCard } from "./card.js";
+
+const GESTURES = [
+  ["Drag", "Zoom to a range or box"],
+  ["Ctrl wheel, + −", "Zoom in and out"],
+  ["Double-click, 0", "Reset the zoom"],
+  ["Shift arrows", "Pan"],
+  ["← →", "Read the next point"],
+  ["PgUp PgDn", "Move further"],
+  ["↑ ↓", "Read another run"],
+];
+
+function help() {
+  const entries = GESTURES.flatMap(([keys, action]) => [element("dt", {}, keys), element("dd", {}, action)]);
+  const list = element("dl", { id: "scalar-keys" }, ...entries);
+  return element("details", { class: "scalar-help" }, element("summary", {}, "Mouse and keys"), list);
+}
 
 /**
  * @param {Place} place
  * @param {Board} board
  * @returns {View}
  */
-export function createView(place, board) {
-  const cards = createCards(place.main, board, "scalars", ({ body }) => ({
-    async draw({ runs, tag }) {
-      const { count } = await board.source.get("scalars", runs[0].name, tag);
-      body.textContent = `${count} steps`;
+export function createView({ sidebar, main }, board) {
+  const { settings } = board;
+  const range = { min: 0, max: 0.999, step: 0.001, fallback: 0.6 };
+  const smoothing = sliderControl(settings, { key: "smoothing", label: "Smoothing", ...range });
+  const axis = xAxisControl(settings);
+  const log = checkboxControl(settings, { key: "log", label: "Log scale" });
+  const outliers = checkboxControl(settings, { key: "trim", label: "Ignore outliers in scaling" });
+  const controls = [smoothing, axis, log, outliers];
+  sidebar.append(...controls.map((control) => control.element), help());
+
+  const options = () => ({
+    smoothing: smoothing.value(),
+    axis: axis.value(),
+    isLog: log.value(),
+    ignoresOutliers: outliers.value(),
+  });
+  const cards = createCards(main, board, "scalars", (parts, item) => createScalarCard(parts, item, board, options));
+  return {
+    update() {
+      for (const control of controls) control.update();
+      cards.update(itemsByTag(board, "scalars"));
     },
-  }));
-  return { update: () => cards.update(itemsByRun(board, "scalars")), destroy: cards.destroy };
+    destroy: cards.destroy,
+  };
 }

@@ -1,0 +1,85 @@
+// One tag's card: it loads the runs' series, and draws when something that it shows has changed.
+
+import { ICONS, iconButton } from "../lib/controls.js";
+import { download, element } from "../lib/dom.js";
+import { turnToDraw } from "../lib/frames.js";
+import { darkTheme } from "../lib/theme.js";
+import { createChart } from "./chart.js";
+import { CSV_HEADER, csvRows } from "./csv.js";
+import { createCurve } from "./curves.js";
+import { legendOf, notesOf } from "./legend.js";
+import { createScene } from "./scene.js";
+import { formatZoom, parseZoom } from "./zoom.js";
+
+/**
+ * @param {import("../lib/card.js").CardParts} parts
+ * @param {import("../lib/card.js").CardItem} item
+ * @param {Board} board
+ * @param {() => import("./scene.js").Options} currentOptions
+ * @returns {import("../lib/card.js").CardContent}
+ */
+export function createScalarCard({ body, actions, showError }, { tag, runs }, { settings, source }, currentOptions) {
+  const zoomKey = `zoom.${tag}`;
+  const chart = createChart(tag, (zoom) => settings.set(zoomKey, formatZoom(zoom, currentOptions().axis)));
+  const footer = element("div");
+  const reset = iconButton(ICONS.reset, "Reset zoom", () => {
+    settings.set(zoomKey, null);
+    chart.element.focus();
+  });
+  const save = iconButton(ICONS.download, "Download CSV", () => downloadCsv().catch(showError));
+  reset.hidden = true;
+  actions.append(reset, save);
+  body.append(chart.element, footer);
+
+  /** @type {Map<string, ScalarSeries>} By run. A series that fails to load again stays as it was. */
+  const loaded = new Map();
+  /** @type {unknown[]} All that the last drawing depended on. */
+  let drawn = [];
+
+  async function downloadCsv() {
+    const rowsOf = async (/** @type {Run} */ { name }) =>
+      csvRows(name, tag, await source.get("scalars", name, tag, { all: true }));
+    download(`${tag}.csv`, "text/csv", [CSV_HEADER, ...(await Promise.all(runs.map(rowsOf)))]);
+  }
+
+  function inputs() {
+    const { clientWidth, clientHeight } = chart.element;
+    const look = [clientWidth, clientHeight, darkTheme.matches, settings.get(zoomKey, "")];
+    return [...look, ...Object.values(currentOptions()), ...runs.flatMap((run) => [run.color, loaded.get(run.name)])];
+  }
+
+  function redraw() {
+    const options = currentOptions();
+    const curves = runs.flatMap((run) => {
+      const series = loaded.get(run.name);
+      return series?.steps.length ? [createCurve(run, series, options)] : [];
+    });
+    const scene = createScene(curves, options, parseZoom(settings.get(zoomKey, ""), options.axis));
+    drawn = inputs();
+    chart.show(scene);
+    footer.replaceChildren(legendOf(scene), notesOf(scene));
+    reset.hidden = !scene.zoom.x && !scene.zoom.y;
+    if (!source.isLive && curves.some(({ series }) => series.count > series.steps.length)) {
+      save.title = save.ariaLabel = "Download CSV of the thinned curves";
+    }
+  }
+
+  return {
+    async draw(item) {
+      runs = item.runs;
+      const load = async (/** @type {Run} */ { name }) => loaded.set(name, await source.get("scalars", name, tag));
+      const results = await Promise.allSettled(runs.map(load));
+      const latest = inputs();
+      if (latest.length !== drawn.length || latest.some((input, i) => input !== drawn[i])) {
+        await turnToDraw(runs.reduce((sum, { name }) => sum + (loaded.get(name)?.steps.length ?? 0), 1000));
+        if (chart.element.clientWidth > 0) redraw();
+      }
+      for (const result of results) if (result.status === "rejected") throw result.reason;
+    },
+    release() {
+      chart.release();
+      loaded.clear();
+      drawn = [];
+    },
+  };
+}
