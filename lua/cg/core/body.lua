@@ -16,6 +16,7 @@ local DEEPEST = 64
 ---@field outer_controls cg.Operation[] What its op must wait for.
 ---@field parameters cg.Tensor[] Once it is a function.
 ---@field results cg.Tensor[] Once it is a function.
+---@field function_name string Once it is a function.
 ---@field history table<cg.Tensor, integer> Of a loop's body: the position of the variable that lists a tensor's values.
 ---@field counter integer Of a loop's body: the position of the variable that counts the iterations.
 ---@field snapshots table<cg.Tensor, cg.Tensor|false> By a changed variable: the value that its ops read; false if that is not one value.
@@ -234,9 +235,15 @@ function Body:to_function(name, parameters, results, required)
   self.parameters, self.results = self:_adopt(parameters, {}), results
   local root = self._root
   root._functions_made = (root._functions_made or 0) + 1
-  local unique_name = ("body_%d_%s"):format(root._functions_made, (name:gsub("[^%w_]", "_")))
+  self.function_name = ("body_%d_%s"):format(root._functions_made, (name:gsub("[^%w_]", "_")))
   local parameter_keys, result_keys = self:_keys_of(self.parameters), self:_keys_of(results)
-  return native.new_function(self._handle, unique_name, parameter_keys, result_keys, required or #results)
+  return native.new_function(
+    self._handle,
+    self.function_name,
+    parameter_keys,
+    result_keys,
+    required or #results
+  )
 end
 
 return Body

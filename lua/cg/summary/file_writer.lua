@@ -6,6 +6,7 @@ local class = require("cg.core.class")
 local errors = require("cg.core.errors")
 local log = require("cg.core.log")
 local native = require("cg.native")
+local source_lines = require("cg.summary.source_lines")
 local text = require("cg.core.text")
 
 api.know_class("GraphDef")
@@ -28,7 +29,8 @@ local function graph_bytes(graph)
   if not class.is(graph, "Graph") then
     errors.raise("TypeError", "'graph' must be a Graph or a GraphDef, not %s", text.describe(graph))
   end
-  return graph:_serialize(true)
+  -- Two serialized messages, one after the other, are read as one.
+  return graph:_serialize(true) .. native.encode("GraphDef", { debug_info = source_lines.of(graph) })
 end
 
 ---@param logdir string Made if it does not exist.
@@ -85,7 +87,7 @@ function FileWriter:add_summary(summary, global_step)
   self:_append({ summary = summary }, global_step)
 end
 
----Writes the graph as it is now, with the shapes of its tensors.
+---Writes the graph as it is now, with the shapes of its tensors and the line that made each node.
 ---@param graph? cg.Graph|cg.GraphDef
 ---@param global_step? any
 ---@param graph_def? cg.Graph|cg.GraphDef The older name of `graph`.
