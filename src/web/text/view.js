@@ -1,18 +1,23 @@
 // The Text tab.
 
 import { createCards, itemsByRun } from "../lib/cards.js";
+import { checkboxControl } from "../lib/controls.js";
+import { createEntries } from "./entries.js";
 
 /**
  * @param {Place} place
  * @param {Board} board
  * @returns {View}
  */
-export function createView(place, board) {
-  const cards = createCards(place.main, board, "text", ({ body }) => ({
-    async draw({ runs, tag }) {
-      const { count } = await board.source.get("text", runs[0].name, tag);
-      body.textContent = `${count} steps`;
+export function createView({ sidebar, main }, board) {
+  const plain = checkboxControl(board.settings, { key: "text.plain", label: "Plain text, not Markdown" });
+  sidebar.append(plain.element);
+  const cards = createCards(main, board, "text", (parts, item) => createEntries(board, plain.value, parts, item));
+  return {
+    update() {
+      plain.update();
+      cards.update(itemsByRun(board, "text"));
     },
-  }));
-  return { update: () => cards.update(itemsByRun(board, "text")), destroy: cards.destroy };
+    destroy: cards.destroy,
+  };
 }

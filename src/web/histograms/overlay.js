@@ -1,0 +1,51 @@
+// Overlay mode: a line for each step on one axis of counts. Older lines are fainter.
+
+import { themeValue } from "../lib/theme.js";
+import { createScale, roomFor } from "../scalars/scale.js";
+import { valueTicks } from "../scalars/ticks.js";
+import { createBins, fullCount, spaced } from "./bins.js";
+import { nearest, placeTicks } from "./scene.js";
+
+/** More lines than this would blur into one mass. */
+const MOST_LINES = 100;
+
+/**
+ * @param {import("./scene.js").HistogramSeries} series
+ * @param {string} color
+ * @returns {import("./scene.js").Scene}
+ */
+export function createOverlay(series, color) {
+  const scale = createScale([0, roomFor([0, fullCount(series)], { margin: 0.04 })[1]]);
+  /** @type {import("./bins.js").Level} */
+  const levelOf = (_, count, { height }) => height * (1 - scale.toUnit(count));
+  const bins = createBins(series, color, levelOf);
+  const drawn = spaced(series.steps.length, MOST_LINES);
+
+  return {
+    ...bins.shared,
+    yTicks: (height) => placeTicks(scale, valueTicks(scale, Math.max(3, Math.round(height / 45)))),
+    paint(context, size) {
+      const paths = drawn.map((index) => new Path2D(bins.outline(index, size)));
+      const newest = paths[paths.length - 1];
+      const faintest = paths.length > 20 ? 0.2 : 0.35;
+      context.strokeStyle = color;
+      context.lineWidth = 1;
+      paths.forEach((path, i) => {
+        context.globalAlpha = faintest + (0.4 * i) / paths.length;
+        context.stroke(path);
+      });
+      context.globalAlpha = 1;
+      context.strokeStyle = themeValue("--surface");
+      context.lineWidth = 4;
+      context.stroke(newest);
+      context.strokeStyle = color;
+      context.lineWidth = 2;
+      context.stroke(newest);
+    },
+    spotAt(x, y, size) {
+      const bin = bins.binAt(x, size);
+      const distances = drawn.map((index) => Math.abs(levelOf(index, series.counts[index][bin], size) - y));
+      return { index: drawn[nearest(distances)], bin };
+    },
+  };
+}

@@ -1,0 +1,86 @@
+// What the Histograms and Distributions tabs give to their chart, and the parts that both build it from.
+
+import { formatCount, formatDuration, formatTime } from "../lib/format.js";
+import { element } from "../lib/dom.js";
+
+/**
+ * For each step, `counts` has equal bins from `min` to `max`, and `quantiles` has nine values that ascend.
+ * @typedef {Series & { min: number, max: number, counts: number[][], quantiles: number[][] }} HistogramSeries
+ */
+
+/**
+ * @typedef {{ width: number, height: number }} Size Of the area within the axes, in CSS pixels.
+ * @typedef {{ index: number, bin: number }} Spot What is being read: the index of a step, and a bin if there are any.
+ * @typedef {{ unit: number, label: string }} Tick `unit` is 0 at the left or the bottom, and 1 at the other end.
+ */
+
+/**
+ * Coordinates are CSS pixels from the top left of the area.
+ * @typedef {object} Scene
+ * @property {HistogramSeries} series
+ * @property {(width: number) => Tick[]} xTicks
+ * @property {(height: number) => Tick[]} yTicks
+ * @property {(context: CanvasRenderingContext2D, size: Size) => void} paint
+ * @property {(x: number, y: number, size: Size) => Spot} spotAt
+ * @property {Map<string, { steps?: number, bins?: number }>} arrows How far each arrow key moves.
+ * @property {(spot: Spot, size: Size) => SVGElement[]} mark
+ * @property {(spot: Spot) => HTMLElement} describe
+ */
+
+/** @param {number[]} counts */
+export const isEmpty = (counts) => counts.every((count) => count === 0);
+
+/**
+ * @param {import("../scalars/scale.js").Scale} scale
+ * @param {{ value: number, label: string }[]} ticks
+ * @returns {Tick[]}
+ */
+export const placeTicks = (scale, ticks) => ticks.map(({ value, label }) => ({ unit: scale.toUnit(value), label }));
+
+/**
+ * Of the finite numbers.
+ * @param {number[]} numbers
+ * @returns {[low: number, high: number]}
+ */
+export function rangeOf(numbers) {
+  const finite = numbers.filter(Number.isFinite);
+  return [Math.min(...finite), Math.max(...finite)];
+}
+
+/**
+ * The index of the least, and of the last among equals.
+ * @param {number[]} distances
+ */
+export function nearest(distances) {
+  return distances.reduce((best, distance, i) => (distance <= distances[best] ? i : best), 0);
+}
+
+/**
+ * How many significant digits tell apart values that are `gap` from each other.
+ * @param {number} size
+ * @param {number} gap
+ */
+export function digitsFor(size, gap) {
+  return gap > 0 ? Math.max(4, Math.min(16, Math.ceil(Math.log10(Math.abs(size) / gap)) + 2)) : 5;
+}
+
+/**
+ * The tooltip: a step, its values, and its time.
+ * @param {Series} series
+ * @param {number} index
+ * @param {[name: string, value: string][]} rows
+ * @param {number} current The index of the row to emphasize.
+ */
+export function readout({ steps, wall_times }, index, rows, current) {
+  const [time, start] = [Number(wall_times[index]), Number(wall_times[0])];
+  const body = [["Step", formatCount(steps[index])], ...rows].map(([name, value], i) =>
+    element(
+      "tr",
+      { class: i === current + 1 && "current" },
+      element("th", { scope: "row" }, name),
+      element("td", {}, value),
+    ),
+  );
+  const caption = element("caption", {}, `${formatTime(time)}, after ${formatDuration(time - start)}`);
+  return element("table", { class: "readout" }, caption, element("tbody", {}, ...body));
+}
