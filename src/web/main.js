@@ -1,5 +1,6 @@
 // The page of `cglua board`. Whatever changes (the logs, the URL, the theme) leads to one `render`.
 
+import { compareNames } from "./lib/format.js";
 import { darkTheme } from "./lib/theme.js";
 import { createColoring } from "./shell/colors.js";
 import { readExport } from "./shell/exported.js";
@@ -50,6 +51,7 @@ let isScheduled = false;
 /** @param {Index} index */
 function onIndex(index) {
   if (failure && stage.lacksModule()) location.reload();
+  index.runs.sort((a, b) => compareNames(a.name, b.name));
   board.index = index;
   failure = undefined;
   kinds = new Set();
@@ -68,10 +70,19 @@ function scheduleRender() {
   isScheduled = true;
 }
 
+function currentTab() {
+  const chosen = TABS.find(({ name }) => name === settings.get("tab", ""));
+  return chosen ?? TABS.find(({ kind }) => kinds.has(kind)) ?? TABS[0];
+}
+
+/** A tab that opened by default gives way when an earlier one gets data, but not once it is in use. */
+function keepTab() {
+  if (currentTab() !== TABS[0]) settings.set("tab", currentTab().name);
+}
+
 function render() {
   isScheduled = false;
-  const chosen = TABS.find(({ name }) => name === settings.get("tab", ""));
-  const tab = chosen ?? TABS.find(({ kind }) => kinds.has(kind)) ?? TABS[0];
+  const tab = currentTab();
   board.matches = tagFilter.update();
   board.runs = runList.update(withColors(board.index, darkTheme.matches));
   layout.update(tab.title, board.index.logdir);
@@ -80,5 +91,9 @@ function render() {
   stage.update(tab, kinds.has(tab.kind));
 }
 
+for (const part of [stage.sidebar, stage.panel]) {
+  for (const type of ["pointerdown", "keydown", "wheel"])
+    part.addEventListener(type, keepTab, { capture: true, passive: true });
+}
 darkTheme.addEventListener("change", scheduleRender);
 scheduleRender();

@@ -40,6 +40,7 @@ export class Card {
   #isDrawing = false;
   #isStale = true;
   #width = 0;
+  #color = "";
   #body = element("div", { class: "card-body" });
   #actions = element("div", { class: "card-actions" });
   #description = element("p", { class: "card-description" });
@@ -84,7 +85,7 @@ export class Card {
    */
   update(item, isExpanded) {
     this.#item = item;
-    if (item.run) this.#swatch.style.background = item.run.color;
+    if (item.run && item.run.color !== this.#color) this.#swatch.style.background = this.#color = item.run.color;
     setText(this.#description, item.description ?? "");
     if (this.#expander.ariaPressed !== String(isExpanded)) {
       this.#expander.ariaPressed = String(isExpanded);
@@ -97,6 +98,7 @@ export class Card {
   setInView(isInView) {
     if (isInView === this.#isInView) return;
     this.#isInView = isInView;
+    this.element.classList.toggle("in-view", isInView);
     if (isInView) this.#invalidate();
     else if (!this.#isDrawing) this.#content?.release?.();
   }

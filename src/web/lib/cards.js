@@ -3,7 +3,7 @@
 import { Card } from "./card.js";
 import { ICONS, icon } from "./controls.js";
 import { element, setChildren, setText } from "./dom.js";
-import { formatCount } from "./format.js";
+import { compareNames, formatCount } from "./format.js";
 import { getNames, setNames } from "./name-set.js";
 import { hideTooltip } from "./tooltip.js";
 
@@ -11,8 +11,6 @@ import { hideTooltip } from "./tooltip.js";
 
 /** A group shows this many cards, and as many more on each request. */
 const PAGE = 120;
-
-const byName = new Intl.Collator("en", { numeric: true }).compare;
 
 /**
  * A card for each tag of a kind that passes the filters, with all its runs.
@@ -32,7 +30,7 @@ export function itemsByTag(board, kind) {
       items.set(tag, item);
     }
   }
-  return [...items.values()].filter(({ tag }) => board.matches(tag)).sort((a, b) => byName(a.tag, b.tag));
+  return [...items.values()].filter(({ tag }) => board.matches(tag)).sort((a, b) => compareNames(a.tag, b.tag));
 }
 
 /**
@@ -122,6 +120,9 @@ export function createCards(main, board, name, createContent) {
       entries.forEach((entry) => owners.get(entry.target)?.setWidth(entry.contentRect.width)),
     ),
   );
+  // An expanded chart's height follows the window's.
+  const onResize = () => update(latest);
+  addEventListener("resize", onResize);
   const list = element("div");
   const nothing = element("p", { class: "no-cards" });
   main.append(list, nothing);
@@ -175,6 +176,7 @@ export function createCards(main, board, name, createContent) {
   return {
     update,
     destroy() {
+      removeEventListener("resize", onResize);
       cards.forEach(removeCard);
       hideTooltip();
     },

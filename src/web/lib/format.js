@@ -1,4 +1,9 @@
-// Numbers and times as text. None of it depends on the browser's language.
+// Numbers and times as text, and the order of names. None of it depends on the browser's language.
+
+/** The order in which people count: "layer2" comes before "layer10". */
+export const compareNames = new Intl.Collator("en", { numeric: true }).compare;
+
+const withCommas = new Intl.NumberFormat("en-US");
 
 /**
  * 0.12346, 1234.5, 1.2346e-7, NaN, -∞. Whole numbers below a billion are exact.
@@ -18,7 +23,7 @@ export function formatNumber(value, digits = 5) {
  * @param {number} count
  */
 export function formatCount(count) {
-  return count.toLocaleString("en-US");
+  return withCommas.format(count);
 }
 
 /**

@@ -11,6 +11,9 @@ import { legendOf, notesOf } from "./legend.js";
 import { createScene } from "./scene.js";
 import { formatZoom, parseZoom } from "./zoom.js";
 
+/** Drawing an empty chart takes about as long as drawing this many points. */
+const AXES_COST = 8000;
+
 /**
  * @param {import("../lib/card.js").CardParts} parts
  * @param {import("../lib/card.js").CardItem} item
@@ -71,7 +74,7 @@ export function createScalarCard({ body, actions, showError }, { tag, runs }, { 
       const results = await Promise.allSettled(runs.map(load));
       const latest = inputs();
       if (latest.length !== drawn.length || latest.some((input, i) => input !== drawn[i])) {
-        await turnToDraw(runs.reduce((sum, { name }) => sum + (loaded.get(name)?.steps.length ?? 0), 1000));
+        await turnToDraw(runs.reduce((sum, { name }) => sum + (loaded.get(name)?.steps.length ?? 0), AXES_COST));
         if (chart.element.clientWidth > 0) redraw();
       }
       for (const result of results) if (result.status === "rejected") throw result.reason;

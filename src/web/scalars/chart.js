@@ -61,7 +61,7 @@ export function createChart(tag, onZoom) {
     "aria-describedby": "scalar-keys",
     onkeydown,
     onfocus: () => holder.matches(":focus-visible") && setProbe({}),
-    onblur: () => probe?.place || setProbe(undefined),
+    onblur: () => (probe?.place && holder.matches(":hover")) || setProbe(undefined),
     ondblclick: () => onZoom({}),
   });
   const overlay = svg("svg", { class: "scalar-overlay", "aria-hidden": "true" });

@@ -3,12 +3,12 @@
 export const CSV_HEADER = "run,tag,step,wall_time,value\r\n";
 
 /**
- * An apostrophe goes before text that a spreadsheet would take for a formula.
+ * An apostrophe goes before text that a spreadsheet would take for a formula. Some split at ";" and tabs too.
  * @param {string} text
  */
 function textField(text) {
-  const inert = /^[=+\-@\t\r]/.test(text) ? `'${text}` : text;
-  return /[",\r\n]/.test(inert) ? `"${inert.replaceAll('"', '""')}"` : inert;
+  const inert = /^(\s*[=+\-@]|[\t\r\n])/.test(text) ? `'${text}` : text;
+  return /[",;\t\r\n]/.test(inert) ? `"${inert.replaceAll('"', '""')}"` : inert;
 }
 
 /**

@@ -33,7 +33,10 @@ export function legendOf({ curves }) {
 export function notesOf({ curves, options, y }) {
   /** @type {(text: string, isOdd: (value: number) => boolean) => string | false} */
   const firstOf = (text, isOdd) => {
-    const step = Math.min(...curves.map(({ values, series }) => series.steps[values.findIndex(isOdd)] ?? Infinity));
+    const firsts = curves.map(
+      ({ values, series, oddities }) => series.steps[oddities.find((i) => isOdd(values[i])) ?? -1],
+    );
+    const step = Math.min(...firsts.map((first) => first ?? Infinity));
     return step < Infinity && `${text}, first at step ${formatCount(step)}`;
   };
   const warnings = [

@@ -12,31 +12,34 @@ const MARK_RADIUS = 4;
 /**
  * Lines, each as x, y, x, y, ..., which break at values that have no place. Of the points in one column of pixels,
  * only the highest and lowest are kept, so the work of drawing is bounded and spikes stay.
- * @param {number[]} xs
- * @param {number[]} ys
+ * @param {Float64Array} xs
+ * @param {Float64Array} ys
  * @param {Scene} scene
  * @param {Size} size
  */
 export function trace(xs, ys, { x, y }, { width, height }) {
   /** @type {number[][]} */
   const lines = [[]];
-  const columnOf = (/** @type {number} */ i) => Math.floor(x.toUnit(xs[i]) * width);
-  const hasPlace = (/** @type {number} */ i) => Number.isFinite(ys[i]) && (!y.isLog || ys[i] > 0);
-  const isHidden = (/** @type {number} */ i) =>
-    (xs[i - 1] < x.low && xs[i] < x.low && xs[i + 1] < x.low) ||
-    (xs[i - 1] > x.high && xs[i] > x.high && xs[i + 1] > x.high);
-  for (let i = 0; i < xs.length;) {
+  const { low, high } = x;
+  const floor = y.isLog ? 0 : -Infinity;
+  const columnWidth = (high - low) / width;
+  const end = xs.length - 1;
+  for (let i = 0; i <= end;) {
     const line = lines[lines.length - 1];
-    if (!hasPlace(i) || !Number.isFinite(xs[i]) || isHidden(i)) {
+    const position = xs[i];
+    const before = xs[Math.max(i - 1, 0)];
+    const after = xs[Math.min(i + 1, end)];
+    const isHidden = Math.max(before, position, after) < low || Math.min(before, position, after) > high;
+    if (isHidden || !(ys[i] > floor && ys[i] < Infinity) || !Number.isFinite(position)) {
       if (line.length > 0) lines.push([]);
       i++;
       continue;
     }
-    const column = columnOf(i);
+    const left = low + Math.floor((position - low) / columnWidth) * columnWidth;
+    const right = position >= low && position <= high ? left + columnWidth : left;
     let lowest = i;
     let highest = i;
-    const isInView = column >= 0 && column <= width;
-    for (i++; isInView && i < xs.length && hasPlace(i) && columnOf(i) === column; i++) {
+    for (i++; i <= end && xs[i] >= left && xs[i] < right && ys[i] > floor && ys[i] < Infinity; i++) {
       if (ys[i] < ys[lowest]) lowest = i;
       if (ys[i] > ys[highest]) highest = i;
     }
@@ -54,17 +57,15 @@ export function trace(xs, ys, { x, y }, { width, height }) {
  * @param {Scene} scene
  * @param {Size} size
  */
-export function marksOf({ xs, values, smoothed }, { x, y }, { width, height }) {
+export function marksOf({ xs, values, smoothed, oddities }, { x, y }, { width, height }) {
   /** @type {{ shape: "cross" | "up" | "down" | "ring", left: number, top: number }[]} */
   const marks = [];
   const lastLeft = { cross: -Infinity, up: -Infinity, down: -Infinity, ring: -Infinity };
   let level = NaN;
-  for (let i = 0; i < xs.length; i++) {
+  for (const i of oddities) {
     const value = values[i];
-    if (Number.isFinite(value) && (!y.isLog || value > 0)) {
-      level = smoothed[i];
-      continue;
-    }
+    if (Number.isFinite(value) && !y.isLog) continue;
+    if (Number.isFinite(smoothed[i - 1])) level = smoothed[i - 1];
     const shape = Number.isNaN(value) ? "cross" : value === Infinity ? "up" : value === -Infinity ? "down" : "ring";
     const left = x.toUnit(xs[i]) * width;
     if (!(left >= 0 && left <= width) || Math.abs(left - lastLeft[shape]) < MARK_RADIUS * 3) continue;
@@ -95,12 +96,7 @@ function strokeLines(context, lines, { width, height }) {
       dots.arc(left, top, lines.length > 10 ? 1.5 : 3, 0, 2 * Math.PI);
     }
   }
-  context.save();
-  const edge = new Path2D();
-  edge.rect(0, 0, width, height);
-  context.clip(edge);
   context.stroke();
-  context.restore();
   context.fill(dots);
 }
 
@@ -109,6 +105,7 @@ function strokeLines(context, lines, { width, height }) {
  * @param {ReturnType<typeof marksOf>} marks
  */
 function drawMarks(context, marks) {
+  if (marks.length === 0) return;
   const [outlines, solids, r] = [new Path2D(), new Path2D(), MARK_RADIUS];
   for (const { shape, left, top } of marks) {
     const sign = shape === "up" ? 1 : -1;
@@ -139,6 +136,9 @@ export function paint(context, scene, size, hairline) {
       draw(curve);
     });
   context.lineJoin = "round";
+  context.beginPath();
+  context.rect(-MARK_RADIUS, -2, size.width + 2 * MARK_RADIUS, size.height + 4);
+  context.clip();
 
   context.globalAlpha = isCrowded ? 0.12 : 0.3;
   context.lineWidth = isCrowded ? hairline : 1;

@@ -1,10 +1,17 @@
 // The Scalars tab.
 
 import { createCards, itemsByTag } from "../lib/cards.js";
-import { checkboxControl, sliderControl } from "../lib/controls.js";
+import { checkboxControl, choiceControl, sliderControl } from "../lib/controls.js";
 import { element } from "../lib/dom.js";
 import { xAxisControl } from "../lib/x-axis.js";
 import { createScalarCard } from "./card.js";
+
+/** @type {[import("./fit.js").Fit, string][]} */
+const FITS = [
+  ["auto", "Auto"],
+  ["full", "Full"],
+  ["trimmed", "No outliers"],
+];
 
 const GESTURES = [
   ["Drag", "Zoom to a range or box"],
@@ -33,15 +40,15 @@ export function createView({ sidebar, main }, board) {
   const smoothing = sliderControl(settings, { key: "smoothing", label: "Smoothing", ...range });
   const axis = xAxisControl(settings);
   const log = checkboxControl(settings, { key: "log", label: "Log scale" });
-  const outliers = checkboxControl(settings, { key: "trim", label: "Ignore outliers in scaling" });
-  const controls = [smoothing, axis, log, outliers];
+  const fit = choiceControl(settings, { key: "fit", label: "Vertical range", options: FITS });
+  const controls = [smoothing, axis, fit, log];
   sidebar.append(...controls.map((control) => control.element), help());
 
   const options = () => ({
     smoothing: smoothing.value(),
     axis: axis.value(),
     isLog: log.value(),
-    ignoresOutliers: outliers.value(),
+    fit: fit.value(),
   });
   const cards = createCards(main, board, "scalars", (parts, item) => createScalarCard(parts, item, board, options));
   return {

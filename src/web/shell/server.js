@@ -21,19 +21,26 @@ async function fetchJson(url) {
   throw new Error(failure?.error ?? `The server answers with status ${response.status}.`);
 }
 
-/** @returns {typeof fetchJson} */
+/**
+ * Requests go in order, except that an urgent one passes all that waited before this turn of the event loop. After
+ * scrolling, the cards in view thus load first, and from the top.
+ * @returns {(url: string, isUrgent: boolean) => Promise<any>}
+ */
 function createQueue() {
   /** @type {((value?: unknown) => void)[]} */
   const waiting = [];
   let running = 0;
-  return async (url) => {
+  let passing = 0;
+  return async (url, isUrgent) => {
     if (running < MAX_REQUESTS) running++;
-    else await new Promise((resolve) => waiting.push(resolve));
+    else {
+      if (isUrgent && passing === 0) queueMicrotask(() => (passing = 0));
+      await new Promise((resolve) => waiting.splice(isUrgent ? passing++ : waiting.length, 0, resolve));
+    }
     try {
       return await fetchJson(url);
     } finally {
-      // The latest first: after scrolling, those are for the cards in view.
-      const next = waiting.pop();
+      const next = waiting.shift();
       if (next) next();
       else running--;
     }
@@ -70,8 +77,6 @@ export function connectToServer(onIndex, onFailure) {
     try {
       const since = index && !hasFailed ? `?since=${encodeURIComponent(index.version)}` : "";
       const latest = await fetchJson(`data/index${since}`);
-      // This may be another process, whose versions mean something else.
-      if (hasFailed) cache.clear();
       hasFailed = false;
       return latest;
     } catch (error) {
@@ -95,11 +100,11 @@ export function connectToServer(onIndex, onFailure) {
     isLive: true,
     get(kind, run, tag, options) {
       const url = `data/${kind}?run=${encodeURIComponent(run)}&tag=${encodeURIComponent(tag)}`;
-      if (options?.all) return request(`${url}&all=1`);
+      if (options?.all) return request(`${url}&all=1`, true);
       const version = versionOf(kind, run, tag);
       let entry = cache.get(url);
       if (!entry || entry.version !== version) {
-        const data = request(url);
+        const data = request(url, !entry);
         data.catch(() => cache.get(url)?.data === data && cache.delete(url));
         entry = { version, data };
       }
