@@ -3,6 +3,7 @@
 #include "ops/support/lists.h"
 
 #include <math.h>
+#include <stdio.h>
 #include <string.h>
 
 static bool infer_fill(cg_call *call) {
@@ -95,6 +96,16 @@ static bool infer_one_hot(cg_call *call) {
   return true;
 }
 
+// Lets the script warn of labels that seem to count from 1. Nothing need be listening.
+static void report_labels(const cg_call *call) {
+  cg_host *host = call->runtime ? call->runtime->host : NULL;
+  if (!host) return;
+  char token[512];
+  cg_error ignored;
+  snprintf(token, sizeof token, "labels of %s", call->node->name);
+  host->call(host, token, &call->inputs[1], 1, NULL, 0, &ignored);
+}
+
 static bool run_one_hot(cg_call *call) {
   const cg_tensor *indices = call->inputs[0];
   cg_tensor *out = &call->outputs[0];
@@ -102,12 +113,16 @@ static bool run_one_hot(cg_call *call) {
   int64_t depth = out->shape.dims[axis], inner = cg_shape_span(&indices->shape, axis, indices->shape.rank);
   size_t size = cg_dtype_size(out->dtype);
   cg_copy_broadcast(out, call->inputs[3]);
+  int64_t least = INT64_MAX, most = INT64_MIN;
   for (int64_t at = cg_tensor_count(indices) - 1; at >= 0; at--) {
     int64_t index = cg_tensor_get_int(indices, at);
+    if (index < least) least = index;
+    if (index > most) most = index;
     if (index < 0 || index >= depth) continue;
     memcpy((char *)out->data + (size_t)((at / inner * depth + index) * inner + at % inner) * size,
            call->inputs[2]->data, size);
   }
+  if (least >= 1 && most == depth) report_labels(call);
   return true;
 }
 

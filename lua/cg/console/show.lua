@@ -1,8 +1,10 @@
 -- Any value as text for a person. Tables look like Lua's constructors, with sorted keys, and are cut where they are
 -- long or deep. Nothing here raises an error, and of a value's metamethods only __tostring is called.
+local api = require("cg.core.api")
 local array = require("cg.core.array")
 local class = require("cg.core.class")
 local escape = require("cg.console.escape")
+local frames = require("cg.core.frames")
 local keywords = require("cg.console.keywords")
 local layout = require("cg.console.layout")
 local text = require("cg.core.text")
@@ -43,6 +45,16 @@ local function array_text(a, is_inner)
   local values = own_text(a)
   local is_plain = is_inner or (a.size > 0 and not values:find("\n") and not values:find("...", 1, true))
   return is_plain and values or values .. "\n" .. about
+end
+
+---@param fn function
+---@return string
+local function function_text(fn)
+  if api.labels[fn] then return ("<function %s>"):format(api.labels[fn]) end
+  local info = debug.getinfo(fn, "S")
+  if info.what ~= "Lua" or frames.is_library(info.source) then return "<function>" end
+  info.currentline = info.linedefined
+  return ("<function at %s>"):format(escape.text(frames.place(info)))
 end
 
 ---Numbers come first, then strings, then the rest.
@@ -150,6 +162,7 @@ function describe(value, depth, width, walk)
     return cut(value, depth > 0 and LONGEST_INNER_STRING or LONGEST_STRING, escape.quoted)
   end
   if array.is(value) then return array_text(value, depth > 0) end
+  if type(value) == "function" then return function_text(value) end
   local metatable = debug.getmetatable(value) or {}
   if type(value) ~= "table" or rawget(metatable, "__tostring") then return own_text(value) end
   if class.is_class(value) then return ("<class %s>"):format(own_text(rawget(value, "__name"))) end

@@ -20,6 +20,7 @@ local M = {}
 ---@field name string
 ---@field optional boolean
 ---@field takes_map boolean
+---@field may_be_map boolean
 ---@field may_be_named boolean
 ---@field keeps_none boolean
 ---@field is_body? boolean
@@ -79,6 +80,10 @@ end
 ---@type table<function, function>
 M.originals = setmetatable({}, { __mode = "k" })
 
+---The name of each public function in messages.
+---@type table<function, string>
+M.labels = setmetatable({}, { __mode = "k" })
+
 ---The parameters of a library function, as words like `axis?:integer`.
 ---@param fn function
 ---@return string?
@@ -98,6 +103,7 @@ local function read_signature(label, annotation)
       name = name,
       optional = mark == "?",
       takes_map = kind:find("^table<") ~= nil or kind:find("^cg%.Nest") ~= nil or kind == "cg.Components",
+      may_be_map = kind:find("%f[%w]table") ~= nil,
       may_be_named = kind == "cg.Components",
       keeps_none = kind:find("cg.None", 1, true) ~= nil,
       convert = M.converters[kind],
@@ -143,6 +149,22 @@ local OTHER_NAMES = {
   type = "dtype",
 }
 
+---For a map of Tensors or Variables that has been taken for the options.
+---@param signature cg.api.Signature
+---@param key string
+---@param value any
+---@return string?
+local function map_advice(signature, key, value)
+  if not (class.is(value, "Tensor") or class.is(value, "Variable")) then return nil end
+  for _, parameter in ipairs(signature.parameters) do
+    if parameter.may_be_map and parameter.optional then
+      local advice =
+        "A last table with names is taken for the options. Give the map by name: { %s = { %s = ... } }"
+      return advice:format(parameter.name, key)
+    end
+  end
+end
+
 ---@param signature cg.api.Signature
 ---@param args any[]
 ---@param options table<string, any>
@@ -162,6 +184,7 @@ local function place_options(signature, args, options)
           key
         )
       end
+      advice = not is_near and map_advice(signature, key, options[key]) or advice
       local guess = is_near and ("; did you mean '%s'?"):format(nearest) or ""
       errors.raise_advised("TypeError", advice, "%s has no option '%s'%s", signature.label, key, guess)
     end
@@ -193,8 +216,10 @@ local function checked(label, parameter, value)
     phrases[k] = kinds[kind].phrase
   end
   local wanted = table.concat(phrases, " or ")
-  errors.raise(
+  local holds_session = wanted:find("a Session") and type(value) == "table" and value.raw_session
+  errors.raise_advised(
     "TypeError",
+    holds_session and "Pass the Session inside it: sess:raw_session()" or nil,
     "%s: '%s' must be %s, not %s",
     label,
     parameter.name,
@@ -241,7 +266,7 @@ function M.wrap(label, fn)
     if not signature then return fn(...) end
     return fn(arrange(signature, ...))
   end
-  M.originals[public] = fn
+  M.originals[public], M.labels[public] = fn, label
   return public
 end
 
@@ -297,7 +322,7 @@ function M.wrap_method(class_name, name, fn)
     if not signature then return fn(self, ...) end
     return fn(self, arrange(signature, ...))
   end
-  M.originals[public] = fn
+  M.originals[public], M.labels[public] = fn, class_name .. ":" .. name
   return public
 end
 

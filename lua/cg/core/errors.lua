@@ -138,6 +138,19 @@ local noted_error, noted_stack
 ---@type fun(err: any)?
 M.observer = nil
 
+---An overflow leaves a handler about 40 slots of stack, of which a call of C needs 20. So this has few locals, and
+---calls no Lua function.
+---@param err string
+---@return string
+local function note_overflow(err)
+  noted_error, noted_stack = err, { all = {}, is_full = true }
+  for level = 2, 200 do
+    noted_stack.all[level - 1] = debug.getinfo(level, "Sln")
+  end
+  return err
+end
+jit.off(note_overflow)
+
 ---A message handler for `xpcall` that notes the user's frames, unless the error is only being passed on.
 ---@param err any
 ---@return any
@@ -146,7 +159,8 @@ function M.note_frames(err)
   if rawequal(err, noted_error) and raiser and raiser.source == LIBRARY_SOURCE .. "core/errors.lua" then
     return err
   end
-  local stack = frames.capture(2, type(err) == "string" and err:find("stack overflow$") ~= nil)
+  if type(err) == "string" and err:find("stack overflow$") then return note_overflow(err) end
+  local stack = frames.capture(2)
   noted_error, noted_stack = err, stack
   if M.observer then M.observer(err) end
   noted_error, noted_stack = err, stack -- the observer may have met errors of its own
@@ -156,7 +170,11 @@ end
 ---The stack at the point where this error was raised.
 ---@param err any
 ---@return cg.Stack
-function M.stack_of(err) return rawequal(err, noted_error) and noted_stack or { all = {}, users = {} } end
+function M.stack_of(err)
+  if not rawequal(err, noted_error) or not noted_stack then return { all = {}, users = {} } end
+  noted_stack.users = noted_stack.users or frames.users_among(noted_stack.all)
+  return noted_stack
+end
 
 ---The user's frames at that point, innermost first.
 ---@param err any

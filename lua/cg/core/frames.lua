@@ -17,11 +17,38 @@ M.LIBRARY_SOURCE = debug.getinfo(1, "S").source:gsub("core/frames%.lua$", "")
 ---@class cg.Stack
 ---@field all debuginfo[] Innermost first.
 ---@field users debuginfo[] Those of `all` that are outside the library.
+---@field is_full? boolean It has overflowed.
 ---@field visible? cg.Visible Left out if a `pcall` will catch the error, so that it keeps nothing alive.
 
 ---@param source string
 ---@return boolean
 function M.is_library(source) return source:sub(1, #M.LIBRARY_SOURCE) == M.LIBRARY_SOURCE end
+
+---@param frame debuginfo
+---@return boolean
+local function is_users(frame) return frame.currentline > 0 and not M.is_library(frame.source) end
+
+---@param all debuginfo[]
+---@return debuginfo[]
+function M.users_among(all)
+  local users = {}
+  for _, frame in ipairs(all) do
+    users[#users + 1] = is_users(frame) and frame or nil
+  end
+  return users
+end
+
+---The "file:line" of each of the user's calls that are running, innermost first.
+---@return string[]
+function M.user_lines()
+  local places = {}
+  for level = 2, MOST_LEVELS do
+    local frame = debug.getinfo(level, "Sl")
+    if not frame then break end
+    places[#places + 1] = is_users(frame) and M.place(frame) or nil
+  end
+  return places
+end
 
 ---@param level integer As the caller counts.
 ---@param visible cg.Visible
@@ -69,21 +96,20 @@ local function visible_from(first, own)
 end
 
 ---@param first integer The innermost level to take, as the caller counts.
----@param is_full boolean The stack has overflowed, and has no room for the calls that read values.
 ---@return cg.Stack
-function M.capture(first, is_full)
+function M.capture(first)
   local stack, own, is_caught = { all = {}, users = {} }, nil, false
   for level = first + 1, first + MOST_LEVELS do
     local frame = debug.getinfo(level, "Slnf")
     if not frame then break end
     is_caught, frame.func = is_caught or (own ~= nil and frame.func == pcall), nil
     table.insert(stack.all, frame)
-    if frame.currentline > 0 and not M.is_library(frame.source) then
+    if is_users(frame) then
       table.insert(stack.users, frame)
       own = own or level
     end
   end
-  stack.visible = own and not (is_caught or is_full) and visible_from(first + 1, own) or nil
+  stack.visible = own and not is_caught and visible_from(first + 1, own) or nil
   return stack
 end
 

@@ -42,6 +42,8 @@ local EMPTY = {}
 ---@field _last_local_initializer? cg.Operation
 ---@field _differentiation? string The scope of the outermost call of `gradients` that is under way.
 ---@field _exported? integer How many nodes it had when it was last serialized.
+---@field _growth cg.Growth
+---@field _feed_watchers cg.FeedWatcher[]
 ---@field _has_wide_names? boolean
 ---@field _foreign_functions? table[] The FunctionDefs that imported nodes name, which are kept but cannot run.
 ---@overload fun(): cg.Graph
@@ -57,6 +59,7 @@ function Graph:init()
   self._controls, self._device, self._callbacks = {}, "", {}
   self.seed, self._seeds_given = settings.seed, 0
   self.finalized, self._root, self._nodes_made = false, self, 0
+  self._growth, self._feed_watchers = { newest = -1, counts = {} }, {}
 end
 
 ---Where its new nodes go: the body of a control flow op while one is being built, and otherwise the graph itself.

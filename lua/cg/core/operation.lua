@@ -33,6 +33,7 @@ local text = require("cg.core.text")
 ---@field _gradient_of? cg.Operation The forward op that it helps to differentiate.
 ---@field _update_of? { layer: table, output: cg.Operation } The call of batch normalization whose averages it moves.
 ---@field _broadcast_checked? boolean
+---@field _taken_as_logits? boolean A warning has said so of its probabilities.
 ---@field _is_read? boolean It is the `read` of a variable.
 ---@field _uses_variable? boolean It is a variable, or takes an input that depends on one.
 ---@field _may_see_writes? boolean It changes a variable, or depends on an op that does.

@@ -88,6 +88,18 @@ end
 local GLOBAL, LOCAL, OWN =
   "cg.global_variables_initializer()", "cg.local_variables_initializer()", "variable.initializer"
 
+---@param op cg.Operation Of an imported variable.
+---@return string
+local function imported_advice(op)
+  for _, variable in ipairs(op.graph._root:get_collection("variables")) do
+    if variable == op._variable then
+      return "A .meta file holds no values: load them with saver:restore(sess, checkpoint), where saver is the result of cg.train.import_meta_graph"
+    end
+  end
+  return "A GraphDef holds no values of variables. Freeze it before writing it, with "
+    .. "cg.graph_util.convert_variables_to_constants; or import the .meta file and restore its checkpoint"
+end
+
 ---@param op cg.Operation Of a variable.
 ---@return string initializer What covers it.
 ---@return cg.Operation? missed The newest such initializer, if it is older than the variable.
@@ -110,6 +122,7 @@ end
 ---@return string
 function explain.uninitialized(run)
   local groups, kinds, late = {}, {}, nil -- both lists also find their items by text
+  local imported
   for _, op in ipairs(run.culprits) do
     local kind, missed = initializer_of(op)
     local note = ("(%s)%s: covered by %s%s"):format(
@@ -118,16 +131,25 @@ function explain.uninitialized(run)
       missed and "a new " or "",
       kind
     )
+    if op._is_imported and kind ~= LOCAL then
+      note, imported = ("(%s): imported without its value"):format(op:_origin()), op
+    else
+      kinds[#kinds + 1], kinds[kind], late = not kinds[kind] and kind or nil, true, late or missed
+    end
     if not groups[note] then
       groups[note] = { note = note }
       table.insert(groups, groups[note])
     end
     table.insert(groups[note], op.name)
-    kinds[#kinds + 1], kinds[kind], late = not kinds[kind] and kind or nil, true, late or missed
   end
   local lines = { run.message .. ". This run needs, uninitialized:" }
   for _, group in ipairs(groups) do
     table.insert(lines, ("    %s %s"):format(table.concat(group, ", "), group.note))
+  end
+  if imported then
+    local others = kinds[1] and ". Before that, run " .. table.concat(kinds, " and ") .. " for the others"
+      or ""
+    return table.concat(lines, "\n"), imported_advice(imported) .. others
   end
   if not late then
     return table.concat(lines, "\n"), "First run " .. table.concat(kinds, " and ") .. " in this Session"

@@ -260,7 +260,7 @@ local function run(self, fetches, feed_dict, ...)
   self:_raise_failure(self:_flatten_fetches(fetches), fed, values, results, message, fault, culprits)
 end
 rawset(Session --[[@as table]], "run", run)
-api.originals[run] = checked_run
+api.originals[run], api.labels[run] = checked_run, api.labels[checked_run]
 
 ---A Session that is the default one until it is closed, so that `x:eval()` and `op:run()` need no argument.
 ---@class cg.InteractiveSession: cg.Session

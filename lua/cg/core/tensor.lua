@@ -22,7 +22,6 @@ local tensor_shape = require("cg.core.tensor_shape")
 ---@field _key integer See src/bind/graph.h.
 ---@field _from_whole_numbers? boolean It is float32 only because Lua's whole numbers have no type.
 ---@field _dropped_from? cg.Tensor The input of the dropout that it is the result of.
----@field _check_feed? fun(value: cg.Array) Looks at the first value that is fed for it, and may warn.
 ---@field _row fun(self: any, index: any): cg.Tensor
 ---@field equal fun(self: cg.Tensor, y: cg.TensorLike): cg.Tensor
 ---@field not_equal fun(self: cg.Tensor, y: cg.TensorLike): cg.Tensor

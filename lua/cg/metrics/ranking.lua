@@ -1,4 +1,5 @@
 -- Metrics of the k classes with the highest scores.
+local build = require("cg.core.build")
 local diagonal = require("cg.ops.diagonal")
 local constants = require("cg.ops.constants")
 local dtypes = require("cg.core.dtypes")
@@ -30,6 +31,15 @@ local function label_counts(labels, top, class_id)
   return count(is_first), count(compare.logical_and(is_first, reduce.reduce_any(matches(top), -1)))
 end
 
+---NaN if nothing has been counted. That NaN is chosen, since --check-numerics would stop at 0 / 0.
+---@param hits cg.Tensor
+---@param misses cg.Tensor
+---@return cg.Tensor
+local function share_of_hits(hits, misses)
+  local all = hits + misses
+  return build.op("Select", { all:equal(0), 0 / 0, build.op("DivNoNan", { hits, all }) })
+end
+
 ---@param settings cg.MetricSettings
 ---@param k integer
 ---@param class_id? integer
@@ -57,7 +67,7 @@ local function at_k(settings, k, class_id, miss)
       streaming.total("true_positive" .. suffix, reduce.reduce_sum(hits * each)),
       streaming.total(miss .. suffix, reduce.reduce_sum(misses * each)),
     }
-  end, function(hits, misses) return hits / (hits + misses) end)
+  end, share_of_hits)
 end
 
 ---Of the k classes with the highest scores, the share that are right. NaN before any update.

@@ -18,6 +18,7 @@ local M = {}
 ---@return cg.Tensor
 local function along_axis(op_type, logits, axis, name)
   logits = build.tensor(logits)
+  logit_checks.check_softmax(logits)
   local order = shapes._swap_with_last(logits, axis)
   if not order then return build.op(op_type, { logits }, nil, name) end
   return shapes.transpose(build.op(op_type, { shapes.transpose(logits, order) }), order, name)

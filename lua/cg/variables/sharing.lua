@@ -6,6 +6,7 @@ local build = require("cg.core.build")
 local class = require("cg.core.class")
 local dtypes = require("cg.core.dtypes")
 local errors = require("cg.core.errors")
+local frames = require("cg.core.frames")
 local initializers = require("cg.variables.initializers")
 local regularizers = require("cg.variables.regularizers")
 local scopes = require("cg.core.scopes")
@@ -27,6 +28,24 @@ local M = {}
 ---@field constraint? cg.Callable
 ---@field reuse? boolean|string
 
+---By variable: the user's calls that made it, innermost first.
+---@type table<cg.Variable, string[]>
+local calls_of = setmetatable({}, { __mode = "k" })
+
+---Where one line makes a variable twice, the two calls that led to that line.
+---@param variable cg.Variable
+---@return string
+local function differing_calls(variable)
+  local first, second = calls_of[variable] or {}, frames.user_lines()
+  for k, place in ipairs(first) do
+    if place ~= second[k] then
+      local both = ", in the call at %s; now it is wanted in the call at %s"
+      return k > 1 and second[k] and both:format(place, second[k]) or ""
+    end
+  end
+  return ""
+end
+
 ---@param name string
 ---@param variable cg.Variable
 ---@param request cg.VariableRequest
@@ -36,9 +55,10 @@ local function shared(name, variable, request)
     errors.raise_advised(
       "ValueError",
       "For a second variable, give it another name or scope. To share it, give the variable scope or the layer { reuse = true } or cg.AUTO_REUSE; to start again, call cg.reset_default_graph()",
-      "Variable %s already exists, disallowed. It was defined at %s",
+      "Variable %s already exists, disallowed. It was defined at %s%s",
       name,
-      variable.op.defined_at
+      variable.op.defined_at,
+      differing_calls(variable)
     )
   end
   local dims = tensor_shape.to_dims(request.shape)
@@ -131,7 +151,7 @@ local function find_or_make(name, request)
       options
     )
   end)
-  variables[name] = variable
+  variables[name], calls_of[variable] = variable, frames.user_lines()
   if request.regularizer then
     local penalty = graph:_outermost(function()
       return graph:name_scope(

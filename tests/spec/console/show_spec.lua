@@ -13,6 +13,13 @@ describe("show", function()
     assert.are.equal("nil", show(nil))
   end)
 
+  it("names a function of cglua's, and says where another one is", function()
+    assert.are.equal("<function cg.nn.relu>", show(cg.nn.relu))
+    assert.are.equal("<function Session:run>", show(cg.Session().run))
+    assert.are.equal("<function at model.lua:2>", show(load("\nreturn function() end", "@model.lua")()))
+    assert.are.equal("<function>", show(print))
+  end)
+
   it(
     "breaks what is too wide: a line for each field, and full lines for a list",
     function()

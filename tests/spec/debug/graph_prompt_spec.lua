@@ -51,6 +51,43 @@ step 5: nan
     assert.are.equal(piped(commands), (piped(commands, WRAP, "--debug")))
   end)
 
+  it("narrows and sorts `lt` as tfdbg does", function()
+    local function listed(options)
+      local names = {}
+      for name in piped("run -t 2\nlt " .. options .. "\n"):gmatch("\n(%S+):0  ") do
+        table.insert(names, name)
+      end
+      return table.concat(names, " ")
+    end
+    assert.equal("log", listed("-n ^l"))
+    assert.equal("scaled", listed("-n ^s.*d$"))
+    assert.equal("log y", listed("-n ^(y|log)$"))
+    assert.equal("scaled y", listed("-t Mul|Sum"))
+    assert.equal("w", listed("-t Variable.*"))
+    assert.equal("fall log scaled w x y", listed("-s tensor_name"))
+    assert.equal("y x w scaled log fall", listed("-s tensor_name -r"))
+    assert.equal("fall log scaled x y w", listed("-s op_type"))
+    assert.matches("x scaled$", listed("-s dump_size"))
+    support.contains(
+      piped("run\nlt -n w[0-9]\nlt -s size\n"),
+      "error: '[' cannot stand there",
+      "'-s' must be"
+    )
+  end)
+
+  it("writes a slice to a file, shows one element under -s, and helps with one command", function()
+    local path = support.folder() .. "/row.npy"
+    local out = piped(("run -t 2\npt x[1] -w %s\npt x[0,1] -s\nhelp ps\n"):format(path))
+    assert.same({ 3, 4 }, require("cg").np.load(path):totable())
+    support.contains(out, "Written to " .. path, "x:0[0,1]: float32 ()\n2\nps NODE\n")
+    assert.is_nil(out:find("Finish this run"))
+  end)
+
+  it(
+    "says how to compare an Array in a condition",
+    function() support.contains(piped("break scaled if value > 1\ncontinue\n"), "such as value:max().") end
+  )
+
   it("runs until a value passes a filter, also one of the script's", function()
     support.contains(
       piped("run -f has_inf_or_nan\nlt -f has_inf_or_nan\n"),

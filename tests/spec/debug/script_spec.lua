@@ -61,7 +61,7 @@ b = 20
 script.lua:9 in outer
 ->   9 |   local result = inner(n + 1, "extra")
 n = 1
-inner = FUNCTION
+inner = <function at script.lua:3>
      4 |   local b = a * scale
      5 |   cg.debug.breakpoint()
      6 |   return b + scale
@@ -76,7 +76,7 @@ The source ends before that.
 31
 ]]
     local out = support.output(debugged(NESTED, "bt | locals | up | locals | upvalues | l |  | c"))
-    assert.equal(expected, (out:gsub("function: 0x%x+", "FUNCTION")))
+    assert.equal(expected, out)
   end)
 
   it(
@@ -278,7 +278,7 @@ describe("under --debug", function()
   it("a stack overflow, which leaves no room to look at frames, is reported as usual", function()
     local result = debugged("local function f() return 1 + f() end\nf()", "q", "--debug")
     assert.equal(1, result.status)
-    support.contains(result.err, "stack overflow", "script.lua:2")
+    support.contains(result.err, "stack overflow", "| local function f()")
   end)
 
   it("a caught error opens nothing, and neither does `quit`", function()

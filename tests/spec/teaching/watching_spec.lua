@@ -78,11 +78,28 @@ describe("the library's frames", function()
 end)
 
 describe("a recursion without end", function()
-  it("is reported in a few lines", function()
-    local result = support.run("local function depth() return 1 + depth() end\ndepth()")
-    assert.equal(1, result.status)
-    assert.matches("^cglua: [^\n]*stack overflow\n", result.err) -- LuaJIT does not always leave room to find the line
-    assert.is_true(select(2, result.err:gsub("\n", "")) <= 3, result.err)
+  -- Whether LuaJIT calls the handler depends on the sizes of the frames.
+  for title, source in pairs({
+    ["a function"] = "local function depth(n) %s return 1 + depth(n) end\ndepth(1)",
+    ["a metamethod"] = "local t = setmetatable({}, { __index = function(t, k) %s return t[k] + 1 end })\nprint(t.a)",
+  }) do
+    it("of " .. title .. " is reported with its line, in a few lines", function()
+      for _, count in ipairs({ 0, 1, 2, 3, 5, 8, 40 }) do
+        local result = support.run(source:format(("local a = 1 "):rep(count)))
+        assert.equal(1, result.status)
+        assert.matches(
+          "^cglua: [^\n]*stack overflow\n     2 | [^\n]*\n  A function keeps calling",
+          result.err
+        )
+        assert.is_true(select(2, result.err:gsub("\n", "")) <= 5, result.err)
+      end
+    end)
+  end
+
+  it("is looked for in the source if Lua has lost the line", function()
+    local path = support.folder() .. "/model.lua"
+    support.write(path, "local function plain() end\nfunction Net:grow()\n  plain()\n  self:grow()\nend\n")
+    assert.same({ path .. ":4" }, require("cg.cli.report.recursion").find(path))
   end)
 end)
 
@@ -106,6 +123,17 @@ describe("every cross-entropy", function()
 end)
 
 describe("--check-numerics", function()
+  it("lets precision_at_k and recall_at_k be NaN before they have counted anything", function()
+    local script = support.script([[
+      local sess = cg.Session()
+      for _, metric in ipairs({ cg.metrics.precision_at_k, cg.metrics.recall_at_k }) do
+        local value, update = metric({ 1, 1 }, { { 0, 1 }, { 1, 0 } }, 1)
+        sess:run(cg.local_variables_initializer())
+        print(sess:run(value), sess:run(update))
+      end]])
+    assert.equal("nan\t0.5\nnan\t0.5\n", support.output(support.shell("$cglua --check-numerics " .. script)))
+  end)
+
   for _, example in ipairs({
     "xor.lua --log_dir %s",
     "mnist.lua --fake_data --max_steps 11 --log_dir %s",

@@ -139,7 +139,9 @@ end
 local function colon_for_dot(scene)
   for _, mention in ipairs(scene.mentions) do
     local owner = mention.is_method and mention.value ~= nil and mention.owner
-    if owner and names.is_namespace(owner.value) then
+    if
+      owner and (names.is_namespace(owner.value) or class.is_class(owner.value) and mention.key ~= "extend")
+    then
       return ("Write %s.%s(...) with a dot: a colon passes %s itself as the first argument."):format(
         owner.text,
         mention.key,
@@ -176,6 +178,7 @@ end
 ---@type (fun(scene: cg.Scene): string?)[]
 return {
   dot_for_colon,
+  names.explain_nil_feed,
   names.explain_nil,
   comparison,
   wanted_a_number,

@@ -4,6 +4,7 @@ local frames = require("cg.core.frames")
 local habits = require("cg.cli.report.habits")
 local log = require("cg.core.log")
 local names = require("cg.cli.report.names")
+local recursion = require("cg.cli.report.recursion")
 local scenes = require("cg.cli.report.scene")
 local sources = require("cg.core.sources")
 local syntax = require("cg.cli.report.syntax")
@@ -90,16 +91,34 @@ local function add_advice(report, scene)
 end
 
 ---@param report cg.Report
+---@param place? string
+local function explain_overflow(report, place)
+  local script = type(arg) == "table" and arg[0]
+  local suspects = place and { place } or type(script) == "string" and recursion.find(script) or {}
+  report.heading = (place and place .. ": " or "") .. "stack overflow"
+  report.places = table.move(suspects, 1, MOST_CITED, 1, {})
+  report.advice =
+    { "A function keeps calling itself, perhaps through others. Check the case that should end that." }
+  if suspects[1] and not place then
+    table.insert(
+      report.advice,
+      "Lua has lost the line. Those above are where the script's functions may call themselves."
+    )
+  end
+end
+
+---@param report cg.Report
 ---@param err any
 ---@param stack cg.Stack
 local function explain(report, err, stack)
   local is_ours = errors.is_error(err)
   if not is_ours and explain_syntax_error(report) then return end
   local place = stack.users[1] and frames.place(stack.users[1]) or is_ours and err.where or nil
+  if stack.is_full or err == "stack overflow" then return explain_overflow(report, place) end
   local origin, message = report.heading:match("^(.-:%d+): (.*)")
   if is_ours then
     message = err.message
-    for cited in message:gmatch("%f[%a]defined at (.-:%d+)%f[^%w/]") do
+    for cited in message:gsub("in the call at", "defined at"):gmatch("%f[%a]defined at (.-:%d+)%f[^%w/]") do
       report.places[#report.places + 1] = #report.places < MOST_CITED and cited or nil
     end
     if err.advice and report.heading:sub(-#err.advice) == err.advice then
@@ -131,9 +150,11 @@ end
 ---@param stack cg.Stack
 local function add_callers(lines, stack)
   local wants_all = os.getenv("CGLUA_TRACEBACK") == "1"
+  local is_listed = { [stack.users[1] and frames.place(stack.users[1]) or ""] = true }
   for k = 2, wants_all and 0 or math.min(#stack.users, MOST_CALLERS + 1) do
-    local line = "  called from " .. frames.place(stack.users[k])
-    lines[#lines + 1] = line ~= lines[#lines] and line or nil -- once for a recursion
+    local place = frames.place(stack.users[k])
+    lines[#lines + 1] = not is_listed[place] and "  called from " .. place or nil -- once for a recursion
+    is_listed[place] = true
   end
   lines[#lines + 1] = wants_all and stack.all[1] and "  traceback, innermost call first:" or nil
   for _, frame in ipairs(wants_all and stack.all or {}) do

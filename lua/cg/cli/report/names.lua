@@ -1,5 +1,6 @@
 -- Explains names that turned out to be nil: misspelt ones, and those that belong to Python.
 local class = require("cg.core.class")
+local frames = require("cg.core.frames")
 local scenes = require("cg.cli.report.scene")
 local text = require("cg.core.text")
 
@@ -81,7 +82,13 @@ local function near(key, candidates)
   local start = #key > 4 and 0 or #key > 2 and 1 or 2 -- any two short names are near, so these must start alike
   local is_telling = (nearest or ""):sub(1, start):lower() == key:sub(1, start):lower()
     and (#key > 1 or #(nearest or "") == 1)
-  return is_near and is_telling and nearest or nil
+  if is_near and is_telling then return nearest end
+  for _, candidate in ipairs(#key > 2 and candidates or {}) do
+    local initials = candidate:gsub("([^_])[^_]*_?", "%1")
+    if initials == key:lower() or (#key > 3 and candidate:lower():sub(1, #key) == key:lower()) then
+      return candidate
+    end
+  end
 end
 
 ---The full name of a member of `cg` or of one of its parts.
@@ -186,9 +193,28 @@ function M.explain_nil(scene)
   end
   if role == "global" then return missing_global(key, scene.visible) end
   if role == "method" then return missing_method(scene, key) end
+  for _, mention in ipairs(scene.mentions) do
+    local is_argument = type(mention.value) == "function" and mention.after:find("^%b()%s*[,)}]")
+    local info = is_argument and debug.getinfo(mention.value, "S")
+    if info and info.what == "Lua" and not frames.is_library(info.source) then
+      return ("Perhaps %s(...) gave nil: check that it ends with `return`."):format(mention.text)
+    end
+  end
   if scene.code:find("%[%s*0%s*%]") then return "Lua's lists count from 1: the first item is list[1]." end
   if scene.code:find("%[%s*%-%d+%s*%]") then
     return "Lua has no negative index: the last item is list[#list]."
+  end
+end
+
+---Lua drops an entry whose value is nil, so a feed of nil looks like a missing one.
+---@param scene cg.Scene
+---@return string?
+function M.explain_nil_feed(scene)
+  for _, mention in ipairs(scene.message:find("^You must feed") and scene.mentions or {}) do
+    local fed = "%]%s*=%s*" .. mention.text:gsub("%p", "%%%0") .. "%s*[,;}]"
+    if mention.is_known and mention.value == nil and scene.code:find(fed) then
+      return ("A feed of nil is no feed. %s"):format(why_nil(mention, scene.visible))
+    end
   end
 end
 

@@ -72,14 +72,16 @@ define("continue c cont", "", "Go on until a breakpoint or an error", {
 })
 define(
   "lt list_tensors",
-  "[-n NAME] [-t TYPE] [-f FILTER] [-a]",
-  "List the run's tensors, in the order in which they were made",
+  "[-n NAME] [-t TYPE] [-f FILTER] [-a] [-s KEY] [-r]",
+  "List the run's tensors, in the order of their making, or sorted, or reversed",
   {
     options = {
       n = { "node_name_filter", "text" },
       t = { "op_type_filter", "text" },
       f = { "tensor_filter", "text" },
       a = { "all" },
+      s = { "sort_by", "text" },
+      r = { "reverse" },
     },
     act = function(debugger, words)
       return tensor_views.list(debugger:values(), words, words.f and debugger:filter(words.f))
@@ -88,10 +90,15 @@ define(
 )
 define(
   "pt print_tensor pf print_feed",
-  "NAME[SLICE] [-s] [-a] [-n K]",
-  "Print a tensor; only its statistics; all of it; its value K in a loop",
+  "NAME[SLICE] [-s] [-a] [-n K] [-w FILE]",
+  "Print a tensor; only its statistics; all of it; its value K in a loop; write it as .npy",
   {
-    options = { s = { "numeric_summary" }, a = { "all" }, n = { "number", "number" } },
+    options = {
+      s = { "numeric_summary" },
+      a = { "all" },
+      n = { "number", "number" },
+      w = { "write_path", "text" },
+    },
     act = function(debugger, words) return tensor_views.print(debugger:values(), words) end,
   }
 )
@@ -143,7 +150,11 @@ local function condition_of(debugger, source)
   return function(datum, values)
     local succeeded, result = pcall(holds, datum, values)
     if not succeeded then
-      print(("The condition `%s` failed: %s"):format(source, errors.message_of(result)))
+      local message = errors.message_of(result)
+      print(("The condition `%s` failed: %s"):format(source, message))
+      if message:find("compare.*userdata") then
+        print("Compare one number of an Array, such as value:max().")
+      end
     end
     return not succeeded or result
   end
@@ -229,10 +240,14 @@ define(
   "End the script",
   { options = {}, most = 0, goes_on = true, act = function() errors.exit(1) end }
 )
-define("help h ?", "", "Show this", {
-  act = function(debugger)
+
+---@type table<string, cg.DebugCommand>
+local by_name = {}
+
+define("help h ?", "[COMMAND]", "Show this", {
+  act = function(debugger, name)
     local lines = {}
-    for _, command in ipairs(COMMANDS) do
+    for _, command in ipairs(by_name[name] and { by_name[name] } or COMMANDS) do
       table.insert(lines, ((command.names:match("%S+") .. " " .. command.usage):gsub(" $", "")))
       table.insert(lines, "    " .. command.help)
     end
@@ -241,8 +256,6 @@ define("help h ?", "", "Show this", {
   end,
 })
 
----@type table<string, cg.DebugCommand>
-local by_name = {}
 for _, command in ipairs(COMMANDS) do
   for name in command.names:gmatch("%S+") do
     by_name[name] = command

@@ -55,6 +55,35 @@ end
 ---@return string
 function M.pattern(glob) return (glob:gsub("%*+", "*"):gsub("[^%w*]", "%%%0"):gsub("%*", ".*")) end
 
+---Tests for a part of a name. Besides `*`, it knows what users of tfdbg write: `.*`, `^`, `$` and `(a|b)`.
+---@param wanted string
+---@return fun(name: string): boolean
+function M.matcher(wanted)
+  local before, choices, after = wanted:match("^(.-)%(([^()]*)%)(.*)$")
+  if not before then
+    before, choices, after = "", wanted, ""
+  end
+  local patterns = {}
+  for choice in (choices .. "|"):gmatch("(.-)|") do
+    local start, glob, finish = (before .. choice .. after):gsub("%.%*", "*"):match("^(%^?)(.-)(%$?)$")
+    local unknown = glob:match("[][()\\+?{}|^$]")
+    if unknown then
+      errors.raise(
+        "ValueError",
+        "'%s' cannot stand there in a pattern, which takes *, ^, $ and one (a|b)",
+        unknown
+      )
+    end
+    table.insert(patterns, start .. M.pattern(glob) .. finish)
+  end
+  return function(name)
+    for _, pattern in ipairs(patterns) do
+      if name:find(pattern) then return true end
+    end
+    return false
+  end
+end
+
 ---What a filter or condition returned, as a boolean. An Array would always count as true.
 ---@param result any
 ---@return boolean

@@ -91,7 +91,7 @@ function M.info(graph, dump, words)
         or show(value):gsub("%s+", " ")
       )
   end)
-  if words.t then table.move(M.source(graph, words), 1, 20, #lines + 1, lines) end
+  if words.t then M.add_listing(lines, (op._gradient_of or op).defined_at, 2) end
   return lines
 end
 

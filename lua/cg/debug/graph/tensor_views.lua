@@ -1,10 +1,12 @@
 -- The commands that show values.
+local api = require("cg.core.api")
 local errors = require("cg.core.errors")
 local format = require("cg.np.format")
 local naming = require("cg.debug.graph.naming")
 local np = require("cg.np")
 local show = require("cg.console.show")
 local statistics = require("cg.debug.graph.statistics")
+local text = require("cg.core.text")
 
 local M = {}
 
@@ -37,23 +39,52 @@ function M.row(datum)
   return { name, datum.op.type, statistics._form(datum.array), statistics._brief(datum.array) }
 end
 
+---@type table<string, fun(datum: cg.DebugTensorDatum): number|string>
+local SORT_KEYS = {
+  timestamp = function() return 0 end,
+  dump_size = function(datum) return datum.array and datum.array.size or 0 end,
+  op_type = function(datum) return datum.op.type end,
+  tensor_name = function(datum) return datum.tensor_name end,
+}
+
+---@param data cg.DebugTensorDatum[] In the order of their making, which breaks ties.
+---@param key string
+---@param is_reversed? boolean
+local function sort(data, key, is_reversed)
+  local key_of, position = SORT_KEYS[api.one_of("-s", key, text.sorted_keys(SORT_KEYS))], {}
+  for k, datum in ipairs(data) do
+    position[datum] = k
+  end
+  table.sort(data, function(a, b)
+    if is_reversed then
+      a, b = b, a
+    end
+    if key_of(a) ~= key_of(b) then return key_of(a) < key_of(b) end
+    return position[a] < position[b]
+  end)
+end
+
 ---@param dump cg.DebugDump
 ---@param words table
 ---@param filter? cg.Callable
 ---@return string[]
 function M.list(dump, words, filter)
-  local rows, all, latest = {}, dump:find(filter), {}
-  local pattern = naming.pattern(words.n or words[1] or "")
+  local wanted, rows, all, latest = {}, {}, dump:find(filter), {}
+  local has_name = naming.matcher(words.n or words[1] or "")
+  local has_type = naming.matcher(words.t and words.t:gsub("^%w+$", "^%0$") or "")
   for _, datum in ipairs(all) do
     latest[datum.tensor_name] = (not filter or not latest[datum.tensor_name]) and datum
       or latest[datum.tensor_name]
   end
   local is_narrowed = filter or words.n or words.t or words[1] or words.a
   for _, datum in ipairs(all) do
-    local is_wanted = latest[datum.tensor_name] == datum and (is_narrowed or datum.op.type ~= "Const")
-    if is_wanted and datum.tensor_name:find(pattern) and datum.op.type == (words.t or datum.op.type) then
-      table.insert(rows, M.row(datum))
-    end
+    local is_listed = latest[datum.tensor_name] == datum and (is_narrowed or datum.op.type ~= "Const")
+    local is_named = has_name(datum.tensor_name) or has_name(datum.node_name)
+    wanted[#wanted + 1] = is_listed and is_named and has_type(datum.op.type) and datum or nil
+  end
+  sort(wanted, words.s or "timestamp", words.r)
+  for k, datum in ipairs(wanted) do
+    rows[k] = M.row(datum)
   end
   local lines, left_out = M.columns(rows), math.max(#rows - (words.a and math.huge or 40), 0)
   lines = table.move(lines, 1, #lines - left_out, 1, {})
@@ -93,13 +124,17 @@ function M.print(dump, words)
       which
     ),
   }
-  if not words.s then
+  local summary = statistics._summary(array)
+  if words.w then
+    np.save(words.w, array)
+    table.insert(summary, "Written to " .. words.w:gsub("%.npy$", "") .. ".npy")
+  end
+  if not words.s or array.size == 1 then
     table.insert(
       lines,
       array.dtype.name == "string" and show(array:totable()) or format.tostring(array, words.a)
     )
   end
-  local summary = statistics._summary(array)
   return table.move(summary, 1, #summary, #lines + 1, lines)
 end
 

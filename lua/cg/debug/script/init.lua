@@ -114,7 +114,7 @@ function M._run_watched(chunk, ...)
   local outer_observer, latest = errors.observer, {}
   -- The library's scopes catch an error and raise it again, so its frames are gone by the time it is uncaught.
   errors.observer = function(err)
-    local captured, stack = pcall(frames.capture, false) -- after a stack overflow there may be no room
+    local captured, stack = pcall(frames.capture, false) -- the stack may be nearly full
     latest = { err = err, stack = captured and stack }
     if outer_observer then outer_observer(err) end
   end
