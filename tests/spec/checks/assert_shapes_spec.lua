@@ -6,7 +6,8 @@ local function outcome(action)
   return succeeded or err.code
 end
 
--- Each has pairs of an actual shape and a wanted one. What holds is as in TensorFlow.
+-- Each has pairs of an actual shape and a wanted one. What holds is as in TensorFlow, but that "..." alone
+-- fits any shape.
 local CASES = {
   { true, { { 2, 3 }, { "N", 3 } }, { { 2 }, { "N" } } },
   { false, { { 2, 3 }, { "N", 3 } }, { { 3 }, { "N" } } },

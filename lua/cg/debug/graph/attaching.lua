@@ -13,10 +13,11 @@ M._plain_run = plain_run
 ---@class cg.Session
 ---@field _is_internal? boolean The library's own, which no debugger stops in.
 
----A run that only reads a counter is the bookkeeping of a training loop.
+---A run that only reads a counter, or asks which variables lack a value, is the bookkeeping of a training loop.
 ---@param fetches any
 ---@return boolean
 local function is_bookkeeping(fetches)
+  if class.is(fetches, "Tensor") then return fetches.name:find("^report_uninitialized_variables") ~= nil end
   return class.is(fetches, "Variable") and fetches.dtype.is_integer and #(fetches:_dims() or {}) == 0
 end
 

@@ -5,6 +5,19 @@ local text = require("cg.core.text")
 
 local M = {}
 
+---Prefers the first node that has this name inside a scope.
+---@param graph cg.Graph
+---@param name string
+---@return string
+local function suggestion(graph, name)
+  local names, inner = text.sorted_keys(graph._by_name), nil
+  for _, other in ipairs(names) do
+    local op = other:sub(-#name - 1) == "/" .. name and graph._by_name[other]
+    inner = op and (not inner or op._order < inner._order) and op or inner
+  end
+  return inner and ("; did you mean '%s'?"):format(inner.name) or text.suggestion(name, names)
+end
+
 ---@param graph cg.Graph
 ---@param thing any A Tensor, Variable or Operation, or a name.
 ---@return cg.Operation
@@ -23,14 +36,7 @@ function M.node(graph, thing)
   local name, slot = thing:match("^(.*):(%d+)$")
   name = name or thing
   local op = graph._by_name[name]
-  if not op then
-    errors.raise(
-      "KeyError",
-      "there is no node '%s'%s",
-      name,
-      text.suggestion(name, text.sorted_keys(graph._by_name))
-    )
-  end
+  if not op then errors.raise("KeyError", "there is no node '%s'%s", name, suggestion(graph, name)) end
   return op, tonumber(slot) --[[@as integer?]]
 end
 
