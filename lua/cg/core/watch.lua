@@ -51,6 +51,7 @@ local function watch_labels(op)
     )
   end
   callbacks.register(op.graph, LABELS_TOKEN .. op.name, warn)
+  ---@type any, any
   local labels, depth = op.inputs[1]:_value(), op.inputs[2]:_value() -- a run may fold these, and then calls nothing
   if labels and depth and labels.size > 0 and labels:min() >= 1 and labels:max() == depth:totable() then
     warn(nil, depth:totable())

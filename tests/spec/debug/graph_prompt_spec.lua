@@ -88,6 +88,17 @@ step 5: nan
     function() support.contains(piped("break scaled if value > 1\ncontinue\n"), "such as value:max().") end
   )
 
+  it("suggests the full name of a node in a scope", function()
+    local out = piped("ni Assign\n")
+    support.contains(out, "there is no node 'Assign'; did you mean 'w/Assign'?")
+  end)
+
+  it("does not stop for a monitored session's checks of its variables", function()
+    local out = piped(("run\nri\n"):rep(8), "sess = cg.train.MonitoredSession()", "--debug")
+    support.contains(out, "fetches fall:0, y:0")
+    assert.is_nil(out:find("report_uninitialized"))
+  end)
+
   it("runs until a value passes a filter, also one of the script's", function()
     support.contains(
       piped("run -f has_inf_or_nan\nlt -f has_inf_or_nan\n"),

@@ -91,7 +91,7 @@ local function measure(rule)
   local dims, count, sizes = rule.x:_dims(), #rule.sizes, {}
   local padded
   for k = 1, count do
-    local size = dims and (dims[#dims - count + k] or 1)
+    local size = dims and (dims[#dims - count + k] or 1) ---@type any
     if not size or size < 0 then
       local ones = padded or constants.ones({ count }, dtypes.int32)
       padded = padded or build.op("ConcatV2", { { ones, build.op("Shape", { rule.x }) }, 0 })
