@@ -4,8 +4,10 @@ import argparse
 import os
 import subprocess
 import sys
+import tempfile
 from statistics import median
 
+import boards
 import settings
 from programs import PEERS, Programs
 
@@ -20,7 +22,9 @@ TARGETS = {
 }
 MOST_MNIST_MEGABYTES, MOST_FOR_TWO_COPIES, MOST_GROWTH = 200, 2.3, 12
 GRAPH_SHAPES = ("chain", "sum", "variables", "layers", "rnn")
-PARTS = (*TARGETS, "growth", "copies")
+# How many times as fast as TensorBoard, and how many times less memory.
+BOARD_TARGETS = {"mnist": (10, 4), "100 runs of 100,000 steps": (1, None)}
+PARTS = (*TARGETS, "growth", "copies", "board")
 VARIANTS = {
     "mnist": ["data=fashion"],
     "xor": ["width=64 batch=64"],
@@ -103,6 +107,20 @@ def copies_row(programs, rounds, words):
     return limited_row(" ".join(["mnist", *words]), *zip(*pairs, strict=True), MOST_FOR_TWO_COPIES)
 
 
+def board_rows(programs, rounds, workload):
+    with tempfile.TemporaryDirectory() as folder:
+        expected = boards.write_logs(programs.cglua, workload, folder)
+        ours, theirs = zip(*(boards.measure_both(programs, folder, expected) for _ in range(rounds)), strict=True)
+    rows, forms = [], {"seconds": show, "megabytes": "{:.0f} MB".format}
+    for (field, form), least in zip(forms.items(), BOARD_TARGETS[workload], strict=True):
+        own, other = ([getattr(sample, field) for sample in samples] for samples in (ours, theirs))
+        found = ratios(other, own)
+        required = [times(least), verdict(median(found) >= least)] if least else ["", ""]
+        rows.append([workload, with_range(own, form), with_range(other, form), with_range(found, times), *required])
+        note("board", " ".join(rows[-1]))
+    return rows
+
+
 def table(titles, rows):
     """As Markdown that is also aligned for a terminal."""
     widths = [max(map(len, column)) for column in zip(titles, *rows, strict=True)]
@@ -158,7 +176,7 @@ def main():
     subprocess.run([options.cglua, "data", "fetch", "mnist"], stdout=subprocess.DEVNULL, check=True)
     programs, rounds = Programs(options.cglua, options.tools, options.peers), options.rounds
 
-    usual, variants, growth, copies = [], [], [], []
+    usual, variants, growth, copies, board = [], [], [], [], []
     for part in options.parts:
         if part in TARGETS and not (options.variants_only or options.set):
             usual += compare(programs, rounds, part, [], TARGETS[part])
@@ -171,12 +189,15 @@ def main():
             growth = [growth_row(programs, rounds, shape) for shape in GRAPH_SHAPES]
         if part == "copies" and not options.variants_only:
             copies = [copies_row(programs, rounds, options.set)]
+        if part == "board" and not options.variants_only:
+            board = [row for workload in BOARD_TARGETS for row in board_rows(programs, rounds, workload)]
 
     tables = [
         table(["Workload", "cglua", "Fastest peer", "Ratio", "Required", "Aim", "Holds"], usual),
         table(["Variant", "cglua", "Fastest peer", "Ratio", "Required", "Holds"], variants),
         table(["Graph", "10,000 nodes", "100,000 nodes", "Ratio", "Required", "Holds"], growth),
         table(["At once", "One copy", "Two copies", "Ratio", "Required", "Holds"], copies),
+        table(["All scalars served", "cglua board", "TensorBoard", "Ratio", "Required", "Holds"], board),
     ]
     method = f"Medians and ranges over {rounds} round{'s' * (rounds > 1)}. Each ratio is taken within a round.\n"
     print("", machine, method, *filter(None, tables), sep="\n", end="")
