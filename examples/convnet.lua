@@ -1,7 +1,7 @@
 -- A convolutional network for MNIST, whose layers are listed in convnet.json.
 --
 --   cglua examples/convnet.lua
---   tensorboard --logdir logs/convnet
+--   cglua board --logdir logs/convnet
 local cg = require("cg")
 
 local FLAGS = cg.flags.FLAGS

@@ -4,7 +4,7 @@
 -- summaries so that TensorBoard groups them well. It follows TensorFlow's tutorial "MNIST with summaries".
 --
 --   cglua examples/mnist.lua
---   tensorboard --logdir logs/mnist
+--   cglua board --logdir logs/mnist
 local cg = require("cg")
 
 local FLAGS = cg.flags.FLAGS

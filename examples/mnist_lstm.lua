@@ -1,7 +1,7 @@
 -- An LSTM that reads a digit row by row, as a sequence of 28 steps.
 --
 --   cglua examples/mnist_lstm.lua
---   tensorboard --logdir logs/mnist_lstm
+--   cglua board --logdir logs/mnist_lstm
 local cg = require("cg")
 
 local FLAGS = cg.flags.FLAGS

@@ -1,7 +1,7 @@
 -- A small network learns XOR, and logs its losses, weights and gradients for TensorBoard.
 --
 --   cglua examples/xor.lua
---   tensorboard --logdir logs/xor
+--   cglua board --logdir logs/xor
 local cg = require("cg")
 
 local FLAGS = cg.flags.FLAGS

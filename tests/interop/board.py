@@ -37,10 +37,10 @@ class Board:
 
 
 @contextlib.contextmanager
-def serving(log_dir, load_fast):
+def serving(log_dir, load_fast, *options):
     """`load_fast` is "true" for the Rust loader and "false" for the Python one."""
     program = os.path.join(os.path.dirname(sys.executable), "tensorboard")
-    command = [program, "--logdir", log_dir, "--host", "127.0.0.1", "--port", "0", "--load_fast", load_fast]
+    command = [program, "--logdir", log_dir, "--host", "127.0.0.1", "--port", "0", "--load_fast", load_fast, *options]
     process = subprocess.Popen(command, stderr=subprocess.PIPE, text=True, start_new_session=True)
     try:
         yield Board(next(m[0] for line in process.stderr if (m := re.search(r"http://127\.0\.0\.1:\d+/", line))))

@@ -1,6 +1,4 @@
 -- Scalars as CSV.
-local errors = require("cg.core.errors")
-
 local M = {}
 
 M.HEADER = "run,tag,step,wall_time,value\n"
@@ -18,28 +16,33 @@ end
 ---@param number number
 ---@return string
 local function exactly(number)
-  local text = ("%.15g"):format(number)
-  if tonumber(text) == number or number ~= number then return text end
-  text = ("%.16g"):format(number)
-  return tonumber(text) == number and text or ("%.17g"):format(number)
+  local text = ("%.16g"):format(number)
+  if tonumber(text) ~= number then return ("%.17g"):format(number) end
+  local shorter = #text > 15 and ("%.15g"):format(number) or text
+  return tonumber(shorter) == number and shorter or text
 end
 
----@param file file*
+---Gives the rows in pieces, since a write for each would take longer than making it.
 ---@param run_name string
 ---@param tag_name string
 ---@param points cg.board.Points
-function M.write(file, run_name, tag_name, points)
-  local start = field(run_name) .. "," .. field(tag_name)
-  for k, step in ipairs(points.steps) do
-    local line = ("%s,%d,%s,%s\n"):format(
-      start,
-      step,
-      exactly(points.wall_times[k]),
-      exactly(points.values[k])
-    )
-    errors.check_io("write to", "the output", file:write(line))
+---@return fun(): string?
+function M.pieces(run_name, tag_name, points)
+  local ROWS = 1000
+  local start, done = field(run_name) .. "," .. field(tag_name), 0
+  return function()
+    local rows = {}
+    for k = done + 1, math.min(done + ROWS, #points.steps) do
+      rows[k - done] = ("%s,%d,%s,%s\n"):format(
+        start,
+        points.steps[k],
+        exactly(points.wall_times[k]),
+        exactly(points.values[k])
+      )
+    end
+    done = done + #rows
+    return rows[1] and table.concat(rows)
   end
 end
-jit.off(M.write) -- a compiled write that fails is tried again
 
 return M

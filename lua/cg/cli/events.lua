@@ -2,6 +2,7 @@
 local Run = require("cg.board.run")
 local command_options = require("cg.cli.command_options")
 local csv = require("cg.board.csv")
+local errors = require("cg.core.errors")
 local escape = require("cg.console.escape")
 local folders = require("cg.board.folders")
 local layout = require("cg.console.layout")
@@ -69,9 +70,14 @@ end
 ---@param run cg.board.Run
 local function print_csv(run)
   for _, tag in ipairs(run:contents().tags) do
-    if tag.kind == "scalars" then csv.write(io.stdout, run.name, tag.tag, run:points(tag)) end
+    if tag.kind == "scalars" then
+      for rows in csv.pieces(run.name, tag.tag, run:points(tag)) do
+        errors.check_io("write to", "the output", io.stdout:write(rows))
+      end
+    end
   end
 end
+jit.off(print_csv) -- a compiled write that fails is tried again
 
 ---@param words string[]
 return function(words)
