@@ -8,8 +8,9 @@ import { adviceFor, message } from "./advice.js";
 export function createStage(board) {
   const sidebar = element("div");
   const panel = element("div", { id: "panel", role: "tabpanel", tabindex: -1 });
-  /** @type {{ key: string, view?: View, hasFailed?: boolean }} `key` says what is shown, or is being loaded. */
+  /** @type {{ key: string, view?: View }} `key` says what is shown, or is being loaded. */
   let shown = { key: "" };
+  let lacksModule = false;
 
   /**
    * @param {string} key
@@ -32,14 +33,17 @@ export function createStage(board) {
     sidebar.append(place.sidebar);
     const opening = shown;
     try {
-      const { createView } = await tab.load();
+      const { createView } = await tab.load().catch((error) => {
+        lacksModule = true;
+        throw error;
+      });
       if (shown !== opening) return;
       shown.view = createView(place, board);
       shown.view.update();
     } catch (error) {
       if (shown !== opening) return;
-      shown.hasFailed = true;
-      panel.replaceChildren(message(`${tab.title} could not be opened`, element("p", {}, formatError(error))));
+      const reload = element("button", { class: "button", onclick: () => location.reload() }, "Reload the page");
+      panel.replaceChildren(message(`${tab.title} could not be opened`, element("p", {}, formatError(error)), reload));
     }
   }
 
@@ -47,7 +51,7 @@ export function createStage(board) {
     sidebar,
     panel,
     /** A browser does not try again to fetch a module, so only a reload mends this. */
-    lacksModule: () => Boolean(shown.hasFailed && !shown.view),
+    lacksModule: () => lacksModule,
     /**
      * @param {import("./tabs.js").Tab} tab
      * @param {boolean} hasData

@@ -22,10 +22,10 @@ function launch() {
 }
 
 /**
- * Opens a URL until the test `t` ends. `allow` matches console errors that the test expects; other options are those
- * of Playwright's `newContext`, such as `colorScheme` and `viewport`.
+ * Opens a URL until the test `t` ends. `allow` matches console errors that the test expects, and `prepare` runs in
+ * the page before its scripts. Other options are those of Playwright's `newContext`, such as `colorScheme`.
  */
-export async function openPage(t, url, { allow, ...options } = {}) {
+export async function openPage(t, url, { allow, prepare, ...options } = {}) {
   browser ??= launch();
   const defaults = { viewport: { width: 1440, height: 900 }, timezoneId: "UTC", locale: "en-US" };
   const context = await (await browser).newContext({ ...defaults, ...options });
@@ -43,6 +43,7 @@ export async function openPage(t, url, { allow, ...options } = {}) {
   await page.addInitScript(() => {
     addEventListener("securitypolicyviolation", (event) => console.error(`CSP: ${event.violatedDirective}`));
   });
+  if (prepare) await page.addInitScript(prepare);
   t.after(async () => {
     const seen = [...problems];
     await context.close();
@@ -84,7 +85,7 @@ export function becomes(read, expected) {
 export async function card(page, tag, run) {
   const found = page.getByRole("article", { name: run === undefined ? tag : `${tag}, ${run}`, exact: true });
   await found.scrollIntoViewIfNeeded();
-  await becomes(() => found.getAttribute("aria-busy"), "false");
+  await becomes(() => found.evaluate((node) => node.matches(".in-view[aria-busy=false]")), true);
   return found;
 }
 
