@@ -77,7 +77,7 @@ test("ticks are round", () => {
   const along = (axis, ...range) => labels(positionTicks(axis, createScale(range), 300));
   assert.deepEqual(along("step", 0, 2), ["0", "1", "2"]);
   assert.deepEqual(along("step", 0, 65000), ["0", "10k", "20k", "30k", "40k", "50k", "60k"]);
-  assert.deepEqual(along("step", 1000000, 1000004), ["1000000", "1000002", "1000004"]);
+  assert.deepEqual(along("step", 1000000, 1000002), ["1000000", "1000001", "1000002"]);
   assert.deepEqual(along("relative", 0, 7200), ["0 s", "1 h", "2 h"]);
   assert.deepEqual(along("wall", 82000, 94000), ["23:00\n1970-01-01", "00:00\n1970-01-02", "01:00", "02:00"]);
   assert.deepEqual(along("wall", 10, 11), ["00:00:10.0\n1970-01-01", "00:00:10.5", "00:00:11.0"]);
@@ -90,6 +90,13 @@ test("the automatic range leaves out a steep start, but no spike", () => {
   assert.equal(top(loss.with(6, 20)), 20);
   assert.equal(top(loss.with(150, 500)), 500);
   assert.equal(top(loss, { fit: "full" }), 100);
+  assert.equal(
+    top(
+      sequence(200, (i) => (i < 3 ? 100 : 0)),
+      { smoothing: 0.6 },
+    ),
+    100,
+  );
   assert.equal(top(loss, { zoom: { x: [0, 150] } }), 100);
   assert.equal(top(loss.with(150, 500), { fit: "trimmed" }), 2);
 });

@@ -153,7 +153,12 @@ test("neighbouring runs differ in colour, and colours stand out from the cards",
 test("in a narrow window, the sidebar is a drawer and nothing sticks out", async (t) => {
   const page = await openBoard(t, logdir, { viewport: { width: 360, height: 640 } });
   await pressInChart(page, "loss", "End");
-  for (const part of [await card(page, "loss"), page.getByRole("tooltip"), page.getByRole("status")]) {
+  for (const part of [
+    await card(page, "loss"),
+    page.getByRole("tooltip"),
+    page.getByRole("status"),
+    ...(await page.getByRole("tab").all()),
+  ]) {
     const { x, width } = await part.boundingBox();
     assert.ok(x >= 0 && x + width <= 360);
   }

@@ -97,7 +97,9 @@ export function verticalRange(curves, x, isLog, fit) {
   }
   const lists = curves.flatMap(({ values, smoothed, xs }) => [inView(values, xs, x), inView(smoothed, xs, x)]);
   const full = rangeOf(lists, floor);
-  if (fit === "full") return full;
+  const rawTails = curves.map(({ values }) => values.subarray(values.length * FRINGE));
+  // After a rise to a constant, the start is all there is to see.
+  if (fit === "full" || rawTails.every((tail) => !isDrawable(rangeOf([tail], floor)))) return full;
   const rest = rangeAfterStart(lists, floor);
   const { toUnit } = createScale(full, isLog);
   return isDrawable(rest) && toUnit(rest[1]) - toUnit(rest[0]) < FLAT ? rest : full;

@@ -14,7 +14,7 @@ const FITS = [
 ];
 
 const GESTURES = [
-  ["Drag", "Zoom to a range or box"],
+  ["Drag", "Zoom to a part"],
   ["Ctrl wheel, + −", "Zoom in and out"],
   ["Double-click, 0", "Reset the zoom"],
   ["Shift arrows", "Pan"],

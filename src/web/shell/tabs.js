@@ -46,12 +46,9 @@ export function createTabBar(settings) {
      */
     update(current, kinds) {
       TABS.forEach((tab, i) => {
-        const isNewlyCurrent = tab === current && buttons[i].ariaSelected !== "true";
         buttons[i].ariaSelected = String(tab === current);
         buttons[i].tabIndex = tab === current ? 0 : -1;
         buttons[i].classList.toggle("without-data", !kinds.has(tab.kind));
-        // Not scrollIntoView, which would also move the point from which Tab starts.
-        if (isNewlyCurrent) buttons[i].parentElement?.scrollTo({ left: buttons[i].offsetLeft - 48 });
       });
     },
   };
