@@ -9,6 +9,11 @@ import { nearest, placeTicks } from "./scene.js";
 /** More lines than this would blur into one mass. */
 const MOST_LINES = 100;
 
+const compact = new Intl.NumberFormat("en-US", { notation: "compact", maximumSignificantDigits: 4 });
+
+/** @param {number} count Becomes 25k or 1.5M. */
+const abbreviate = (count) => compact.format(count).replace("K", "k");
+
 /**
  * @param {import("./scene.js").HistogramSeries} series
  * @param {string} color
@@ -23,11 +28,15 @@ export function createOverlay(series, color) {
 
   return {
     ...bins.shared,
-    yTicks: (height) => placeTicks(scale, valueTicks(scale, Math.max(3, Math.round(height / 45)))),
+    yTicks(height) {
+      const ticks = valueTicks(scale, Math.max(3, Math.round(height / 45)));
+      const isLong = scale.high >= 1e4 && scale.high < 1e12;
+      return placeTicks(scale, isLong ? ticks.map(({ value }) => ({ value, label: abbreviate(value) })) : ticks);
+    },
     paint(context, size) {
       const paths = drawn.map((index) => new Path2D(bins.outline(index, size)));
       const newest = paths[paths.length - 1];
-      const faintest = paths.length > 20 ? 0.2 : 0.35;
+      const faintest = paths.length > 20 ? 0.25 : 0.4;
       context.strokeStyle = color;
       context.lineWidth = 1;
       paths.forEach((path, i) => {

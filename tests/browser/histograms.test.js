@@ -1,0 +1,197 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { becomes, card, eventually, exampleLogs, exportBoard, needsExamples } from "./support/harness.js";
+import { openBoard, openPage, setting, tensorboard } from "./support/harness.js";
+import { ODD_HISTOGRAMS, assertClose, chartOf, colorAt, numberOf, pointAt } from "./support/media.js";
+import { readout, recordLabels, writeSummaries } from "./support/media.js";
+
+const hash = "tab=histograms";
+const BINS = 30;
+
+/** Values from 0 to 30, so that each bin is 1 wide. Step n has 100 n values in the bin from 10 n. */
+const peaks = (steps, logdir) =>
+  writeSummaries(
+    `for _, n in ipairs({ ${steps} }) do
+      local limits, counts = { 1, 10 * n, 10 * n + 1, 29, 30 }, { 1, 0, 100 * n, 0, 1 }
+      log(n, { tag = "peaks", histo = { min = 0, max = 30, bucket_limit = limits, bucket = counts } })
+    end`,
+    logdir,
+  );
+
+const valuesOf = async (page) => {
+  const { Step, Bin, Count } = await readout(page);
+  return [Step, Bin, Count];
+};
+
+/** How many values lie below an edge, if those of a bucket are spread evenly. */
+const countBelow = (buckets, edge) =>
+  buckets.reduce((sum, [left, right, count]) => {
+    return sum + count * (edge <= left ? 0 : edge >= right ? 1 : (edge - left) / (right - left));
+  }, 0);
+
+/** Walks through the bins of the current step with the arrow keys. */
+function readBins(chart) {
+  return chart.evaluate((node, length) => {
+    const press = (key) => node.dispatchEvent(new KeyboardEvent("keydown", { key }));
+    for (let i = 0; i < length; i++) press("ArrowLeft");
+    return Array.from({ length }, () => {
+      const cells = [...document.querySelectorAll("[role=tooltip] td")].map((cell) => cell.textContent);
+      press("ArrowRight");
+      return cells;
+    });
+  }, BINS);
+}
+
+test("the bins of mnist.lua and xor.lua are TensorBoard's buckets, shared by overlap", needsExamples, async (t) => {
+  const oracle = await tensorboard();
+  const page = await openBoard(t, exampleLogs(), { hash });
+  for (const [tag, run] of [
+    ["gradients/dense_2/kernel", "xor"],
+    ["layer1/activations", "mnist/test"],
+    ["layer2/weights/summaries/histogram", "mnist/train"],
+    ["weights/dense_1/kernel", "xor"],
+  ]) {
+    const steps = await oracle.json("histograms/histograms", { run, tag });
+    const chart = await chartOf(page, tag, run);
+    // The board keeps at most 500 steps of a tag, and its range is theirs.
+    const {
+      min,
+      max,
+      steps: kept,
+    } = await (await fetch(new URL(`data/histograms?run=${run}&tag=${tag}`, page.url()))).json();
+    const filled = steps.flatMap(([, step, buckets]) => (kept.includes(step) ? buckets.filter((b) => b[2] > 0) : []));
+    assertClose(
+      min,
+      filled.reduce((least, [left]) => Math.min(least, left), Infinity),
+      (max - min) * 1e-6,
+      "min",
+    );
+    assertClose(
+      max,
+      filled.reduce((most, [, right]) => Math.max(most, right), -Infinity),
+      (max - min) * 1e-6,
+      "max",
+    );
+    const edge = (bin) => min + ((max - min) * bin) / BINS;
+
+    for (const key of ["End", "PageUp", "Home"]) {
+      await chart.press(key);
+      const bins = await readBins(chart);
+      const [, step, buckets] = steps.find(([, step]) => step === numberOf(bins[0][0]));
+      if (key !== "PageUp") assert.equal(step, steps.at(key === "End" ? -1 : 0)[1]);
+      const total = countBelow(buckets, Infinity);
+      const below = (bin) => (bin === 0 ? 0 : bin === BINS ? total : countBelow(buckets, edge(bin)));
+      bins.forEach(([, range, count], bin) => {
+        const [what, expected] = [`${tag}, step ${step}, bin ${bin}`, below(bin + 1) - below(bin)];
+        assertClose(Number(count), expected, expected * 1e-3 + total * 1e-6, what);
+        range.split(" to ").forEach((text, i) => assertClose(Number(text), edge(bin + i), (max - min) / 1000, what));
+      });
+    }
+  }
+});
+
+test("reads the ridge or the line under the pointer, and keeps the mode in the URL", async (t) => {
+  const page = await openBoard(t, peaks([1, 2]), { hash });
+  const chart = await chartOf(page, "peaks");
+  const [first, second] = [10.5 / BINS, 20.5 / BINS];
+  // The oldest ridge stands at 0.4 of the height, and the newest, twice as tall, at the bottom.
+  const places = [
+    [first, 0.35],
+    [first, 0.9],
+    [second, 0.35],
+    [second, 0.9],
+  ];
+  const painted = await Promise.all(places.map(async (place) => (await colorAt(chart, ...place))[3] > 0));
+  assert.deepEqual(painted, [true, false, false, true]);
+  await pointAt(chart, first, 0.35);
+  assert.deepEqual(await valuesOf(page), ["1", "10 to 11", "100"]);
+  await pointAt(chart, second, 0.65);
+  assert.deepEqual(await valuesOf(page), ["2", "20 to 21", "200"]);
+
+  await page.getByLabel("Overlay").check();
+  assert.ok(await page.getByRole("tooltip").isHidden());
+  await becomes(() => setting(page, "histograms.mode"), "overlay");
+  const labelsOf = await recordLabels(page);
+  await card(page, "peaks", "run");
+  assert.deepEqual((await labelsOf(chart)).slice(-5), ["0", "50", "100", "150", "200"]);
+  await pointAt(chart, second, 0.1);
+  assert.deepEqual(await valuesOf(page), ["2", "20 to 21", "200"]);
+  await pointAt(chart, second, 0.9);
+  assert.deepEqual(await valuesOf(page), ["1", "20 to 21", "0"]);
+});
+
+test("reads bins and steps by keyboard, follows new steps, and offsets by time", async (t) => {
+  const logdir = peaks([1]);
+  const page = await openBoard(t, logdir, { hash });
+  const labelsOf = await recordLabels(page);
+  const chart = await chartOf(page, "peaks");
+  assert.equal((await labelsOf(chart)).at(-1), "step 1");
+  await page.getByRole("button", { name: "Expand" }).focus();
+  await page.keyboard.press("Tab");
+  assert.deepEqual(await valuesOf(page), ["1", "10 to 11", "100"]);
+  peaks([2], logdir);
+  await becomes(() => valuesOf(page), ["2", "20 to 21", "200"]);
+  for (const [key, values] of [
+    ["ArrowRight", ["2", "21 to 22", "0"]],
+    ["ArrowUp", ["1", "21 to 22", "0"]],
+    ["ArrowLeft", ["1", "20 to 21", "0"]],
+    ["ArrowDown", ["2", "20 to 21", "200"]],
+    ["ArrowDown", ["2", "20 to 21", "200"]],
+  ]) {
+    await page.keyboard.press(key);
+    assert.deepEqual(await valuesOf(page), values);
+  }
+  await page.getByLabel("Wall").check();
+  await eventually(async () => assert.match((await labelsOf(chart)).at(-1), /^\d\d:\d\d/));
+});
+
+test("a spike at one step does not flatten the others", async (t) => {
+  const logdir = writeSummaries(`
+    for step = 0, 40 do
+      local counts = step == 0 and { 0, 3000, 0 } or { 1400, 100, 1500 }
+      log(step, { tag = "bias", histo = { min = 0, max = 30, bucket_limit = { 14, 15, 30 }, bucket = counts } })
+    end`);
+  const page = await openBoard(t, logdir, { hash: `${hash}&histograms.mode=overlay` });
+  const labelsOf = await recordLabels(page);
+  const chart = await chartOf(page, "bias");
+  assert.equal((await labelsOf(chart)).at(-1), "150");
+  await chart.press("Home");
+  assert.equal((await readout(page)).Count, "3000");
+});
+
+test("draws one step, constants, huge and tiny ranges, and empty histograms; also exported", async (t) => {
+  const page = await openPage(t, `${exportBoard(writeSummaries(ODD_HISTOGRAMS))}#${hash}`);
+  const labelsOf = await recordLabels(page);
+  for (const mode of ["Offset", "Overlay"]) {
+    await page.getByRole("radio", { name: mode }).check();
+    for (const [tag, total] of Object.entries({ once: 4, constant: 3, huge: 3, tiny: 3, gap: 4 })) {
+      const chart = await chartOf(page, tag);
+      const labels = await labelsOf(chart);
+      assert.ok(labels.length >= 3 && !/NaN|∞/.test(labels), `${tag}: ${labels}`);
+      await chart.press("End");
+      const bins = await readBins(chart);
+      assert.equal(new Set(bins.map(([, range]) => range)).size, BINS, tag);
+      assert.doesNotMatch(String(bins), /NaN|∞/);
+      assertClose(
+        bins.reduce((sum, [, , count]) => sum + Number(count), 0),
+        total,
+        0.01,
+        tag,
+      );
+    }
+    assert.match(await (await card(page, "empty", "run")).innerText(), /No values/);
+  }
+});
+
+test("of hundreds of cards, only those near the view have a canvas", async (t) => {
+  const logdir = writeSummaries(`
+    for k = 1, 300 do
+      log(0, { tag = ("layer%d/h%d"):format(k % 3, k), histo = { min = 0, max = 1, bucket_limit = { 1 }, bucket = { k } } })
+    end`);
+  const page = await openBoard(t, logdir, { hash });
+  const first = await chartOf(page, "layer0/h3");
+  const last = await chartOf(page, "layer2/h299");
+  await becomes(() => Promise.all([first, last].map((chart) => chart.locator("canvas").count())), [0, 1]);
+  assert.equal(await page.getByRole("article").count(), 300);
+  assert.ok((await page.locator("canvas").count()) <= 18);
+});
