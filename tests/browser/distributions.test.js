@@ -3,7 +3,7 @@ import { test } from "node:test";
 import { becomes, card, eventually, exampleLogs, exportBoard, needsExamples } from "./support/harness.js";
 import { openBoard, openPage, setting, tensorboard } from "./support/harness.js";
 import { ODD_HISTOGRAMS, assertClose, chartOf, colorAt, numberOf, pointAt } from "./support/media.js";
-import { readout, recordLabels, writeSummaries } from "./support/media.js";
+import { readout, recordLabels, walk, writeSummaries } from "./support/media.js";
 
 const hash = "tab=distributions";
 const NAMES = ["Minimum", "7%", "16%", "31%", "Median", "69%", "84%", "93%", "Maximum"];
@@ -26,22 +26,27 @@ test("the tooltip has TensorBoard's nine quantiles for mnist.lua and xor.lua", n
   ]) {
     const steps = await oracle.json("distributions/distributions", { run, tag });
     const chart = await chartOf(page, tag, run);
-    const compare = async () => {
-      const shown = await readout(page);
-      const [time, step, quantiles] = steps.find(([, step]) => step === numberOf(shown.Step));
-      assert.equal(quantiles.length, NAMES.length);
-      quantiles.forEach(([, value], rank) => {
-        assertClose(Number(shown[NAMES[rank]]), value, Math.abs(value) * 1e-4, `${tag}, step ${step}, ${NAMES[rank]}`);
-      });
-      assert.equal(shown.time.slice(0, 19), new Date(time * 1000).toISOString().slice(0, 19).replace("T", " "));
-      return step;
-    };
     await chart.press("End");
-    assert.equal(await compare(), steps.at(-1)[1]);
+    const [lastTime, lastStep] = steps.at(-1);
+    const { Step, time, ...rows } = await readout(page);
+    assert.deepEqual([numberOf(Step), Object.keys(rows).reverse()], [lastStep, NAMES]);
+    assert.equal(time.slice(0, 19), new Date(lastTime * 1000).toISOString().slice(0, 19).replace("T", " "));
+
+    // Of more than 500 steps, each board keeps its own choice.
+    const expected = new Map(steps.map(([, step, quantiles]) => [step, quantiles.map(([, value]) => value)]));
+    const shown = await walk(chart, "ArrowLeft", 40);
     await chart.press("Home");
-    assert.equal(await compare(), steps[0][1]);
+    shown.push(...(await walk(chart, "ArrowRight", 40)));
+    const common = shown.filter(([step]) => expected.has(numberOf(step)));
+    assert.ok(new Set(common.map(([step]) => step)).size >= (run === "mnist/train" ? 20 : 80));
+    for (const [step, ...texts] of common) {
+      expected.get(numberOf(step)).forEach((value, rank) => {
+        assertClose(Number(texts.at(-1 - rank)), value, Math.abs(value) * 1e-4, `${tag}, step ${step}, ${NAMES[rank]}`);
+      });
+    }
+
     await pointAt(chart, 0.5, 0.5);
-    assertClose(await compare(), steps.at(-1)[1] / 2, steps.at(-1)[1] / 50, "the step in the middle");
+    assertClose(numberOf((await readout(page)).Step), lastStep / 2, lastStep / 50, "the step in the middle");
   }
 });
 

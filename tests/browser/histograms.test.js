@@ -3,7 +3,7 @@ import { test } from "node:test";
 import { becomes, card, eventually, exampleLogs, exportBoard, needsExamples } from "./support/harness.js";
 import { openBoard, openPage, setting, tensorboard } from "./support/harness.js";
 import { ODD_HISTOGRAMS, assertClose, chartOf, colorAt, numberOf, pointAt } from "./support/media.js";
-import { readout, recordLabels, writeSummaries } from "./support/media.js";
+import { readout, recordLabels, walk, writeSummaries } from "./support/media.js";
 
 const hash = "tab=histograms";
 const BINS = 30;
@@ -29,17 +29,10 @@ const countBelow = (buckets, edge) =>
     return sum + count * (edge <= left ? 0 : edge >= right ? 1 : (edge - left) / (right - left));
   }, 0);
 
-/** Walks through the bins of the current step with the arrow keys. */
-function readBins(chart) {
-  return chart.evaluate((node, length) => {
-    const press = (key) => node.dispatchEvent(new KeyboardEvent("keydown", { key }));
-    for (let i = 0; i < length; i++) press("ArrowLeft");
-    return Array.from({ length }, () => {
-      const cells = [...document.querySelectorAll("[role=tooltip] td")].map((cell) => cell.textContent);
-      press("ArrowRight");
-      return cells;
-    });
-  }, BINS);
+/** The step, range and count of each bin of the step that is being read. */
+async function readBins(chart) {
+  await walk(chart, "ArrowLeft", BINS);
+  return walk(chart, "ArrowRight", BINS);
 }
 
 test("the bins of mnist.lua and xor.lua are TensorBoard's buckets, shared by overlap", needsExamples, async (t) => {
@@ -48,41 +41,28 @@ test("the bins of mnist.lua and xor.lua are TensorBoard's buckets, shared by ove
   for (const [tag, run] of [
     ["gradients/dense_2/kernel", "xor"],
     ["layer1/activations", "mnist/test"],
-    ["layer2/weights/summaries/histogram", "mnist/train"],
-    ["weights/dense_1/kernel", "xor"],
+    ["layer2/weights/summaries/histogram", "mnist/test"],
   ]) {
-    const steps = await oracle.json("histograms/histograms", { run, tag });
-    const chart = await chartOf(page, tag, run);
-    // The board keeps at most 500 steps of a tag, and its range is theirs.
-    const {
-      min,
-      max,
-      steps: kept,
-    } = await (await fetch(new URL(`data/histograms?run=${run}&tag=${tag}`, page.url()))).json();
-    const filled = steps.flatMap(([, step, buckets]) => (kept.includes(step) ? buckets.filter((b) => b[2] > 0) : []));
-    assertClose(
-      min,
-      filled.reduce((least, [left]) => Math.min(least, left), Infinity),
-      (max - min) * 1e-6,
-      "min",
-    );
-    assertClose(
-      max,
-      filled.reduce((most, [, right]) => Math.max(most, right), -Infinity),
-      (max - min) * 1e-6,
-      "max",
-    );
+    // TensorBoard gives the buckets of only 51 steps, but the least and greatest value of all.
+    const sampled = await oracle.json("histograms/histograms", { run, tag });
+    const all = await oracle.json("distributions/distributions", { run, tag });
+    const values = all.flatMap(([, , quantiles]) => quantiles.map(([, value]) => value));
+    const [min, max] = [Math.min(...values), Math.max(...values)];
     const edge = (bin) => min + ((max - min) * bin) / BINS;
+    const chart = await chartOf(page, tag, run);
 
-    for (const key of ["End", "PageUp", "Home"]) {
-      await chart.press(key);
-      const bins = await readBins(chart);
-      const [, step, buckets] = steps.find(([, step]) => step === numberOf(bins[0][0]));
-      if (key !== "PageUp") assert.equal(step, steps.at(key === "End" ? -1 : 0)[1]);
+    for (const [, step, rows] of [sampled[0], sampled[5], sampled.at(-1)]) {
+      // The outermost edges are the step's least and greatest value, which the buckets next to them may pass.
+      const [least, greatest] = [rows[0][0], rows.at(-1)[1]];
+      const buckets = rows.map(([left, right, count]) => [Math.max(left, least), Math.min(right, greatest), count]);
+      const index = all.findIndex(([, other]) => other === step);
+      await chart.press(index === all.length - 1 ? "End" : "Home");
+      await walk(chart, "ArrowDown", index % (all.length - 1));
       const total = countBelow(buckets, Infinity);
       const below = (bin) => (bin === 0 ? 0 : bin === BINS ? total : countBelow(buckets, edge(bin)));
-      bins.forEach(([, range, count], bin) => {
+      (await readBins(chart)).forEach(([shownStep, range, count], bin) => {
         const [what, expected] = [`${tag}, step ${step}, bin ${bin}`, below(bin + 1) - below(bin)];
+        assert.equal(numberOf(shownStep), step);
         assertClose(Number(count), expected, expected * 1e-3 + total * 1e-6, what);
         range.split(" to ").forEach((text, i) => assertClose(Number(text), edge(bin + i), (max - min) / 1000, what));
       });
@@ -148,13 +128,13 @@ test("reads bins and steps by keyboard, follows new steps, and offsets by time",
 test("a spike at one step does not flatten the others", async (t) => {
   const logdir = writeSummaries(`
     for step = 0, 40 do
-      local counts = step == 0 and { 0, 3000, 0 } or { 1400, 100, 1500 }
-      log(step, { tag = "bias", histo = { min = 0, max = 30, bucket_limit = { 14, 15, 30 }, bucket = counts } })
+      local min, max = unpack(step == 0 and { 14, 15 } or { 0, 30 })
+      log(step, { tag = "bias", histo = { min = min, max = max, bucket_limit = { max }, bucket = { 3000 } } })
     end`);
   const page = await openBoard(t, logdir, { hash: `${hash}&histograms.mode=overlay` });
   const labelsOf = await recordLabels(page);
   const chart = await chartOf(page, "bias");
-  assert.equal((await labelsOf(chart)).at(-1), "150");
+  assert.equal((await labelsOf(chart)).at(-1), "140");
   await chart.press("Home");
   assert.equal((await readout(page)).Count, "3000");
 });

@@ -35,6 +35,19 @@ export function readout(page) {
   }));
 }
 
+/** Presses a key many times in one go, and gives the tooltip's values as they were before each press. */
+export function walk(chart, key, length) {
+  return chart.evaluate(
+    (node, { key, length }) =>
+      Array.from({ length }, () => {
+        const cells = [...document.querySelectorAll("[role=tooltip] td")].map((cell) => cell.textContent);
+        node.dispatchEvent(new KeyboardEvent("keydown", { key }));
+        return cells;
+      }),
+    { key, length },
+  );
+}
+
 export const numberOf = (text) => Number(text.replaceAll(",", ""));
 
 /** Moves the pointer to shares of a chart's width and height, from the top left. */
