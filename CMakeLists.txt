@@ -99,16 +99,22 @@ add_custom_command(
   WORKING_DIRECTORY ${CMAKE_SOURCE_DIR}
   COMMENT "Compiling the Lua library"
   VERBATIM)
-file(GLOB_RECURSE page_files CONFIGURE_DEPENDS RELATIVE ${CMAKE_SOURCE_DIR} src/web/*.html src/web/*.css src/web/*.js)
-add_custom_command(
-  OUTPUT ${generated}/embedded_page.c
-  COMMAND ${LUAJIT_PROGRAM} scripts/embed_page.lua ${generated}/embedded_page.c ${page_files}
-  DEPENDS scripts/embed_page.lua scripts/lib/embedding.lua ${page_files}
-  WORKING_DIRECTORY ${CMAKE_SOURCE_DIR}
-  COMMENT "Embedding the board's page"
-  VERBATIM)
+function(embed_folder name folder)
+  list(TRANSFORM ARGN PREPEND ${folder}/)
+  file(GLOB_RECURSE files CONFIGURE_DEPENDS RELATIVE ${CMAKE_SOURCE_DIR} ${ARGN})
+  add_custom_command(
+    OUTPUT ${generated}/embedded_${name}.c
+    COMMAND ${LUAJIT_PROGRAM} scripts/embed_folder.lua ${generated}/embedded_${name}.c cg_embedded_${name} ${folder} ${files}
+    DEPENDS scripts/embed_folder.lua scripts/lib/embedding.lua ${files}
+    WORKING_DIRECTORY ${CMAKE_SOURCE_DIR}
+    COMMENT "Embedding ${folder}"
+    VERBATIM)
+endfunction()
+embed_folder(page src/web *.html *.css *.js)
+embed_folder(labs examples/labs *.md *.lua *.csv)
 file(GLOB host_sources CONFIGURE_DEPENDS src/bind/*.c src/host/*.c)
-add_executable(cglua ${host_sources} ${generated}/embedded_modules.c ${generated}/embedded_page.c)
+add_executable(cglua ${host_sources} ${generated}/embedded_modules.c ${generated}/embedded_page.c
+               ${generated}/embedded_labs.c)
 target_link_libraries(cglua PRIVATE cglua_core PkgConfig::LUAJIT PkgConfig::JANSSON)
 target_link_options(cglua PRIVATE -Wl,--as-needed)
 

@@ -149,3 +149,9 @@ int cg_lua_return_string(lua_State *L, cg_scratch *scratch, const cg_error *erro
   cg_scratch_clear(scratch);
   return 1;
 }
+
+_Noreturn void cg_lua_raise_errno(lua_State *L, int number, const char *action, const char *path) {
+  cg_error error;
+  cg_error_set_errno(&error, number, action, path);
+  cg_lua_raise(L, &error);
+}

@@ -15,15 +15,9 @@
 
 static const char *check_path(lua_State *L, int index) { return cg_lua_check_text(L, index, "a path"); }
 
-static _Noreturn void raise_errno(lua_State *L, int number, const char *action, const char *path) {
-  cg_error error;
-  cg_error_set_errno(&error, number, action, path);
-  cg_lua_raise(L, &error);
-}
-
 // raise_errno(number, action, path): for failures of Lua's io library
 static int raise_lua_errno(lua_State *L) {
-  raise_errno(L, (int)luaL_checkinteger(L, 1), luaL_checkstring(L, 2), check_path(L, 3));
+  cg_lua_raise_errno(L, (int)luaL_checkinteger(L, 1), luaL_checkstring(L, 2), check_path(L, 3));
 }
 
 // stat(path, keep_links) -> "directory", "link" or "file", the size, the time of the last change in seconds;
@@ -33,7 +27,7 @@ static int stat_path(lua_State *L) {
   struct stat status;
   if ((lua_toboolean(L, 2) ? lstat(path, &status) : stat(path, &status)) != 0) {
     if (errno == ENOENT || errno == ENOTDIR) return 0;
-    raise_errno(L, errno, "look at", path);
+    cg_lua_raise_errno(L, errno, "look at", path);
   }
   lua_pushstring(L, S_ISDIR(status.st_mode) ? "directory" : S_ISLNK(status.st_mode) ? "link" : "file");
   lua_pushnumber(L, (double)status.st_size);
@@ -53,7 +47,7 @@ static int list_directory(lua_State *L) {
   const char *path = check_path(L, 1);
   DIR **directory = cg_lua_new_object(L, sizeof(DIR *), "cg.Directory", close_directory);
   *directory = opendir(path);
-  if (!*directory) raise_errno(L, errno, "list", path);
+  if (!*directory) cg_lua_raise_errno(L, errno, "list", path);
   lua_newtable(L);
   int count = 0;
   for (const struct dirent *entry; (entry = readdir(*directory));) {
@@ -73,14 +67,14 @@ static int make_directory(lua_State *L) {
   if (mkdir(path, lua_toboolean(L, 2) ? 0700 : 0777) == 0) return 0;
   int failure = errno;
   if (stat(path, &status) == 0 && S_ISDIR(status.st_mode)) return 0;
-  raise_errno(L, failure == EEXIST ? ENOTDIR : failure, "create the folder", path);
+  cg_lua_raise_errno(L, failure == EEXIST ? ENOTDIR : failure, "create the folder", path);
 }
 
 // create_file(path) -> false if it exists
 static int create_file(lua_State *L) {
   const char *path = check_path(L, 1);
   int descriptor = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
-  if (descriptor < 0 && errno != EEXIST) raise_errno(L, errno, "create", path);
+  if (descriptor < 0 && errno != EEXIST) cg_lua_raise_errno(L, errno, "create", path);
   if (descriptor >= 0) close(descriptor);
   lua_pushboolean(L, descriptor >= 0);
   return 1;
@@ -90,7 +84,7 @@ static int create_file(lua_State *L) {
 static int real_path(lua_State *L) {
   const char *path = check_path(L, 1);
   char resolved[PATH_MAX];
-  if (!realpath(path, resolved)) raise_errno(L, errno, "look at", path);
+  if (!realpath(path, resolved)) cg_lua_raise_errno(L, errno, "look at", path);
   lua_pushstring(L, resolved);
   return 1;
 }

@@ -25,11 +25,14 @@ void cg_add_embedded_searcher(lua_State *L) {
   lua_pop(L, 2);
 }
 
-int cg_push_page_files(lua_State *L) {
+static int push_files(lua_State *L, const cg_embedded_file *files) {
   lua_newtable(L);
-  for (const cg_embedded_file *file = cg_embedded_page; file->name; file++) {
+  for (const cg_embedded_file *file = files; file->name; file++) {
     lua_pushlstring(L, file->bytes, file->size);
     lua_setfield(L, -2, file->name);
   }
   return 1;
 }
+
+int cg_push_page_files(lua_State *L) { return push_files(L, cg_embedded_page); }
+int cg_push_lab_files(lua_State *L) { return push_files(L, cg_embedded_labs); }

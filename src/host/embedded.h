@@ -9,8 +9,8 @@ typedef struct {
   size_t size;
 } cg_embedded_file;
 
-// The library's Lua modules as bytecode, and the board's page. Each list ends with a NULL name.
-extern const cg_embedded_file cg_embedded_modules[], cg_embedded_page[];
+// The library's Lua modules as bytecode, the board's page, and the labs. Each list ends with a NULL name.
+extern const cg_embedded_file cg_embedded_modules[], cg_embedded_page[], cg_embedded_labs[];
 
 // The modules' chunk names start with this, which is how the library's frames are told from the user's.
 #define CG_LIBRARY_SOURCE "=[cg]/"
@@ -20,3 +20,6 @@ void cg_add_embedded_searcher(lua_State *L);
 
 // page_files() -> the contents of the page's files, by their paths in src/web
 int cg_push_page_files(lua_State *L);
+
+// lab_files() -> likewise, by their paths in examples/labs
+int cg_push_lab_files(lua_State *L);

@@ -120,6 +120,7 @@ int luaopen_cg_host(lua_State *L) {
   static const luaL_Reg functions[] = {{"take_interrupt", take_interrupt},
                                        {"set_interactive", set_interactive},
                                        {"page_files", cg_push_page_files},
+                                       {"lab_files", cg_push_lab_files},
                                        {NULL, NULL}};
   lua_newtable(L);
   luaL_register(L, NULL, functions);

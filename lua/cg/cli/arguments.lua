@@ -27,6 +27,8 @@ Commands, each with --help:
   doc               Print an entry of the API reference.
   board             Show runs in the browser, or write them to one page.
   events            List the runs and tags of a log folder, or print its scalars as CSV.
+  test              Run busted, with a fresh graph for each test.
+  lab               List, start and check labs.
   checkpoint        List the tensors of a checkpoint, or print one.
 
 Environment: CGLUA_DATA, CGLUA_OFFLINE, CGLUA_THREADS, CGLUA_ISA, CGLUA_OPTIMIZE, NO_COLOR.

@@ -15,9 +15,9 @@ local COMMANDS = {
   doc = true,
   events = true,
   info = true,
+  lab = true,
+  test = true,
   grade = false,
-  lab = false,
-  test = false,
 }
 
 ---@param line cg.CommandLine

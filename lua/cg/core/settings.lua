@@ -9,6 +9,7 @@ local warnings = require("cg.core.warnings")
 ---@field optimize boolean
 ---@field check_numerics boolean
 ---@field debug? boolean
+---@field anchored_data_folder? string
 local settings = native.shared.settings
 
 ---An environment variable; an empty one counts as unset.
@@ -56,7 +57,13 @@ function settings.offline() return switch("CGLUA_OFFLINE", false) end
 ---@return string
 function settings.data_folder()
   local cache = variable("XDG_CACHE_HOME") or (variable("HOME") or ".") .. "/.cache"
-  return variable("CGLUA_DATA") or cache .. "/cglua"
+  return settings.anchored_data_folder or variable("CGLUA_DATA") or cache .. "/cglua"
+end
+
+---Keeps that folder the same when the working folder changes.
+function settings.anchor_data_folder()
+  local folder = settings.data_folder()
+  settings.anchored_data_folder = folder:find("^/") and folder or native.real_path(".") .. "/" .. folder
 end
 
 return settings

@@ -164,18 +164,29 @@ local function add_callers(lines, stack)
 end
 
 ---@param err any
-function M.print(err)
-  local report, stack = { heading = text_of(err), places = {}, advice = {} }, errors.stack_of(err)
+---@return string[]
+local function lines_of(err)
+  local report = { heading = text_of(err), places = {}, advice = {} }
   -- Explaining looks into the script's own values. Whatever those do, the error itself is reported.
-  pcall(explain, report, err, stack)
-  local lines = { log.colored("cglua:", "1;31") .. " " .. report.heading }
-  lines[2] = log.quote(report.places)
+  pcall(explain, report, err, errors.stack_of(err))
+  local lines = { report.heading, log.quote(report.places) }
   for _, advice in ipairs(report.advice) do
     table.insert(lines, "  " .. advice)
   end
+  return lines
+end
+
+---The report without the calls.
+---@param err any
+---@return string
+function M.describe(err) return table.concat(lines_of(err), "\n") end
+
+---@param err any
+function M.print(err)
+  local stack, lines = errors.stack_of(err), lines_of(err)
   add_callers(lines, stack)
   io.stdout:flush()
-  io.stderr:write(table.concat(lines, "\n"), "\n")
+  io.stderr:write(log.colored("cglua:", "1;31"), " ", table.concat(lines, "\n"), "\n")
 end
 
 return M
