@@ -8,4 +8,5 @@ for name in ("a_is_sparse b_is_sparse caching_device clear_after_read colocate_g
 end
 
 files["tests/**/*_spec.lua"] = { std = "luajit+busted" }
+files["examples/labs/*/lab_spec.lua"] = { std = "luajit+busted" }
 exclude_files = { "tests/conformance/lua/*.lua" } -- recorded
