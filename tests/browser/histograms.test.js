@@ -136,7 +136,7 @@ test("a spike at one step does not flatten the others", async (t) => {
   const chart = await chartOf(page, "bias");
   assert.equal((await labelsOf(chart)).at(-1), "140");
   await chart.press("Home");
-  assert.equal((await readout(page)).Count, "3000");
+  assert.deepEqual((await readBins(chart))[14], ["0", "14 to 15", "3000"]);
 });
 
 test("draws one step, constants, huge and tiny ranges, and empty histograms; also exported", async (t) => {

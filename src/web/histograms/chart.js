@@ -12,6 +12,9 @@ import { createPlot } from "./plot.js";
  * @typedef {{ place?: { x: number, y: number }, step?: number, bin?: number }} Probe
  */
 
+/** The tooltip stands below a chart, so as to hide none of it; from this height, that is too far from the mark. */
+const TALL = 300;
+
 const KEYS_ID = "histogram-keys";
 
 /** @type {(() => void) | undefined} Ends the probe of the chart that has the tooltip. */
@@ -62,7 +65,8 @@ export function createChart(label) {
     if (!probe || !shown) return;
     const spot = locate(shown, probe);
     overlay.replaceChildren(...shown.scene.mark(spot, shown.plot.areaSize()));
-    showTooltip(holder.getBoundingClientRect(), shown.scene.describe(spot));
+    const anchor = holder.clientHeight < TALL ? holder : (overlay.lastElementChild ?? holder);
+    showTooltip(anchor.getBoundingClientRect(), shown.scene.describe(spot));
   }
 
   /** @param {Probe | undefined} latest */

@@ -23,7 +23,7 @@ import { element } from "../lib/dom.js";
  * @property {(context: CanvasRenderingContext2D, size: Size) => void} paint
  * @property {(x: number, y: number, size: Size) => Spot} spotAt
  * @property {Map<string, { steps?: number, bins?: number }>} arrows How far each arrow key moves.
- * @property {(spot: Spot, size: Size) => SVGElement[]} mark
+ * @property {(spot: Spot, size: Size) => SVGElement[]} mark The last of them is the point that is read.
  * @property {(spot: Spot) => HTMLElement} describe
  */
 

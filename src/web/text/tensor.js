@@ -9,7 +9,10 @@ import { renderMarkdown } from "./markdown.js";
 const MOST_CHARACTERS = 50_000;
 const MOST_CELLS = 2000;
 const MOST_COLUMNS = 100;
+
+/** Markdown gets this long for a step. A short string cannot be slow, so a busy machine does not make it plain. */
 const MOST_MILLISECONDS = 400;
+const SHORT = 1000;
 
 /**
  * The part of a tensor's first matrix that is within the limits.
@@ -69,7 +72,7 @@ export function renderTensor(tensor, isPlain, name) {
 
   /** @param {string} text */
   function renderString(text) {
-    const markdown = isPlain ? undefined : renderMarkdown(text, deadline);
+    const markdown = isPlain ? undefined : renderMarkdown(text, text.length > SHORT ? deadline : Infinity);
     hasGivenUp ||= !isPlain && !markdown;
     return element("div", { class: markdown ? "markdown" : "plain-text" }, markdown ?? text);
   }
