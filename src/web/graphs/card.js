@@ -135,7 +135,7 @@ const shapeList = (shapes = []) =>
 
 /** @param {Cost | undefined} cost */
 function costTable(cost) {
-  if (!cost) return element("small", {}, "Did not run.");
+  if (!cost) return element("small", {}, "Not in the trace.");
   return table([
     ["Compute time", formatMicros(cost.micros)],
     ["Memory", formatBytes(cost.bytes)],

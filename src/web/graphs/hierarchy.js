@@ -55,8 +55,22 @@ function createItems(byId) {
       repeats.set(wanted, (repeats.get(wanted) ?? 1) + 1);
       id = `${wanted} (${repeats.get(wanted)})`;
     }
-    const lists = { children: [], inputs: [], outputs: [], hosts: [], attached: [], links: [] };
-    const item = { id, name, label: name, kind, node, parent: undefined, depth: 0, count: node ? 1 : 0, ...lists };
+    const item = {
+      id,
+      name,
+      label: name,
+      kind,
+      node,
+      parent: undefined,
+      depth: 0,
+      count: node ? 1 : 0,
+      children: [],
+      inputs: [],
+      outputs: [],
+      hosts: [],
+      attached: [],
+      links: [],
+    };
     byId.set(id, item);
     return item;
   };

@@ -144,7 +144,10 @@ function portShift(child, link) {
 
 /** @type {(points: Point[], x: number, y: number) => void} */
 function move(points, x, y) {
-  for (const point of points) [point.x, point.y] = [point.x + x, point.y + y];
+  for (const point of points) {
+    point.x += x;
+    point.y += y;
+  }
 }
 
 /**
@@ -224,7 +227,8 @@ function flatten(scene, level, { x, y }) {
   move(level.boxes, x, y);
   for (const box of level.boxes) scene.boxes.push(box);
   for (const wire of level.wires) {
-    move(wire.label ? [...wire.points, wire.label] : wire.points, x, y);
+    move(wire.points, x, y);
+    if (wire.label) move([wire.label], x, y);
     scene.wires.push(wire);
   }
   for (const mark of level.marks) {
@@ -243,7 +247,7 @@ function flatten(scene, level, { x, y }) {
 export function layOut(root, isOpen, solved = new Map()) {
   const level = layOutGroup(root, [], { isOpen, place: createPlacer(solved) });
   const { width, height, auxiliary } = level;
-  const scene = { width, height, auxiliary, boxes: [], wires: [], marks: [] };
-  flatten(scene, level, { x: 0, y: 0 });
+  const scene = { width, height, auxiliary, boxes: level.boxes, wires: level.wires, marks: level.marks };
+  for (const [box, inner] of level.inner) flatten(scene, inner, box);
   return scene;
 }

@@ -7,6 +7,7 @@ import { FONT_SIZES, shorten, textWidth } from "./labels.js";
 
 const MOST_ROWS = 5;
 const ROW_HEIGHT = 14;
+const NO_COLUMN = { width: 0, height: 0 };
 
 /** From the box to an icon's centre, and from there to its label. */
 const ICON_DISTANCE = 25;
@@ -36,8 +37,9 @@ export function toRows(marks) {
  * @returns {Size}
  */
 export function columnSize(rows) {
+  if (rows.length === 0) return NO_COLUMN;
   const widths = rows.map(({ label }) => ICON_DISTANCE + LABEL_DISTANCE + textWidth(label, FONT_SIZES.small));
-  return { width: Math.max(0, ...widths), height: rows.length * ROW_HEIGHT };
+  return { width: Math.max(...widths), height: rows.length * ROW_HEIGHT };
 }
 
 /**

@@ -3,6 +3,7 @@
 /** @import { Item } from "./types.js" */
 
 const SHORTEST = 5;
+const MOST_SEARCHED = 300;
 
 /**
  * "add_12" is "add" with 12, and "add" alone has 0.
@@ -12,6 +13,35 @@ function split(label) {
   const digits = /\d{1,9}$/.exec(label.slice(-9))?.[0] ?? "";
   const prefix = label.slice(0, label.length - digits.length);
   return { stem: digits && prefix.endsWith("_") ? prefix.slice(0, -1) : prefix, prefix, number: Number(digits) };
+}
+
+/**
+ * Whether most members lie between stacked nodes, as the steps of an unrolled loop do.
+ * @param {Item[]} members
+ * @param {Set<Item>} stacked
+ */
+function isPartOfPattern(members, stacked) {
+  const joined = members.filter(
+    ({ inputs, outputs }) => inputs.some(({ from }) => stacked.has(from)) || outputs.some(({ to }) => stacked.has(to)),
+  );
+  return joined.length > members.length / 2;
+}
+
+/**
+ * Whether other nodes lie on the way from one member to the next. To stack the `add` of each of a model's layers would
+ * tear the model apart.
+ * @param {Item[]} members
+ */
+function isScattered(members) {
+  const own = new Set(members);
+  const reached = new Set([members[0]]);
+  for (const item of reached) {
+    for (const { to } of item.outputs) {
+      if (own.has(to) && !own.has(item)) return true;
+      if (reached.add(to).size > MOST_SEARCHED) return false;
+    }
+  }
+  return false;
 }
 
 /**
@@ -41,5 +71,6 @@ export function findSeries(siblings) {
       found.push({ label, members: family.slice(first, end).map(({ item }) => item) });
     }
   }
-  return found;
+  const stacked = new Set(found.flatMap(({ members }) => members));
+  return found.filter(({ members }) => isPartOfPattern(members, stacked) || !isScattered(members));
 }

@@ -7,7 +7,7 @@ export const BOX_GAP = 18;
 export const ARC_GAP = 16;
 
 /** The shortest arcs get a place in each rank that they pass, until there are this many. */
-const MOST_PASSES = 20_000;
+const MOST_PASSES = 10_000;
 
 /** How much more it matters that an arc is straight between two boxes, and between two ranks that it passes. */
 const BOX_PULL = 3;
@@ -91,8 +91,10 @@ function createGrid(extents, ranks, arcs) {
 function sweep(rows, side) {
   for (const row of rows) {
     for (const cell of row) {
-      if (cell[side].length > 0)
-        cell.x = cell[side].reduce((sum, tie) => sum + tie.cell.x + tie.shift, 0) / cell[side].length;
+      const ties = side === "below" ? cell.below : cell.above;
+      let sum = 0;
+      for (const tie of ties) sum += tie.cell.x + tie.shift;
+      if (ties.length > 0) cell.x = sum / ties.length;
     }
     if (row.length > 1) separate(row.sort(leftToRight));
   }
@@ -106,7 +108,7 @@ function sweep(rows, side) {
  */
 export function placeBySweeps(extents, ranks, arcs) {
   const { rows, read } = createGrid(extents, ranks, arcs);
-  for (let round = 0; round < 3; round++) {
+  for (let round = 0; round < 2; round++) {
     sweep(rows, "below");
     sweep(rows.toReversed(), "above");
   }

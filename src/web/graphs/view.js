@@ -25,6 +25,8 @@ import { createSidebar } from "./sidebar.js";
 const OPEN = "graph.open";
 const SELECTED = "graph.node";
 
+const EMPTY = "This graph has no nodes. TensorFlow 2 writes such a graph when no tf.function was traced.";
+
 const FIT_ICON = "M2.5 6V2.5H6M10 2.5h3.5V6M13.5 10v3.5H10M6 13.5H2.5V10";
 const COLLAPSE_ICON = "M4.5 2.5L8 6l3.5-3.5M4.5 13.5L8 10l3.5 3.5";
 
@@ -156,7 +158,7 @@ export function createView(place, board) {
       ? byCost(costs, mode === "time" ? "micros" : "bytes", isDark)
       : byStructure(alikeIn(graph), isDark);
     const meaning = costs
-      ? "A scope has the sum of its nodes. Faded nodes did not run."
+      ? "A scope has the sum of its nodes. Faded ones are not in the trace."
       : "Scopes of one colour are built alike.";
     sidebar.legend.update(coloring, lack || meaning);
     return coloring;
@@ -168,7 +170,7 @@ export function createView(place, board) {
    * @param {{ tag?: string, data?: TraceData, problem?: string }} trace
    */
   function show(graph, name, trace) {
-    say(graph.nodes.length > 0 ? "" : "This graph has no nodes.");
+    say(graph.nodes.length > 0 ? "" : EMPTY);
     hierarchy = hierarchyOf(graph, sidebar.stacks());
     const summed = trace.data && costsOf(hierarchy, trace.data);
     const costs = summed?.size ? summed : undefined;

@@ -17,6 +17,11 @@ import { linkLabel, linkWidth } from "./links.js";
 
 const END_SPACING = 13;
 
+/** Places for a label: how far along the curve, and to which side of it. */
+const BESIDE_WIRE = [0.45, 0.2, 0.7].flatMap((t) => [1, -1].map((side) => ({ t, side })));
+const ON_WIRE = [0.5, 0.3, 0.7, 0.15, 0.85].map((t) => ({ t, side: 0 }));
+const MOST_AVOIDED = 30;
+
 /**
  * The point on the top (-1) or bottom (1) of a box.
  * @param {Box} box
@@ -63,16 +68,20 @@ function createLabeller() {
     const [width, height] = [textWidth(text, FONT_SIZES.small) + 4, 11];
     const clearance = linkWidth(wire.link) / 2 + 2;
     const isSteep = Math.abs(upper.x - lower.x) < lower.y - upper.y;
-    const places = (isSteep ? [0.45, 0.2, 0.7] : [0.5, 0.3, 0.7, 0.15, 0.85]).flatMap((t) => {
+    const others = taken.get(upper.y) ?? [];
+    /** @type {(t: number, side: number) => Rect} */
+    const placeAt = (t, side) => {
       // The curve is a cubic with both control points at half its height.
       const x = lower.x + (upper.x - lower.x) * t * t * (3 - 2 * t);
-      const y = lower.y + (upper.y - lower.y) * (1.5 * t * (1 - t) + t ** 3) - height / 2;
-      const lefts = isSteep ? [x + clearance, x - clearance - width] : [x - width / 2];
-      return (upper.x > lower.x + 1 ? lefts.reverse() : lefts).map((left) => ({ x: left, y, width, height }));
-    });
-    const others = taken.get(upper.y) ?? [];
-    const recent = others.slice(-40);
-    const place = places.find((rect) => !recent.some((other) => overlap(rect, other))) ?? places[0];
+      const y = lower.y + (upper.y - lower.y) * (1.5 * t * (1 - t) + t * t * t);
+      const aside = side * (upper.x > lower.x + 1 ? -1 : 1) * (clearance + width / 2);
+      return { x: x + aside - width / 2, y: y - height / 2, width, height };
+    };
+    const tries = isSteep ? BESIDE_WIRE : ON_WIRE;
+    const isFree = (/** @type {Rect} */ rect) => !others.some((other) => overlap(rect, other));
+    const free = others.length < MOST_AVOIDED ? tries.find(({ t, side }) => isFree(placeAt(t, side))) : undefined;
+    const { t, side } = free ?? tries[0];
+    const place = placeAt(t, side);
     others.push(place);
     taken.set(upper.y, others);
     wire.label = { text, x: place.x + width / 2, y: place.y + height / 2 };
