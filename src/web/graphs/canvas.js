@@ -100,6 +100,7 @@ export function createCanvas(coveredWidth) {
     const fitsAcross = scene.width * READABLE_SCALE < freeWidth();
     const point = { x: fitsAcross ? scene.width / 2 : middleOf(lowest).x, y: lowest.y + lowest.height };
     camera.aim(point, { x: center().x, y: surface.clientHeight - 2 * MARGIN }, READABLE_SCALE);
+    camera.bringIntoView({ ...scene, x: 0, y: 0 }, freeWidth());
     camera.isSteered = true;
   }
 
