@@ -1,4 +1,4 @@
--- require("cg.lab"): what a lab's spec and its student's file use. docs/teaching.md describes both.
+-- The module cg.lab: what a lab's spec and its student's file use. docs/teaching.md describes both.
 local errors = require("cg.core.errors")
 local text = require("cg.core.text")
 

@@ -1,16 +1,9 @@
 -- Scalars as CSV.
+local escape = require("cg.console.escape")
+
 local M = {}
 
 M.HEADER = "run,tag,step,wall_time,value\n"
-
----A spreadsheet takes some text for a formula, unless an apostrophe comes first.
----@param text string
----@return string
-local function field(text)
-  local guarded = text:find("^[%s]*[=+@-]") or text:find("^[\t\r\n]")
-  text = guarded and "'" .. text or text
-  return text:find('[,;"\t\r\n]') and '"' .. text:gsub('"', '""') .. '"' or text
-end
 
 ---The fewest digits that give the number back.
 ---@param number number
@@ -29,7 +22,7 @@ end
 ---@return fun(): string?
 function M.pieces(run_name, tag_name, points)
   local ROWS = 1000
-  local start, done = field(run_name) .. "," .. field(tag_name), 0
+  local start, done = escape.cell(run_name) .. "," .. escape.cell(tag_name), 0
   return function()
     local rows = {}
     for k = done + 1, math.min(done + ROWS, #points.steps) do

@@ -29,6 +29,7 @@ Commands, each with --help:
   events            List the runs and tags of a log folder, or print its scalars as CSV.
   test              Run busted, with a fresh graph for each test.
   lab               List, start and check labs.
+  grade             Grade a folder of submissions for a lab.
   checkpoint        List the tensors of a checkpoint, or print one.
 
 Environment: CGLUA_DATA, CGLUA_OFFLINE, CGLUA_THREADS, CGLUA_ISA, CGLUA_OPTIMIZE, NO_COLOR.

@@ -40,7 +40,7 @@ function M.run(words, prepare)
     )
   end
   preparation = prepare
-  _G.arg = { [0] = "cglua test", "-e", 'require("cg.cli.busted")._prepare()', unpack(words) }
+  _G.arg = { [0] = "cglua test", "-e", ("require(%q)._prepare()"):format("cg.cli.busted"), unpack(words) }
   -- busted takes its name from the file that calls it. Without one, it would exit the process.
   local caller = assert(loadstring("(...)({ standalone = false })", "@cglua test"))
   local succeeded, err = xpcall(caller, errors.note_frames, runner)

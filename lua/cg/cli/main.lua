@@ -7,17 +7,17 @@ local script = require("cg.cli.script")
 
 local INTERRUPTED = 130
 
----Each is a module of this folder. The names that are false are set aside, so that no script comes to rely on them.
+---Each is a module of this folder.
 local COMMANDS = {
   board = true,
   checkpoint = true,
   data = true,
   doc = true,
   events = true,
+  grade = true,
   info = true,
   lab = true,
   test = true,
-  grade = false,
 }
 
 ---@param line cg.CommandLine
@@ -96,10 +96,7 @@ local function run(words, line)
   end
   apply_settings(line)
   local name = line.script_at and not line.is_file and words[line.script_at]
-  if COMMANDS[name] == nil then return run_lua(line, words) end
-  if not COMMANDS[name] then
-    arguments.refuse("this version has no command '%s'. To run a file of that name, write ./%s", name, name)
-  end
+  if not COMMANDS[name] then return run_lua(line, words) end
   if #line.actions > 0 or line.interactive or line.debug then
     arguments.refuse("-e, -l, -i and --debug do not go with the command '%s'", name)
   end

@@ -1,4 +1,5 @@
--- Makes text safe for a terminal: control characters and bytes that are no UTF-8 become Lua's escapes.
+-- Makes text safe for a terminal, where control characters and bytes that are no UTF-8 become Lua's escapes, or for a
+-- spreadsheet.
 local M = {}
 
 local NAMED = { ["\n"] = "\\n", ["\t"] = "\\t", ["\r"] = "\\r" }
@@ -42,5 +43,14 @@ end
 ---@param text string
 ---@return string
 function M.quoted(text) return '"' .. M.text((text:gsub('[\\"]', "\\%0"):gsub("[\n\t]", NAMED))) .. '"' end
+
+---A field of a CSV file. A spreadsheet takes some text for a formula, unless an apostrophe comes first.
+---@param text string
+---@return string
+function M.cell(text)
+  local guarded = text:find("^[%s]*[=+@-]") or text:find("^[\t\r\n]")
+  text = guarded and "'" .. text or text
+  return text:find('[,;"\t\r\n]') and '"' .. text:gsub('"', '""') .. '"' or text
+end
 
 return M

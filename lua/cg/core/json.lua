@@ -91,7 +91,9 @@ end
 ---@param value table|string|number|boolean
 ---@return string
 function M.encode(value)
-  if type(value) == "number" then return encode_number(value, "%.17g") end
+  if type(value) == "number" then -- only in lists is speed worth more than brevity
+    return encode_number(value, tonumber(("%.15g"):format(value)) == value and "%.15g" or "%.17g")
+  end
   if type(value) == "string" then return encode_string(value) end
   if type(value) ~= "table" then return tostring(value == true) end
   if getmetatable(value) == Verbatim then return value[1] end

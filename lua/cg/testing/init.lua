@@ -1,4 +1,4 @@
--- require("cg.testing") adds assertions about models to luassert; docs/testing.md describes them. Under busted it also
+-- Loading this module adds assertions about models to luassert; docs/testing.md describes them. Under busted it also
 -- gives each test of the file a fresh, seeded graph.
 local fresh = require("cg.testing.fresh")
 local gradients = require("cg.testing.gradients")

@@ -75,8 +75,8 @@ local function compare(found, expected, actual, place)
   local subject = place == "" and "the value" or "the value at " .. place
   local is_map = type(expected) == "table" and text.sorted_keys(expected)[1] and not getmetatable(expected)
   local wanted = not is_map and as_numbers(expected) or nil
-  if wanted then
-    local given = as_numbers(actual)
+  local given = wanted and as_numbers(actual)
+  if wanted and (given or type(expected) ~= "table" or type(actual) ~= "table") then
     if not given then
       return ("Expected %s to hold numbers, but it is %s."):format(subject, text.describe(actual))
     end
