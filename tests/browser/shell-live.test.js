@@ -153,3 +153,23 @@ test("the page says when the server is gone, and carries on when it is back", as
   });
   await page.locator('.view[data-view="graphs"]').waitFor();
 });
+
+test("settings take effect while new data is on its way", async (t) => {
+  const logdir = writeCurves(steps("train", 0, 100));
+  const page = await openBoard(t, logdir, { prepare: recordLabels });
+  const loss = await card(page, "loss");
+  let release;
+  let isHeld = false;
+  const released = new Promise((resolve) => (release = resolve));
+  await page.route(/data\/scalars/, async (route) => {
+    isHeld = true;
+    await released;
+    await route.continue();
+  });
+  writeCurves(steps("train", 101, 102), logdir);
+  await becomes(() => isHeld, true);
+  await page.getByRole("radio", { name: "Relative" }).check();
+  await becomes(async () => (await axisLabels(loss)).x[0], "0 s");
+  release();
+  await becomes(() => legend(page), [["train", "102", "step 102"]]);
+});

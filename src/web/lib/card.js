@@ -26,6 +26,8 @@ import { formatError } from "./format.js";
  * @typedef {object} CardContent
  * @property {(item: CardItem) => void | Promise<void>} draw Follows each update and each change of width while the
  *   card is in view. Calls never overlap. What it throws is shown in the card.
+ * @property {(item: CardItem) => void} [hurry] Follows an update that must wait for a `draw` that is still loading,
+ *   so that a setting can take effect on the data at hand.
  * @property {() => void} [release] Frees what is costly, as the card leaves the view or the page. `draw` may follow.
  */
 
@@ -113,7 +115,9 @@ export class Card {
 
   #invalidate() {
     this.#isStale = true;
-    if (this.#isInView && !this.#isDrawing) this.#draw();
+    if (!this.#isInView) return;
+    if (this.#isDrawing) this.#content?.hurry?.(this.#item);
+    else this.#draw();
   }
 
   async #draw() {

@@ -38,6 +38,8 @@ export function createScalarCard({ body, actions, showError }, { tag, runs }, { 
   const loaded = new Map();
   /** @type {unknown[]} All that the last drawing depended on. */
   let drawn = [];
+  /** @type {Promise<void> | undefined} A drawing that waits for its turn. */
+  let pending;
 
   async function downloadCsv() {
     const rowsOf = async (/** @type {Run} */ { name }) =>
@@ -67,17 +69,30 @@ export function createScalarCard({ body, actions, showError }, { tag, runs }, { 
     }
   }
 
+  /** Redraws soon, if anything has changed. */
+  function refresh() {
+    const latest = inputs();
+    if (!pending && (latest.length !== drawn.length || latest.some((input, i) => input !== drawn[i]))) {
+      const points = runs.reduce((sum, { name }) => sum + (loaded.get(name)?.steps.length ?? 0), AXES_COST);
+      pending = turnToDraw(points).then(() => {
+        pending = undefined;
+        if (chart.element.clientWidth > 0) redraw();
+      });
+    }
+    return pending;
+  }
+
   return {
     async draw(item) {
       runs = item.runs;
       const load = async (/** @type {Run} */ { name }) => loaded.set(name, await source.get("scalars", name, tag));
       const results = await Promise.allSettled(runs.map(load));
-      const latest = inputs();
-      if (latest.length !== drawn.length || latest.some((input, i) => input !== drawn[i])) {
-        await turnToDraw(runs.reduce((sum, { name }) => sum + (loaded.get(name)?.steps.length ?? 0), AXES_COST));
-        if (chart.element.clientWidth > 0) redraw();
-      }
+      await refresh();
       for (const result of results) if (result.status === "rejected") throw result.reason;
+    },
+    hurry(item) {
+      runs = item.runs;
+      if (loaded.size > 0) refresh()?.catch(showError);
     },
     release() {
       chart.release();
