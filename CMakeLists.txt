@@ -110,7 +110,7 @@ function(embed_folder name folder)
     COMMENT "Embedding ${folder}"
     VERBATIM)
 endfunction()
-embed_folder(page src/web *.html *.css *.js)
+embed_folder(page src/web *.html *.css *.js *.LICENSE)
 embed_folder(labs examples/labs *.md *.lua *.csv)
 file(GLOB host_sources CONFIGURE_DEPENDS src/bind/*.c src/host/*.c)
 add_executable(cglua ${host_sources} ${generated}/embedded_modules.c ${generated}/embedded_page.c

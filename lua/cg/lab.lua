@@ -71,8 +71,10 @@ function M.task(name, options, check)
       )
     end
   end
-  local busted = package.loaded.busted
-    or errors.raise("RuntimeError", "this is a lab's spec; run `cglua lab check` in its folder")
+  local busted = package.loaded.busted --[[@as any]]
+  if not busted then
+    errors.raise("RuntimeError", "this is a lab's spec; run `cglua lab check` in its folder")
+  end
   local folder = debug.getinfo(2, "S").source:match("^@(.*/)") or ""
   local task = { points = options.points, hint = options.hint }
   local function run()

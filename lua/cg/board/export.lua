@@ -55,6 +55,18 @@ local function import_map(files)
   return { imports = imports }
 end
 
+---The libraries in the page ask that their licences go with every copy.
+---@param files table<string, string>
+---@return table<string, string>
+local function licences(files)
+  local found = {}
+  for name, contents in pairs(files) do
+    local library = name:match("([^/]*)%.LICENSE$")
+    if library then found[library] = contents end
+  end
+  return found
+end
+
 ---@param logdir cg.board.Logdir
 ---@return table
 local function all_data(logdir)
@@ -95,6 +107,7 @@ function M.page(logdir)
     page:gsub('<script type="module" src="(.-)"></script>', function(name)
       return table.concat({ -- the JSON has no "<", so no text of a user's can end an element
         ('<script type="application/json" id="board-data">%s</script>'):format(json.encode(all_data(logdir))),
+        ('<script type="application/json" id="licences">%s</script>'):format(json.encode(licences(files))),
         ('<script type="importmap">%s</script>'):format(json.encode(import_map(files))),
         ('<script type="module">import "board/%s";</script>'):format(name),
       }, "\n")

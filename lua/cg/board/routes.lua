@@ -22,7 +22,7 @@ local MOST_STEPS = { histograms = 500 }
 local POLICY = "default-src 'none'; script-src 'self'; style-src 'self' 'unsafe-inline'; img-src 'self' data: blob:; "
   .. "media-src 'self' data:; connect-src 'self'; base-uri 'none'; form-action 'none'"
 
-local FILE_TYPES = { html = "text/html", css = "text/css", js = "text/javascript" }
+local FILE_TYPES = { html = "text/html", css = "text/css", js = "text/javascript", LICENSE = "text/plain" }
 
 ---@param status integer
 ---@param content_type string

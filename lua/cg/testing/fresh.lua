@@ -10,8 +10,7 @@ local DEFAULT_SEED = 1
 function M.reset()
   settings.seed = settings.seed or DEFAULT_SEED
   local default_session = require("cg.core.default_session") -- busted loads modules again for each file
-  while default_session.get() do -- an InteractiveSession that a test left open
-    local session = default_session.get()
+  for session in default_session.get do -- an InteractiveSession that a test left open
     session:close()
     default_session.remove(session)
   end

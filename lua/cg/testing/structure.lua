@@ -44,7 +44,7 @@ end
 ---@return cg.Operation? found
 ---@return string finding
 local function search(types, fetches)
-  types = type(types) == "table" and not getmetatable(types) and types or { types }
+  types = type(types) == "table" and not getmetatable(types) and types or { types } --[[@as string[] ]]
   local first_of, known = {}, native.op_names()
   local function note(op) first_of[op.type] = first_of[op.type] or op end
   if fetches == nil then

@@ -10,7 +10,7 @@ local M = {}
 
 ---@param loss cg.Tensor
 ---@param train_op any
----@param options? { feed_dict?: table|fun(step: integer): table, steps?: integer, below?: number, session?: cg.Session }
+---@param options? { feed_dict?: table|function, steps?: integer, below?: number, session?: cg.Session }
 ---@return boolean
 ---@return string
 function M.loss_falls(loss, train_op, options)

@@ -176,6 +176,7 @@ describe("cglua board --export", function()
     local data = native.parse_json(page:match('id="board%-data">(.-)</script>'), false)
     assert.are.same({ tag, { 1 } }, { data.series[1].tag, data.series[1].data.values })
     assert.are.equal("data:image/png;base64,iVBORw0KGgogYW5kIHNvIG9u", data.series[2].data.sources[1][1])
+    support.contains(page, '"dagre":"', '"marked":"', '"uplot":"The MIT License')
     for address in page:gmatch(' [hs]r[ec]f?="(.-)"') do
       assert.matches("^data:", address)
     end

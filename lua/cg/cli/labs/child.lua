@@ -6,8 +6,9 @@ local native = require("cg.native")
 
 local LONGEST_MESSAGE, MOST_FILE_BYTES = 2000, 2 ^ 28
 
----@param text? string
----@return string?
+---@generic T: string?
+---@param text T
+---@return T
 local function brief(text) return text and escape.text(text:sub(1, LONGEST_MESSAGE)) end
 
 ---@param folder string
