@@ -61,12 +61,19 @@ function M.buckets(value)
 end
 
 ---@param buckets cg.board.Buckets
----@return number[]
-function M.quantiles(buckets)
-  local total, quantiles, at, below = 0, {}, 1, 0
+---@return number
+local function total_of(buckets)
+  local total = 0
   for k = 3, #buckets, 3 do
     total = total + buckets[k]
   end
+  return total
+end
+
+---@param buckets cg.board.Buckets
+---@return number[]
+function M.quantiles(buckets)
+  local total, quantiles, at, below = total_of(buckets), {}, 1, 0
   local least, greatest = buckets[1] or 0, buckets[#buckets - 1] or 0
   for k, point in ipairs(BASIS_POINTS) do
     local wanted = total * point / 10000
@@ -84,20 +91,21 @@ function M.quantiles(buckets)
   return quantiles
 end
 
----The range of all buckets. One that is a single value is widened.
+---The range of all histograms that count something. A single value is widened, to lie in the middle of a bin.
 ---@param histograms cg.board.Buckets[]
 ---@return number min
 ---@return number max
 function M.range(histograms)
   local min, max = math.huge, -math.huge
   for _, buckets in ipairs(histograms) do
-    if buckets[1] then
+    if total_of(buckets) > 0 then
       min, max = math.min(min, buckets[1]), math.max(max, buckets[#buckets - 1])
     end
   end
   if min < max then return min, max end
   local middle = min < math.huge and min or 0
-  return middle - math.abs(middle) / 10 - 1, middle + math.abs(middle) / 10 + 1
+  local width = (math.abs(middle) / 10 + 1) / (BINS / 2)
+  return middle - (BINS + 1) / 2 * width, middle + (BINS - 1) / 2 * width
 end
 
 ---The counts in equal bins. Each bucket is shared among those that it overlaps.

@@ -22,6 +22,19 @@ local KINDS = {}
 ---@return table
 function KINDS.scalars(run, tag, options) return options.all and run:all_points(tag) or run:points(tag) end
 
+---@param points cg.board.Points
+---@param count integer
+---@param position_of fun(k: integer): integer Where the k-th point to keep is now.
+local function keep(points, count, position_of)
+  for _, list in ipairs({ "steps", "wall_times", "files", "offsets", "sizes" }) do
+    local chosen = {}
+    for k = 1, count do
+      chosen[k] = points[list][position_of(k)]
+    end
+    points[list] = chosen
+  end
+end
+
 ---Evenly spaced points, with the first and the last.
 ---@param run cg.board.Run
 ---@param tag cg.board.Tag
@@ -30,13 +43,8 @@ function KINDS.scalars(run, tag, options) return options.all and run:all_points(
 local function sampled(run, tag, options)
   local points = run:points(tag)
   local kept, most = #points.steps, options.most[tag.kind] or math.huge
-  if kept <= most then return points end
-  for _, list in ipairs({ "steps", "wall_times", "files", "offsets", "sizes" }) do
-    local chosen = {}
-    for k = 1, most do
-      chosen[k] = points[list][1 + math.floor((k - 1) * (kept - 1) / (most - 1))]
-    end
-    points[list] = chosen
+  if kept > most then
+    keep(points, most, function(k) return 1 + math.floor((k - 1) * (kept - 1) / (most - 1)) end)
   end
   return points
 end
@@ -60,9 +68,11 @@ function KINDS.histograms(run, tag, options)
     all[k] = histograms.buckets(run:value(points, k))
   end
   local min, max = histograms.range(all)
+  local shared_digits = math.floor(math.log10(math.max(-min, max) / 2 / (max / 2 - min / 2))) -- all values have these alike
   for k, buckets in ipairs(all) do
     counts[k] = json.rounded(histograms.rebinned(buckets, min, max), DIGITS)
-    quantiles[k] = json.rounded(histograms.quantiles(buckets), DIGITS)
+    quantiles[k] =
+      json.rounded(histograms.quantiles(buckets), math.min(17, DIGITS + math.max(0, shared_digits)))
   end
   return with_steps(points, { min = min, max = max, counts = counts, quantiles = quantiles })
 end
@@ -101,7 +111,13 @@ end
 ---@param options cg.board.SeriesOptions
 ---@return table
 function KINDS.text(run, tag, options)
+  local MOST_BYTES = 2 ^ 24 -- beyond that, older steps are left out
   local points, texts = sampled(run, tag, options), {}
+  local first, bytes = #points.steps, points.sizes[#points.steps]
+  while first > 1 and bytes + points.sizes[first - 1] <= MOST_BYTES do
+    first, bytes = first - 1, bytes + points.sizes[first - 1]
+  end
+  keep(points, #points.steps - first + 1, function(k) return first + k - 1 end)
   for k in ipairs(points.steps) do
     texts[k] = text_of(run:value(points, k).tensor)
   end

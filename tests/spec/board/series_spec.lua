@@ -109,18 +109,26 @@ describe("histograms", function()
 
   it("may be of one value, of none, or of the widest range", function()
     local single = histograms({ min = 5, max = 5, bucket_limit = { 4, 6, DBL_MAX }, bucket = { 0, 9, 0 } })
-    assert.is_true(single.min < 5 and single.max > 5)
+    support.close(5, single.min + 15.5 * (single.max - single.min) / 30)
     assert.are.same(
       { 9, 5, 5 },
       { math.max(unpack(single.counts[1])), single.quantiles[1][1], single.quantiles[1][9] }
     )
     local empty = histograms({ min = DBL_MAX, max = -DBL_MAX, bucket_limit = { DBL_MAX }, bucket = { 0 } })
     assert.are.same(
-      { -1, 1, 0, 0 },
-      { empty.min, empty.max, math.max(unpack(empty.counts[1])), empty.quantiles[1][5] }
+      { true, 0, 0 },
+      { empty.min < empty.max, math.max(unpack(empty.counts[1])), empty.quantiles[1][5] }
     )
     local wide = histograms({ min = -DBL_MAX, max = DBL_MAX, bucket_limit = { DBL_MAX }, bucket = { 30 } })
     support.close({ 1, 1, 0 }, { wide.counts[1][1], wide.counts[1][30], wide.quantiles[1][5] })
+  end)
+
+  it("keep a narrow range far from 0, even beside an empty one", function()
+    local data = histograms(
+      board.tensor("h", "histograms", { dtype = 2, double_val = { 0, 0, 0 } }),
+      board.tensor("h", nil, { dtype = 2, double_val = { 1000, 1000.000002, 5 } })
+    )
+    assert.are.same({ 1000, 1000.000002, 1000.000001 }, { data.min, data.max, data.quantiles[2][5] })
   end)
 
   it("are sampled evenly, with the first and the last", function()
@@ -156,5 +164,19 @@ describe("TensorFlow 2's tensors give", function()
     assert.are.same({ 1, 2 }, text.shape)
     assert.are.equal("é\\xFF", text.values[2])
     assert.are.same({ 1 }, strings("text", { "a" }, 2 ^ 40).texts[1].shape)
+  end)
+end)
+
+describe("a tag with much text", function()
+  it("gives its newest steps", function()
+    local events = {}
+    for step = 1, 3 do
+      events[step] = {
+        step = step,
+        values = { board.tensor("t", "text", { dtype = 7, string_val = { ("x"):rep(6e6) } }) },
+      }
+    end
+    local data = series(events, "text", "t")
+    assert.are.same({ { 2, 3 }, 2, 3 }, { data.steps, #data.texts, data.count })
   end)
 end)
