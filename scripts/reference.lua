@@ -22,6 +22,7 @@ local PAGES = {
   { "cg.text_format", "Graphs as text" },
   { "cg.summary", "Logs for TensorBoard" },
   { "cg.projector", "Embeddings for TensorBoard" },
+  { "cg.plot", "Figures, under matplotlib's names" },
   { "cg.debug", "The debuggers of graphs and of scripts" },
   { "cg.debugging", "Other names for checks" },
   { "cg.profiler", "Tables of time and memory" },
@@ -63,6 +64,7 @@ local RESULT_CLASSES = {
     getmetatable(cg.datasets.mnist.read_data_sets({ fake_data = true }).test),
   },
   ["cg.np"] = { { __name = "Array" } },
+  ["cg.plot"] = { require("cg.plot.figure"), require("cg.plot.axes"), { __name = "Artist" } },
   ["cg.profiler"] = { { __name = "ProfileOptions" }, { __name = "ProfileRow" } },
 }
 
@@ -74,7 +76,7 @@ for path in assert(io.popen("find lua/cg -name '*.lua'")):lines() do
     by_place["=[cg]/" .. path:match("^lua/cg/(.*)") .. ":" .. found.line] = found
   end
   for name, found in pairs(annotations.classes(source)) do
-    class_comments[name] = found
+    if found.text[1] or not class_comments[name] then class_comments[name] = found end -- it may span files
   end
 end
 
@@ -202,7 +204,11 @@ local function add_class(out, path, subject, is_made)
       and comment_of(subject[key])
     if found and (found.text[1] or not base) then
       add(out, "### " .. (found.name == name .. "." .. key and found.name or name .. ":" .. key))
-      add_function(out, key, found, found.name:find("^M%.") and 2 or 1)
+      if (first_names[found] or ""):find("^cg%.plot%.") then
+        add(out, ("As `%s`."):format(first_names[found]))
+      else
+        add_function(out, key, found, found.name:find("^M%.") and 2 or 1)
+      end
     end
   end
 end

@@ -60,6 +60,7 @@ local parts = {
   metrics = "cg.metrics",
   nn = function() return lazy.extend(require("cg.nn"), "cg.nn", { "cg.recurrent" }) end,
   np = "cg.np",
+  plot = "cg.plot",
   profiler = "cg.profiler",
   projector = "cg.summary.projector",
   python_io = "cg.io",
