@@ -243,7 +243,7 @@ test("a name with thousands of slashes is laid out", () => {
 
 test("only a scope that holds nearly everything starts open", () => {
   const rows = (count) => [["input", "IO"], ...range(count).map((n) => [`Net/part${n}/x`, "X"])];
-  assert.deepEqual([labels(wrappers(build(rows(20)))), labels(wrappers(build(rows(5))))], [["Net"], []]);
+  assert.deepEqual([labels(wrappers(build(rows(20)))), labels(wrappers(build(rows(3))))], [["Net"], []]);
 });
 
 test("scopes that are built alike share a number", () => {

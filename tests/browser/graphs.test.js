@@ -103,7 +103,7 @@ for (const [run, script, auxiliary] of [
     const lines = readFileSync(new URL(`../../examples/${script}.lua`, import.meta.url), "utf8").split("\n");
     for (const [op, call] of [
       ["MatMul", /matmul|dense/],
-      ["ApplyAdam", /minimize|apply_gradients/],
+      ["ApplyAdam", /train_step =|apply_gradients/],
       ["Placeholder", /placeholder/],
     ]) {
       const { name, inputs } = served.find((other) => other.op === op);

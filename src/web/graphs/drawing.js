@@ -6,7 +6,8 @@
 
 import { svg } from "../lib/dom.js";
 import { themeValue } from "../lib/theme.js";
-import { drawAuxiliaryArea, drawBox, drawHeading, drawMark, drawWire, drawWireLabel } from "./shapes.js";
+import { drawMark, drawWire, drawWireLabel } from "./lines.js";
+import { drawAuxiliaryArea, drawBox, drawHeading } from "./shapes.js";
 import { overlap } from "./wires.js";
 
 /**

@@ -200,7 +200,7 @@ export function buildHierarchy(graph, { stacks }) {
 export function wrappers({ root }) {
   const found = [];
   for (let group = /** @type {Item | undefined} */ (root); group && group.children.length <= 4;) {
-    group = group.children.find(({ kind, count }) => kind === "scope" && count >= 0.9 * root.count);
+    group = group.children.find(({ kind, count }) => kind === "scope" && count >= 0.8 * root.count);
     if (group) found.push(group);
   }
   return found;

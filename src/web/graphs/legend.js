@@ -4,7 +4,8 @@
 /** @import { Coloring } from "./coloring.js" */
 
 import { element, svg } from "../lib/dom.js";
-import { outline, shortArrow } from "./shapes.js";
+import { shortArrow } from "./lines.js";
+import { outline } from "./shapes.js";
 
 const KEYS = [
   ["Arrows", "Select a neighbour"],
@@ -45,7 +46,7 @@ function shapeRows() {
 }
 
 export function createLegend() {
-  const shapes = element("ul");
+  const shapes = element("ul", {}, ...shapeRows());
   const colors = element("div", { class: "graph-colors" });
   const keys = element(
     "dl",

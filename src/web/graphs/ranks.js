@@ -87,11 +87,16 @@ export function rank(pins, arcs) {
   for (const box of order) {
     for (const i of leaving[box]) ranks[upward[i].to] = Math.max(ranks[upward[i].to], ranks[box] + 1);
   }
-  // A box rises to its consumers where that makes its arcs no longer in all, so a weight is next to its product.
+  // Each box rises to its consumers, so that a weight is next to its product; one with more inputs than outputs sinks again.
+  const inner = (/** @type {number[]} */ boxes) => boxes.filter((box) => !pins[box]).map((box) => ranks[box]);
   for (const box of order.toReversed()) {
-    const above = leaving[box].map((i) => upward[i].to).filter((to) => !pins[to]);
-    if (above.length === 0 || above.length < entering[box].length) continue;
-    ranks[box] = above.reduce((lowest, to) => Math.min(lowest, ranks[to]), Infinity) - 1;
+    const above = inner(leaving[box].map((i) => upward[i].to));
+    if (above.length > 0) ranks[box] = above.reduce((a, b) => Math.min(a, b)) - 1;
+  }
+  for (const box of order) {
+    if (entering[box].length <= leaving[box].length) continue;
+    const below = inner(entering[box].map((i) => upward[i].from));
+    if (below.length > 0) ranks[box] = below.reduce((a, b) => Math.max(a, b)) + 1;
   }
   const pinned = ranks.map((own, box) => (pins[box] === "bottom" ? -1 : pins[box] === "top" ? count : own));
   const numbers = new Map([...new Set(pinned)].sort((a, b) => a - b).map((own, number) => [own, number]));

@@ -6,7 +6,6 @@
 import { ICONS, iconButton } from "../lib/controls.js";
 import { download, element, setText } from "../lib/dom.js";
 import { formatError } from "../lib/format.js";
-import { getNames, setNames } from "../lib/name-set.js";
 import { darkTheme } from "../lib/theme.js";
 import { bearer } from "./attachments.js";
 import { createCanvas } from "./canvas.js";
@@ -14,37 +13,18 @@ import { createCard } from "./card.js";
 import { choose } from "./choice.js";
 import { byCost, byStructure, findAlike, sumCosts } from "./coloring.js";
 import { toSvgFile } from "./drawing.js";
-import { ancestors, buildHierarchy, isGroup, wrappers } from "./hierarchy.js";
+import { ancestors, buildHierarchy, isGroup } from "./hierarchy.js";
 import { ZOOM_STEP, listen } from "./input.js";
 import { counted } from "./labels.js";
 import { layOut } from "./layout.js";
 import { createSearch } from "./search.js";
 import { createSidebar } from "./sidebar.js";
-
-/** The groups that are not as they start: open, or for a wrapper closed. */
-const OPEN = "graph.open";
-const SELECTED = "graph.node";
+import { createState, remembering } from "./state.js";
 
 const EMPTY = "This graph has no nodes. TensorFlow 2 writes such a graph when no tf.function was traced.";
 
 const FIT_ICON = "M2.5 6V2.5H6M10 2.5h3.5V6M13.5 10v3.5H10M6 13.5H2.5V10";
 const COLLAPSE_ICON = "M4.5 2.5L8 6l3.5-3.5M4.5 13.5L8 10l3.5 3.5";
-
-/**
- * Remembers the result for the latest arguments.
- * @template {unknown[]} A
- * @template R
- * @param {(...args: A) => R} compute
- * @returns {(...args: A) => R}
- */
-function remembering(compute) {
-  /** @type {{ args: A, result: R } | undefined} */
-  let last;
-  return (...args) => {
-    if (!last || args.some((arg, i) => arg !== last?.args[i])) last = { args, result: compute(...args) };
-    return last.result;
-  };
-}
 
 /**
  * @param {Place} place
@@ -60,20 +40,9 @@ export function createView(place, board) {
   let shownName = "";
   let requests = 0;
 
-  const selected = () => hierarchy?.byId.get(settings.get(SELECTED, ""));
-  const openGroups = remembering((/** @type {Hierarchy} */ graph, /** @type {string} */ setting) => {
-    const open = new Set(wrappers(graph));
-    for (const id of setting ? getNames(settings, OPEN) : []) {
-      const group = graph.byId.get(id);
-      if (group && !open.delete(group)) open.add(group);
-    }
-    return open;
-  });
-  const isOpen = (/** @type {Item} */ item) =>
-    Boolean(hierarchy && openGroups(hierarchy, settings.get(OPEN, "")).has(item));
-
-  /** @param {Item} group */
-  const flip = ({ id }) => setNames(settings, OPEN, [id], !getNames(settings, OPEN).has(id));
+  const state = createState(settings);
+  const selected = () => hierarchy && state.selected(hierarchy);
+  const isOpen = (/** @type {Item} */ item) => Boolean(hierarchy && state.openGroups(hierarchy).has(item));
 
   /** @type {import("./input.js").Actions} */
   const actions = {
@@ -81,18 +50,18 @@ export function createView(place, board) {
     selected,
     select(item) {
       if (card.element.contains(document.activeElement)) canvas.element.focus();
-      settings.set(SELECTED, item?.id ?? null);
+      state.select(item);
     },
     reveal(item) {
       intent.reveal = bearer(item);
-      for (const group of ancestors(intent.reveal)) if (!isOpen(group)) flip(group);
+      for (const group of ancestors(intent.reveal)) if (!isOpen(group)) state.flip(group);
       actions.select(item);
       update();
     },
     toggle(item) {
       if (!isGroup(item)) return;
       intent.steady = item;
-      flip(item);
+      state.flip(item);
     },
     search: () => search.input.select(),
   };
@@ -123,7 +92,7 @@ export function createView(place, board) {
     iconButton(FIT_ICON, "Fit to the window", canvas.fit),
     iconButton(COLLAPSE_ICON, "Collapse all", () => {
       canvas.camera.isSteered = false;
-      settings.set(OPEN, null);
+      state.collapseAll();
     }),
     iconButton(ICONS.download, "Download SVG", save),
   );
@@ -191,7 +160,7 @@ export function createView(place, board) {
     const item = selected();
     card.update(item, { hierarchy, isOpen: Boolean(item && isOpen(item)), costs, traceTag: trace.tag });
     const isNewGraph = name !== shownName;
-    canvas.show(sceneOf(hierarchy, openGroups(hierarchy, settings.get(OPEN, ""))), coloring, {
+    canvas.show(sceneOf(hierarchy, state.openGroups(hierarchy)), coloring, {
       isNewGraph,
       steady: intent.steady,
     });
