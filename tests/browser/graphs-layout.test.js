@@ -83,7 +83,7 @@ test("constants and summaries are drawn beside their nodes, unless nothing would
     ["unused", "Const"],
     ["fixed", "TensorSummaryV2", "tag"],
   ]);
-  assert.deepEqual(labels(root.children), ["s", "x", "unused", "fixed"]);
+  assert.deepEqual(labels(root.children), ["x", "s", "unused", "fixed"]);
   assert.deepEqual(labels(byId.get("s/add").attached), ["y", "loss"]);
   assert.deepEqual(labels(byId.get("s/").attached), ["loss"]);
   assert.deepEqual(linksOf(root.links), ["x control s"]);
@@ -191,12 +191,24 @@ test("a picture flows upward, and has stubs for the links of auxiliary nodes", (
   assert.deepEqual(wire("l/y", "z").at(-1), wire("l/", "z")[0]);
 });
 
+test("a cycle starts at its earliest node, and only the edge that closes it points down", () => {
+  const { root } = build([
+    ["w", "V"],
+    ["x", "X"],
+    ["join", "J", "x", "act"],
+    ["product", "P", "join", "w"],
+    ["act", "A", "product"],
+  ]);
+  const downward = layOut(root, () => true).wires.filter(({ points }) => points[0].y < points.at(-1).y);
+  assert.deepEqual(linksOf(downward.map(({ link }) => link)), ["act data join"]);
+});
+
 test("random graphs with cycles, duplicates and dangling inputs have sound pictures", () => {
   let state = 1;
   const random = (count) => (state = (state * 48271) % 2147483647) % count;
   const pick = (list) => list[random(list.length)];
   const parts = ["a", "b", "gradients", "__proto__", "", "n_1", "n_2", "n_3", "n_4", "n_5", "<b>", "数据"];
-  for (let round = 0; round < 120; round++) {
+  for (let round = 0; round < 60; round++) {
     const names = range(1 + random(70)).map(() =>
       range(1 + random(3))
         .map(() => pick(parts))

@@ -139,8 +139,8 @@ export function arrange(slots, arcs, place, room = 0) {
     part.boxes.forEach((box, i) => (localBox[box] = i));
     const own = part.boxes.map((box) => slots[box]);
     const ownArcs = part.arcs.map((i) => {
-      const { from, to, weight, shifts } = arcs[i];
-      return { from: localBox[from], to: localBox[to], weight, shifts };
+      const { from, to, shifts } = arcs[i];
+      return { from: localBox[from], to: localBox[to], shifts };
     });
     return { ...part, ...arrangePart(own, ownArcs, place), isPinned: own.some(({ pin }) => pin) };
   });

@@ -109,7 +109,14 @@ function scopeNames(name) {
 function adopt(parent, item) {
   item.parent = parent;
   if (parent.name) item.label = item.name.slice(parent.name.length + 1);
-  if (item.hosts.length === 0) parent.children.push(item);
+}
+
+/**
+ * Makes a node a child, and with it the scopes that it is the first in. So children are in the order of the file.
+ * @param {Item} item
+ */
+function enlist(item) {
+  while (item.parent && item.parent.children.push(item) === 1) item = item.parent;
 }
 
 /**
@@ -138,6 +145,7 @@ function sortIntoScopes(root, nodes, create) {
     adopt(parent, item);
     if (home === item.name) item.label = `(${parent.label})`;
     if (item.hosts.length > 0) item.label = attachedLabel(item);
+    else enlist(item);
   }
   return [...scopes.values()];
 }

@@ -9,7 +9,7 @@
 import { arrange } from "./arrange.js";
 
 import { FONT_SIZES, HEADER_HEIGHT, captions, closedSize, textWidth } from "./labels.js";
-import { linkWidth } from "./links.js";
+
 import { columnSize, placeColumn, toRows } from "./marks.js";
 import { createPlacer } from "./placer.js";
 import { plan } from "./plan.js";
@@ -111,7 +111,7 @@ function layOutGroup(group, outer, context) {
     return links.map((link) => {
       const [from, to] = [link.from, link.to].map((item) => positions.get(item) ?? slots.length - 1);
       const shifts = [from, to].map((i) => portShift(children[i], link));
-      return { link, from, to, shifts, weight: Math.round(linkWidth(link)), isLabelled: !crossing || links.length > 1 };
+      return { link, from, to, shifts, isLabelled: !crossing || links.length > 1 };
     });
   });
   const core = arrange(slots, arcs, context.place);

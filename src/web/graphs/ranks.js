@@ -1,6 +1,8 @@
 // The first steps of a layered layout. Nothing here recurses, since a chain may be thousands of nodes long.
 
-/** @import { Arc } from "./types.js" */
+/** @import { Arc, RankedArc } from "./types.js" */
+
+const SPINE_WEIGHT = 3;
 
 /**
  * For each box, the positions of the arcs that have it at one end.
@@ -49,7 +51,8 @@ function forwardOrder(arcs, leaving, entering) {
   /** @type {number[]} How many of its arcs a box has followed; nothing until it is reached. */
   const followed = new Array(leaving.length);
   const boxes = [...leaving.keys()];
-  for (const start of [...boxes.filter((box) => entering[box].length === 0), ...boxes]) {
+  // A cycle then starts at its earliest box, and not where some weight happens to enter it.
+  for (const start of [...boxes.filter((box) => entering[box].length > 0), ...boxes]) {
     if (followed[start] !== undefined) continue;
     followed[start] = 0;
     for (const path = [start]; path.length > 0;) {
@@ -71,15 +74,15 @@ function forwardOrder(arcs, leaving, entering) {
  * Gives each box of a connected part a rank, from 0 at the bottom, with no rank left empty.
  * @param {("bottom" | "top" | undefined)[]} pins Pinned boxes have the lowest or highest rank to themselves.
  * @param {Arc[]} arcs
- * @returns {{ ranks: number[], upward: Arc[] }} `upward` has the arcs, with those that close a cycle turned round.
+ * @returns {{ ranks: number[], upward: RankedArc[] }} `upward` has the arcs, with those that close a cycle turned round.
  */
 export function rank(pins, arcs) {
   const count = pins.length;
   const order = forwardOrder(arcs, arcsBy(count, arcs, "from"), arcsBy(count, arcs, "to"));
   const places = new Array(count);
   order.forEach((box, place) => (places[box] = place));
-  const upward = arcs.map((arc) =>
-    places[arc.from] < places[arc.to] ? arc : { from: arc.to, to: arc.from, weight: arc.weight, shifts: [0, 0] },
+  const upward = arcs.map(({ from, to, shifts }) =>
+    places[from] < places[to] ? { from, to, shifts, weight: 1 } : { from: to, to: from, shifts: [0, 0], weight: 1 },
   );
   const [leaving, entering] = [arcsBy(count, upward, "from"), arcsBy(count, upward, "to")];
 
@@ -87,6 +90,8 @@ export function rank(pins, arcs) {
   for (const box of order) {
     for (const i of leaving[box]) ranks[upward[i].to] = Math.max(ranks[upward[i].to], ranks[box] + 1);
   }
+  // The longest path into a box tends to be the model's spine.
+  for (const arc of upward) if (ranks[arc.to] === ranks[arc.from] + 1) arc.weight = SPINE_WEIGHT;
   // Each box rises to its consumers, so that a weight is next to its product; one with more inputs than outputs sinks again.
   const inner = (/** @type {number[]} */ boxes) => boxes.filter((box) => !pins[box]).map((box) => ranks[box]);
   for (const box of order.toReversed()) {

@@ -1,7 +1,7 @@
 // Moves ranked boxes from left to right in nearly linear time. Each rank in turn comes as near to its neighbours as it
 // can without overlaps. This places what is too large for dagre, and tightens what dagre has placed.
 
-/** @import { Arc, Extent, Placement } from "./types.js" */
+/** @import { Extent, Placement, RankedArc } from "./types.js" */
 
 export const BOX_GAP = 18;
 export const ARC_GAP = 16;
@@ -49,7 +49,7 @@ const leftToRight = (a, b) => a.x - b.x;
 /**
  * @param {Extent[]} extents
  * @param {number[]} ranks
- * @param {Arc[]} arcs
+ * @param {RankedArc[]} arcs
  */
 function createGrid(extents, ranks, arcs) {
   /** @type {Cell[][]} */
@@ -103,7 +103,7 @@ function sweep(rows, side) {
 /**
  * @param {Extent[]} extents
  * @param {number[]} ranks
- * @param {Arc[]} arcs Each goes to a higher rank.
+ * @param {RankedArc[]} arcs
  * @returns {Placement}
  */
 export function placeBySweeps(extents, ranks, arcs) {
@@ -121,7 +121,7 @@ export function placeBySweeps(extents, ranks, arcs) {
  * @param {Placement} placement
  * @param {Extent[]} extents
  * @param {number[]} ranks
- * @param {Arc[]} arcs
+ * @param {RankedArc[]} arcs
  * @returns {Placement}
  */
 export function tighten(placement, extents, ranks, arcs) {

@@ -103,10 +103,15 @@ export type Rect = Point & Size;
 export interface Arc {
   from: number;
   to: number;
-  /** How much it matters that it is upright. */
-  weight: number;
+
   /** How far right of their boxes' centres its ends are. */
   shifts: number[];
+}
+
+/** It goes to a higher rank. */
+export interface RankedArc extends Arc {
+  /** How much it matters that it is upright. */
+  weight: number;
 }
 
 /** The room that a box needs on each side of its centre. */
