@@ -177,3 +177,20 @@ for _, name in ipairs(names) do
     end
   end)
 end
+
+describe("scripts/labs", function()
+  it("has a row for each seed and for the script #slow", function()
+    local out = support.output(support.shell("scripts/labs --seeds 2 xor"))
+    assert.are.equal(
+      "lab run points seconds result\n04_xor seed 1 10/10 ok\n04_xor seed 2 10/10 ok\n04_xor script - ok\n",
+      (out:gsub("%d+%.%d", ""):gsub(" +", " "))
+    )
+  end)
+
+  it("fails if a solution loses points, and goes on to the other runs #slow", function()
+    local result = support.shell(("CGLUA_DATA=%s scripts/labs --seeds 1 5"):format(support.folder())) -- no MNIST
+    assert.are.equal(1, result.status)
+    assert.matches("seed 1 +6/10 .* FAILED\n.*script .* FAILED\n$", result.out)
+    support.contains(result.err, "Failed: [05_mnist_softmax, seed 1] [05_mnist_softmax, script]")
+  end)
+end)
