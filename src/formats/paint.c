@@ -53,6 +53,14 @@ static struct {
   bool is_loaded;
 } cairo;
 
+#ifdef __SANITIZE_ADDRESS__
+#include <sanitizer/lsan_interface.h>
+
+// fontconfig, under cairo, keeps offsets in the place of pointers, so what it holds would pass for leaks.
+const char *__lsan_default_suppressions(void) { return "leak:libfontconfig.so\n"; }
+const char *__lsan_default_options(void) { return "print_suppressions=0"; }
+#endif
+
 static bool load_cairo(cg_error *error) {
   if (cairo.is_loaded) return true;
   void *library = dlopen("libcairo.so.2", RTLD_LAZY | RTLD_LOCAL);

@@ -94,7 +94,8 @@ local plot_one = Axes.plot
 ---@return cg.Artist[]
 local function plot_all(self, ...)
   local arguments, count, lines, first = { ... }, select("#", ...), {}, 1
-  local options = count > 1 and api.is_options(arguments[count]) and arguments[count] or nil
+  local final = arguments[count]
+  local options = api.is_options(final) and (count > 1 or next(final)) and final or nil
   count = options and count - 1 or count
   repeat
     local last = type(arguments[first + 1]) ~= "string"

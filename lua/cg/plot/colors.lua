@@ -40,7 +40,7 @@ end
 local CYCLE = from_words(palettes.sets.tab10)
 local NAMED = { none = M.NONE }
 for name, digits in
-  (palettes.names .. "b=0000ff g=008000 r=ff0000 c=00bfbf m=bf00bf y=bfbf00 k=000000 w=ffffff"):gmatch(
+  (palettes.names .. " b=0000ff g=008000 r=ff0000 c=00bfbf m=bf00bf y=bfbf00 k=000000 w=ffffff"):gmatch(
     "(%l+)=(%x+)"
   )
 do

@@ -31,6 +31,16 @@ function M.has_strings(value)
   return type(first) == "string" or (array.is(first) and first.dtype == dtypes.string)
 end
 
+---@param value table
+---@return boolean
+local function is_list(value)
+  local count = 0
+  for _ in pairs(value) do
+    count = count + 1
+  end
+  return count == table.maxn(value) and value[0] == nil
+end
+
 ---@param value any
 ---@param name string The parameter, for messages.
 ---@return cg.Array numbers float64
@@ -42,8 +52,14 @@ function M.array(value, name)
   end
   if M.has_strings(value) then errors.raise("TypeError", "'%s' must hold numbers, not strings", name) end
   if array.is(value) then return kernels.cast(value, dtypes.float64) end
-  if type(value) == "table" and value[1] == nil and next(value) ~= nil then
-    errors.raise("TypeError", "'%s' must be a list that starts at index 1, or an Array", name)
+  if type(value) == "table" and not getmetatable(value) and not is_list(value) then
+    local advice = "Collect values with table.insert. For a gap in a line, use NaN: 0/0"
+    errors.raise_advised(
+      "TypeError",
+      advice,
+      "'%s' must be an Array, or a list from index 1 without holes",
+      name
+    )
   end
   local succeeded, made = pcall(array.new, value, type(first) == "boolean" and dtypes.bool or dtypes.float64)
   if not succeeded then errors.raise(made.code or "TypeError", "'%s': %s", name, errors.message_of(made)) end

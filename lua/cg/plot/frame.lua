@@ -231,7 +231,7 @@ function M.around(ax, slot, page)
     slot[3] - slot[1],
     { across = 0.5, down = 1 },
     (box[1] + box[3]) / 2,
-    box[2] - 4
+    box[2] - TICK_SIZE / 2
   )
   local bounds = scene.grown(box, 0)
   if ax._colorbar then bounds[3] = add_colorbar(items, ax._colorbar, box, slot, longest)[3] + TICK end

@@ -18,20 +18,22 @@ local LONGEST_SIDE = 4096
 ---@param values number[] [pixels, channels]
 ---@param channels integer 3 or 4
 ---@param is_whole boolean Whether the type says that they go up to 255.
----@param alpha? number
+---@param how { vmin?: number, vmax?: number, alpha?: number }
 ---@return cg.Array pixels uint8 [pixels, 4]
-local function from_colors(values, channels, is_whole, alpha)
+local function from_colors(values, channels, is_whole, how)
   local has_fractions = false
   for _, value in ipairs(values) do
     has_fractions = has_fractions or value % 1 > 0
   end
   -- A Lua list has no type to tell bytes from fractions.
-  local factor = (is_whole or not has_fractions and data.extent(values).high > 1) and 1 or 255
-  local bytes, opacity = {}, data.within("alpha", alpha, 0, 1) or 1
+  local full = (is_whole or not has_fractions and data.extent(values).high > 1) and 255 or 1
+  local range = colors.mapping({}, {}, how.vmin or 0, how.vmax or full)
+  local bytes, opacity = {}, data.within("alpha", how.alpha, 0, 1) or 1
   for pixel = 0, #values / channels - 1 do
     local is_known = true
     for channel = 1, 4 do
-      local value = channel <= channels and values[pixel * channels + channel] * factor or 255
+      local value = channel <= channels and values[pixel * channels + channel] or full
+      value = 255 * (channel == 4 and value / full or data.fraction(value, range.low, range.high))
       is_known = is_known and value == value
       value = is_known and math.max(0, math.min(255, value)) or 0
       bytes[pixel * 4 + channel] = math.floor(value * (channel == 4 and opacity or 1) + 0.5)
@@ -72,7 +74,7 @@ local function colored(source, numbers, channels, how)
   end
   local dtype = array.is(first) and first.dtype or dtypes.float32
   local is_whole = dtype ~= dtypes.float32 and dtype ~= dtypes.float64 and dtype ~= dtypes.bool
-  return from_colors(values, channels, is_whole, how.alpha)
+  return from_colors(values, channels, is_whole, how)
 end
 
 ---The rows or columns that are in view, in the order in which they appear, and where they start and end.
@@ -124,11 +126,11 @@ end
 
 ---Draws an image, with sharp pixels. NaN is transparent.
 ---@param X any [height, width] or [height, width, 1] for a colour map. Or with 3 or 4 channels, RGB or RGBA: floats from 0 to 1, or whole numbers up to 255.
----@param cmap? string|table "viridis" if left out; "gray" goes from black to white.
+---@param cmap? string|table For one channel. "viridis" if left out; "gray" goes from black to white.
 ---@param aspect? string|number "equal" if left out, for square pixels; or "auto".
 ---@param interpolation? string "nearest" or "none", which are the same.
 ---@param alpha? number
----@param vmin? number The value at the start of the colour map; the least if left out.
+---@param vmin? number The value at the start of the colour map; the least if left out. In RGB, that of black.
 ---@param vmax? number
 ---@param origin? string Where the first row is: "upper" if left out, or "lower".
 ---@param extent? any Its edges on the axes: `{ left, right, bottom, top }`.

@@ -10,7 +10,21 @@ local plot = api.namespace("cg.plot", { figures })
 ---@param method function
 ---@param current fun(): any
 local function delegate(name, method, current)
-  plot[name] = function(...) return method(current(), ...) end
+  local annotation, names = api.annotation_of(api.originals[method] or method), {}
+  for parameter in (annotation or ""):gmatch("([%w_]+)%??:%S+") do
+    table.insert(names, parameter)
+  end
+  if not names[1] or name == "plot" then -- these take their arguments as they come
+    plot[name] = function(...) return method(current(), ...) end
+  else
+    plot[name] = api.wrap_named("cg.plot." .. name, annotation or "", function(by_name)
+      local arguments = {}
+      for k, parameter in ipairs(names) do
+        arguments[k] = by_name[parameter]
+      end
+      return api.originals[method](current(), unpack(arguments, 1, #names))
+    end)
+  end
   api.originals[plot[name]] = method
 end
 

@@ -17,13 +17,14 @@ local POINTS_PER_INCH, PAD = 72, 8
 ---@param figure cg.Figure
 ---@param length number
 ---@param edge integer 1 for across, 2 for down.
+---@param is_tight? boolean
 ---@return cg.plot.Spacing
-local function first_spacing(figure, length, edge)
+local function first_spacing(figure, length, edge, is_tight)
   local share = 1
   for _, ax in ipairs(figure.axes) do
     share = math.min(share, ax._cell[edge + 2] - ax._cell[edge])
   end
-  if figure._is_tight then return { length = length, before = PAD, after = PAD, gap = PAD, share = share } end
+  if is_tight then return { length = length, before = PAD, after = PAD, gap = PAD, share = share } end
   local before, after = length * (edge == 1 and 0.125 or 0.12), length * (edge == 1 and 0.1 or 0.11)
   return {
     length = length,
@@ -98,7 +99,9 @@ local function arrange(figure, page)
     PAD
   )
   local reserved = page.items[1] and page.items[1].box[4] or 0
-  local across, down = first_spacing(figure, page.width, 1), first_spacing(figure, page.height, 2)
+  local is_tight = figure._is_tight or page.zoom < 1
+  local across, down =
+    first_spacing(figure, page.width, 1, is_tight), first_spacing(figure, page.height, 2, is_tight)
   while is_roomy(across) and is_roomy(down) do
     local frames = {}
     for k, ax in ipairs(figure.axes) do

@@ -51,8 +51,8 @@ local function hidden_by(box, items)
       count = count + (scene.overlap(box, bar) and 1 or 0)
     elseif item.role == "text" then
       count = count + (scene.overlap(box, item.box or box) and 1000 or 0)
-    elseif item.role == "line" or item.role == "markers" then
-      local reach = item.role == "line" and 2 or 0
+    elseif item.role == "line" or item.role == "rule" or item.role == "markers" then
+      local reach = item.role == "markers" and 0 or 2
       for k = 1, #points - 1 - reach, 2 do
         local x0, x1 = points[k], points[k + reach]
         local enter, leave = paths.crossing(around, x0, points[k + 1], x1, points[k + 1 + reach])

@@ -168,6 +168,7 @@ end
 ---@param label any
 ---@return cg.Artist
 local function add_rule(ax, name, value, span, pen, label)
+  if pen and not label then pen.role = "rule" end
   value, span = value or 0, data.finite(span, 2, name == "x" and "ymin and ymax" or "xmin and xmax")
   axis.cover(ax["_" .. name], { value })
   return artist.add(ax, artist.LINES, function(view)

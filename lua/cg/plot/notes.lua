@@ -15,6 +15,10 @@ local Axes = {}
 local ACROSS = { left = 0, center = 0.5, right = 1 }
 local DOWN = { top = 0, center = 0.5, bottom = 1, baseline = false }
 
+-- A text that finds no room nearby gets smaller, and looks further. Past HOPELESS texts, none looks.
+local ATTEMPTS = { { size = 1, rings = 8 }, { size = 0.7, rings = 20 }, { size = 0.5, rings = 60 } }
+local HOPELESS = 1000
+
 ---@param words any
 ---@param fontsize? number
 ---@param color any
@@ -47,22 +51,31 @@ end
 ---The nearest place within the frame that no other text has.
 ---@param view cg.plot.View
 ---@param wanted cg.plot.Box
----@param may_move boolean
+---@param rings integer How far to look, in half lines.
 ---@return cg.plot.Box
-local function place(view, wanted, may_move)
-  local RINGS, frame = 12, view.box
+---@return boolean is_free
+local function place(view, wanted, rings)
+  local frame = view.box
   local width, height, first = wanted[3] - wanted[1], wanted[4] - wanted[2], nil
-  for ring = 0, may_move and #view.taken < 1000 and RINGS or 0 do
-    for step = 0, math.max(0, 8 * ring - 1) do
-      local angle, reach = 2 * math.pi * step / math.max(1, 8 * ring), ring * math.min(height, 12) * 0.55
+  for ring = 0, rings do
+    local steps = math.max(1, math.min(8 * ring, 32))
+    for step = 0, steps - 1 do
+      local angle, reach = 2 * math.pi * step / steps, ring * math.min(height, 12) * 0.55
       local left = math.max(frame[1], math.min(frame[3] - width, wanted[1] + 1.5 * reach * math.sin(angle)))
       local top = math.max(frame[2], math.min(frame[4] - height, wanted[2] - reach * math.cos(angle)))
       local box = { left, top, left + width, top + height }
-      if is_free(scene.grown(box, 0.5), view.taken) then return box end
+      if is_free(scene.grown(box, 0.5), view.taken) then return box, true end
       first = first or box
     end
   end
-  return first --[[@as cg.plot.Box]]
+  return first or wanted, false
+end
+
+---@param box cg.plot.Box
+---@param point { x: number, y: number }
+---@return number
+local function distance(box, point)
+  return math.max(0, box[1] - point.x, point.x - box[3], box[2] - point.y, point.y - box[4])
 end
 
 ---A line from the edge of a text to a point.
@@ -105,10 +118,16 @@ local function write(view, label, x, y, target, may_move)
   if font.measure(label.text, label.size) > room then
     shown.text, shown.size = font.fitted(label.text, label.size, room)
   end
-  local wanted = scene.box_of(shown, x, y)
-  local box = place(view, wanted, may_move)
+  local size = shown.size
+  local wanted, box, has_room
+  for _, attempt in ipairs(may_move and #view.taken < HOPELESS and ATTEMPTS or { { size = 1, rings = 0 } }) do
+    shown.size = size * attempt.size
+    wanted = scene.box_of(shown, x, y)
+    box, has_room = place(view, wanted, attempt.rings)
+    if has_room then break end
+  end
   table.insert(view.taken, box)
-  if target.arrow or may_move and not scene.overlap(box, scene.grown(wanted, -1)) then
+  if target.arrow or may_move and distance(box, target) > distance(wanted, target) + 3 then
     point_at(view, box, target.x, target.y, target.arrow)
   end
   scene.add_label(view.items, "text", shown, x + box[1] - wanted[1], y + box[2] - wanted[2])

@@ -97,13 +97,12 @@ local function projected(view, xs, ys)
   return points
 end
 
----Drops the segments of a tangle that run only over places which `layers` others have inked.
+---Drops the segments of a tangle that run only over places which others have inked.
 ---@param points number[]
 ---@param box cg.plot.Box
 ---@param cell number
----@param layers integer
 ---@return number[]
-local function untangled(points, box, cell, layers)
+local function untangled(points, box, cell)
   local columns, inked, kept = math.ceil((box[3] - box[1]) / cell) + 2, {}, {}
   for k = 1, columns * (math.ceil((box[4] - box[2]) / cell) + 2) do
     inked[k] = 0
@@ -111,7 +110,7 @@ local function untangled(points, box, cell, layers)
   for k = 1, #points - 3, 2 do
     local x, y = (points[k] - box[1]) / cell + 0.5, (points[k + 1] - box[2]) / cell + 0.5
     local dx, dy = (points[k + 2] - points[k]) / cell, (points[k + 3] - points[k + 1]) / cell
-    local least = layers
+    local least = 1
     if dx == dx then
       local steps = math.floor(math.max(math.abs(dx), math.abs(dy))) + 1
       dx, dy = dx / steps, dy / steps
@@ -120,7 +119,7 @@ local function untangled(points, box, cell, layers)
         least, inked[at] = math.min(least, inked[at]), inked[at] + 1
       end
     end
-    if least >= layers then
+    if least > 0 then
       scene.add_gap(kept)
     else
       if not kept[1] or kept[#kept] ~= kept[#kept] then scene.add_point(kept, points[k], points[k + 1]) end
@@ -139,10 +138,25 @@ end
 function M.line(view, xs, ys, width)
   local box = scene.grown(view.box, width + 2)
   local points = clipped(projected(view, xs, ys), box)
-  return #points > 8 * FEW and untangled(points, box, math.max(view.grain, width * 0.7), 1) or points
+  return #points > 8 * FEW and untangled(points, box, math.max(view.grain, width * 0.7)) or points
 end
 
----Places the markers that can be seen. In a crowd, those are left out that lie under enough others of their size.
+---The colour of one marker that looks like two on top of each other.
+---@param front cg.plot.Color
+---@param back cg.plot.Color
+---@return cg.plot.Color
+local function stacked(front, back)
+  local alpha = front[4] + back[4] * (1 - front[4])
+  local share = front[4] / alpha
+  return {
+    front[1] * share + back[1] * (1 - share),
+    front[2] * share + back[2] * (1 - share),
+    front[3] * share + back[3] * (1 - share),
+    alpha,
+  }
+end
+
+---Places the markers that can be seen. In a crowd, those of one size at one spot become one.
 ---@param view cg.plot.View
 ---@param xs number[]
 ---@param ys number[]
@@ -150,29 +164,32 @@ end
 ---@return cg.plot.Item
 function M.markers(view, xs, ys, item)
   local all_colors, all_sizes = item.colors or {}, item.sizes or {}
-  local seen, cover, box = {}, {}, view.box
+  local seen, inks, at_spot, box = {}, {}, {}, view.box -- from the front
   for k = #xs, 1, -1 do
     local x, y = view.x(xs[k]), view.y(ys[k])
-    local size, alpha = all_sizes[k] or all_sizes[1], (all_colors[k] or all_colors[1])[4]
-    local is_seen = x > box[1] - size
+    local size, color = all_sizes[k] or all_sizes[1], all_colors[k] or all_colors[1]
+    if
+      size * color[4] > 0
+      and x > box[1] - size
       and x < box[3] + size
       and y > box[2] - size
       and y < box[4] + size
-      and size > 0
-      and alpha > 0
-    if is_seen and #xs > FEW then
+    then
       local cell = math.max(view.grain, math.floor(size) / 4)
-      local place = (math.floor(size) * 16384 + math.floor(y / cell)) * 16384 + math.floor(x / cell)
-      local showing = cover[place] or 1
-      is_seen, cover[place] = showing > 0.5, showing * (1 - alpha)
+      local spot = (math.floor(size) * 2 ^ 18 + math.floor(y / cell)) * 2 ^ 18 + math.floor(x / cell)
+      local front = #xs > FEW and at_spot[spot]
+      if not front then
+        seen[#seen + 1], inks[#seen + 1], at_spot[spot] = k, color, #seen + 1
+      elseif inks[front][4] < 0.99 then
+        inks[front] = stacked(inks[front], color)
+      end
     end
-    if is_seen then seen[#seen + 1] = k end
   end
   local points, colors, sizes = {}, {}, {}
   for at = #seen, 1, -1 do
     local k = seen[at]
     scene.add_point(points, view.x(xs[k]), view.y(ys[k]))
-    colors[#colors + 1], sizes[#sizes + 1] = all_colors[k] or all_colors[1], all_sizes[k] or all_sizes[1]
+    colors[#colors + 1], sizes[#sizes + 1] = inks[at], all_sizes[k] or all_sizes[1]
   end
   return {
     kind = "markers",

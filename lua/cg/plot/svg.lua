@@ -9,6 +9,11 @@ local M = {}
 local ENTITIES = { ["<"] = "&lt;", [">"] = "&gt;", ["&"] = "&amp;" }
 local DIGITS = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/"
 
+---@param word integer
+---@param shift integer
+---@return integer
+local function digit(word, shift) return DIGITS:byte(bit.band(bit.rshift(word, shift), 63) + 1) end
+
 ---@param bytes string
 ---@return string
 local function base64(bytes)
@@ -16,8 +21,9 @@ local function base64(bytes)
   for at = 1, #bytes, 3 do
     local a, b, c = bytes:byte(at, at + 2)
     local word = a * 65536 + (b or 0) * 256 + (c or 0)
-    local function digit(shift) return DIGITS:byte(bit.band(bit.rshift(word, shift), 63) + 1) end
-    groups[#groups + 1] = string.char(digit(18), digit(12), b and digit(6) or 61, c and digit(0) or 61)
+
+    groups[#groups + 1] =
+      string.char(digit(word, 18), digit(word, 12), b and digit(word, 6) or 61, c and digit(word, 0) or 61)
   end
   return table.concat(groups)
 end
