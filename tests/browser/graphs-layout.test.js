@@ -243,6 +243,15 @@ for (const [shape, inputsOf] of Object.entries({
   });
 }
 
+test("an unrolled loop of lopsided steps stays in a narrow column", () => {
+  const step = (n) => [
+    [`${n}w`, "V"],
+    [`${n}product`, "P", `${n}w`, `${n - 1}sum`],
+    [`${n}sum`, "S", `${n}product`, `${n - 1}sum`],
+  ];
+  assert.ok(layOut(build(range(1000).flatMap(step)).root, () => true).width < 1500);
+});
+
 test("a name with thousands of slashes is laid out", () => {
   const { root } = build([
     ["x", "X"],

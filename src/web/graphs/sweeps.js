@@ -13,6 +13,9 @@ const MOST_PASSES = 10_000;
 const BOX_PULL = 3;
 const PASS_PULL = 4;
 
+/** Cells fall short of their neighbours by this factor, or else a long chain of lopsided steps would drift sideways. */
+const CENTERING = 0.95;
+
 /**
  * A box, or the place where an arc passes a rank. `inertia` is how firmly it wants its `x`.
  * @typedef {Extent & { x: number, inertia: number, below: Tie[], above: Tie[] }} Cell
@@ -94,7 +97,7 @@ function sweep(rows, side) {
       const ties = side === "below" ? cell.below : cell.above;
       let sum = 0;
       for (const tie of ties) sum += tie.cell.x + tie.shift;
-      if (ties.length > 0) cell.x = sum / ties.length;
+      if (ties.length > 0) cell.x = (CENTERING * sum) / ties.length;
     }
     if (row.length > 1) separate(row.sort(leftToRight));
   }
@@ -129,7 +132,7 @@ export function tighten(placement, extents, ranks, arcs) {
   cells.forEach((cell, box) => (cell.x = placement.xs[box]));
   passes.forEach((path, i) => path?.forEach((cell, step) => (cell.x = placement.passes[i]?.[step] ?? 0)));
   for (const row of rows) row.sort(leftToRight);
-  for (let near = 120; near > 0.5; near *= 0.975) {
+  for (let near = 160; near > 0.5; near *= 0.975) {
     for (const row of rows.reverse()) {
       for (const cell of row) {
         let [sum, inertia] = [0, 0];
@@ -140,7 +143,7 @@ export function tighten(placement, extents, ranks, arcs) {
             inertia += share;
           }
         }
-        cell.x = sum / inertia;
+        cell.x = ((near > 40 ? CENTERING : 1) * sum) / inertia;
         cell.inertia = inertia;
       }
       if (row.length > 1) separate(row);

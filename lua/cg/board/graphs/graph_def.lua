@@ -33,7 +33,7 @@ local function source_of(reading, key)
   local info = reading.debug_info
   local frame = info and info.traces[key] and info.traces[key].file_line_cols[1]
   local file = info and frame and info.files[frame.file_index + 1]
-  return file and values.shorten(file) .. ":" .. frame.line
+  return frame and file and values.shorten(file) .. ":" .. frame.line
 end
 
 ---@param reading cg.GraphReading
