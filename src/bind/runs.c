@@ -7,7 +7,9 @@
 #include "board/run.h"
 #include "formats/crc32c.h"
 
+#include <float.h>
 #include <math.h>
+#include <stdio.h>
 
 static const char run_type[] = "cg.Run";
 
@@ -120,6 +122,20 @@ static int run_contents(lua_State *L) {
     lua_setfield(L, -2, name);                       \
   } while (0)
 
+// A double rounds steps beyond 2^53, such as times in nanoseconds, so those also come as text.
+static void set_exact_steps(lua_State *L, const cg_point *points, int count) {
+  const int64_t most = INT64_C(1) << DBL_MANT_DIG;
+  if (count == 0 || (points[0].step >= -most && points[count - 1].step <= most)) return;
+  lua_createtable(L, count, 0);
+  for (int k = 0; k < count; k++) {
+    char digits[24];
+    snprintf(digits, sizeof digits, "%lld", (long long)points[k].step);
+    lua_pushstring(L, digits);
+    lua_rawseti(L, -2, k + 1);
+  }
+  lua_setfield(L, -2, "exact_steps");
+}
+
 // run_points(run, the tag's position from 1) -> a cg.board.Points; see lua/cg/board/run.lua
 static int run_points(lua_State *L) {
   const cg_run *run = luaL_checkudata(L, 1, run_type);
@@ -135,6 +151,7 @@ static int run_points(lua_State *L) {
   lua_newtable(L);
   cg_lua_set_number(L, "count", (double)series->count);
   SET_COLUMN("steps", step);
+  set_exact_steps(L, points, count);
   SET_COLUMN("wall_times", wall_time);
   if (series->keeping == CG_KEEP_SAMPLES) {
     SET_COLUMN("files", file + 1);

@@ -39,6 +39,16 @@ function M.curve(tag, first, last, value_at)
   return events
 end
 
+-- The bytes of an event whose step is given as digits.
+function M.at_int64(step, values)
+  local rest, bytes = require("ffi").cast("uint64_t", loadstring("return " .. step .. "LL")()), "\16"
+  while rest >= 128 do
+    rest, bytes = rest / 128, bytes .. string.char(128 + tonumber(rest % 128))
+  end
+  local summary = native.encode("Summary", { value = values })
+  return bytes .. string.char(tonumber(rest)) .. native.encode("Event", { summary = summary })
+end
+
 -- A value as TensorFlow 2 writes it.
 function M.tensor(tag, plugin, tensor)
   return { tag = tag, tensor = tensor, metadata = plugin and { plugin_data = { plugin_name = plugin } } }

@@ -1,4 +1,5 @@
 -- Scalars as CSV.
+local Run = require("cg.board.run")
 local escape = require("cg.console.escape")
 
 local M = {}
@@ -26,9 +27,9 @@ function M.pieces(run_name, tag_name, points)
   return function()
     local rows = {}
     for k = done + 1, math.min(done + ROWS, #points.steps) do
-      rows[k - done] = ("%s,%d,%s,%s\n"):format(
+      rows[k - done] = ("%s,%s,%s,%s\n"):format(
         start,
-        points.steps[k],
+        Run.step_text(points, k),
         exactly(points.wall_times[k]),
         exactly(points.values[k])
       )

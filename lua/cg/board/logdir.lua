@@ -58,7 +58,7 @@ end
 
 ---@return cg.board.Notice[]
 function Logdir:notices()
-  local notices = { unpack(self._notices) }
+  local notices = table.move(self._notices, 1, #self._notices, 1, {})
   for _, run in ipairs(self.runs) do
     for _, text in ipairs(run:contents().notices) do
       table.insert(notices, { run = run.name, text = text })

@@ -1,4 +1,5 @@
 -- What the server answers. A request only ever chooses among the page's files and the known runs and tags.
+local Run = require("cg.board.run")
 local host = require("cg.host")
 local json = require("cg.core.json")
 local media = require("cg.board.media")
@@ -76,9 +77,9 @@ local function tag_data(run, tag, query)
     most = MOST_STEPS,
     all = query.all == "1",
     locate = function(points, k, position) -- with the time, a step that is written again gets a new address
-      return ("%s&step=%d&index=%d&time=%.6f"):format(
+      return ("%s&step=%s&index=%d&time=%.6f"):format(
         start,
-        points.steps[k],
+        Run.step_text(points, k),
         position - 1,
         points.wall_times[k]
       )
@@ -92,8 +93,8 @@ end
 ---@param query table<string, string>
 local function media_file(run, tag, query)
   local points = run:points(tag)
-  for k, step in ipairs((tag.kind == "images" or tag.kind == "audio") and points.steps or {}) do
-    local bytes = step == tonumber(query.step)
+  for k in ipairs((tag.kind == "images" or tag.kind == "audio") and points.steps or {}) do
+    local bytes = Run.step_text(points, k) == query.step
       and media.files(tag.kind, run:value(points, k))[(tonumber(query.index) or 0) + 1]
     if bytes then return respond(200, media.type_of(bytes), bytes) end
   end

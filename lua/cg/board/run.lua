@@ -18,6 +18,7 @@ local native = require("cg.native")
 ---@class cg.board.Points
 ---@field count integer Kept or not.
 ---@field steps integer[]
+---@field exact_steps? string[] If a step is too large for a Lua number.
 ---@field wall_times number[]
 ---@field values number[]
 ---@field means? number[] If scalars were thinned: the mean of each one's stretch.
@@ -142,6 +143,13 @@ function Run:find(kind, name) return self:contents().by_key[kind .. "\0" .. name
 ---@param tag cg.board.Tag
 ---@return cg.board.Points
 function Run:points(tag) return native.run_points(self.handle, tag.position) end
+
+---@param points cg.board.Points
+---@param k integer
+---@return string digits
+function Run.step_text(points, k)
+  return points.exact_steps and points.exact_steps[k] or ("%d"):format(points.steps[k])
+end
 
 ---Every point of a scalar tag. If some were thinned away, the files are read again.
 ---@param tag cg.board.Tag

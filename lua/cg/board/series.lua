@@ -26,7 +26,14 @@ function KINDS.scalars(run, tag, options) return options.all and run:all_points(
 ---@param count integer
 ---@param position_of fun(k: integer): integer Where the k-th point to keep is now.
 local function keep(points, count, position_of)
-  for _, list in ipairs({ "steps", "wall_times", "files", "offsets", "sizes" }) do
+  for _, list in ipairs({
+    "steps",
+    "wall_times",
+    "files",
+    "offsets",
+    "sizes",
+    points.exact_steps and "exact_steps",
+  }) do
     local chosen = {}
     for k = 1, count do
       chosen[k] = points[list][position_of(k)]

@@ -28,9 +28,9 @@ local function on_one_line(name) return name:find("[\n\t]") and escape.quoted(na
 ---@return string[] cells
 local function row_of(run, tag)
   local points = run:points(tag)
-  local first, last = points.steps[1], points.steps[#points.steps]
-  local steps = tag.count == 1 and ("at step %d"):format(last)
-    or ("%d in steps %d to %d"):format(tag.count, first, last)
+  local first, last = Run.step_text(points, 1), Run.step_text(points, #points.steps)
+  local steps = tag.count == 1 and ("at step %s"):format(last)
+    or ("%d in steps %s to %s"):format(tag.count, first, last)
   local row = { tag.tag == "" and "(graph)" or on_one_line(tag.tag), on_one_line(tag.kind), steps }
   if tag.kind == "scalars" then
     row[4], row[5] = sparkline(points.values, CURVE_WIDTH), ("%.6g"):format(points.values[#points.values])

@@ -37,6 +37,16 @@ describe("cglua events", function()
     assert.are.equal(5001, select(2, support.output(events("--csv")):gsub("\n", "")))
   end)
 
+  it("prints steps that a Lua number cannot hold, exactly", function()
+    for _, step in ipairs({ "-9007199254740993", "1700000000000000001", "9223372036854775807" }) do
+      board.write(folder, "1", { board.at_int64(step, { { tag = "x", simple_value = 1 } }) })
+    end
+    local expected = "run,tag,step,wall_time,value\n.,x,-9007199254740993,0,1\n"
+      .. ".,x,1700000000000000001,0,1\n.,x,9223372036854775807,0,1\n"
+    assert.are.equal(expected, support.output(events("--csv")))
+    support.contains(events().out, "3 in steps -9007199254740993 to 9223372036854775807")
+  end)
+
   it("keeps names as text in a spreadsheet", function()
     local values = {}
     for k, tag in ipairs({ "\t=a", " =a", "+1", "-a", "=1+1", "@a", 'a,"b"\nc', "a;=1" }) do

@@ -51,6 +51,18 @@ describe("cglua board", function()
     support.contains(select(3, file("page")), "Content-Type: application/octet-stream")
   end)
 
+  it("tells apart the files of steps that are one Lua number", function()
+    for k = 1, 2 do
+      local values = { { tag = "i", image = { encoded_image_string = PNG .. k } } }
+      board.write(folder .. "/late", "1", { board.at_int64("922337203685477580" .. k, values) })
+    end
+    server:index_when(function(index) return index.runs[2] end)
+    local sources = server:json("/data/images?run=late&tag=i").sources
+    for k = 1, 2 do
+      assert.are.equal(PNG .. k, (select(2, server:get("/" .. sources[k][1]))))
+    end
+  end)
+
   it("follows the training, and says when nothing has changed", function()
     local version = server:index_when(function(index) return index.runs[1] end).version
     assert.are.equal(204, (server:get("/data/index?since=" .. version)))
