@@ -45,6 +45,8 @@ interface Series {
 
 interface ScalarSeries extends Series {
   values: WireNumber[];
+  /** Only if a step is too large for a double. */
+  exact_steps?: string[];
   /** Only of a thinned curve: for each point, the mean of the stretch that it stands for. */
   means?: WireNumber[];
 }

@@ -6,9 +6,9 @@ import { formatDuration, formatNumber, formatTime } from "../../src/web/lib/form
 import { csvRows } from "../../src/web/scalars/csv.js";
 import { createCurve, smooth } from "../../src/web/scalars/curves.js";
 import { trace } from "../../src/web/scalars/paint.js";
-import { createScale } from "../../src/web/scalars/scale.js";
+import { createScale } from "../../src/web/lib/scale.js";
 import { createScene } from "../../src/web/scalars/scene.js";
-import { positionTicks, valueTicks } from "../../src/web/scalars/ticks.js";
+import { positionTicks, valueTicks } from "../../src/web/lib/ticks.js";
 import { formatZoom, parseZoom, zoomTo } from "../../src/web/scalars/zoom.js";
 
 process.env.TZ = "UTC";
@@ -157,6 +157,15 @@ test("CSV keeps names as text", () => {
     '"a;=1"',
   ];
   assert.deepEqual(names.map(field), fields);
+});
+
+test("CSV has numbers as cglua events --csv prints them", () => {
+  const exact_steps = ["1", "2", "9007199254740993"];
+  const values = ["NaN", "Infinity", "-Infinity"];
+  assert.equal(
+    csvRows("r", "t", { steps: exact_steps.map(Number), exact_steps, wall_times: [5, 6, 7], values }),
+    "r,t,1,5,nan\r\nr,t,2,6,inf\r\nr,t,9007199254740993,7,-inf\r\n",
+  );
 });
 
 test("numbers and times as text", () => {

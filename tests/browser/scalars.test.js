@@ -209,7 +209,7 @@ test("a long curve keeps its spike, and its CSV has every point", async (t) => {
   assert.deepEqual(await notes(found), ["✕ NaN, first at step 3", "Thinned; highs and lows are kept"]);
   assert.ok(near(await inkOf(found, "=a,b"), xOf(0.7), yOf(0.98)).length > 0);
 
-  const valueAt = (step) => (step === 7001 ? 50 : step === 3 ? NaN : step % 2);
+  const valueAt = (step) => (step === 7001 ? 50 : step === 3 ? "nan" : step % 2);
   const rows = Array.from({ length: 10000 }, (_, step) => `"'=a,b",'@x/y,${step},${START + 2 * step},${valueAt(step)}`);
   const text = ["run,tag,step,wall_time,value", ...rows, `c,'@x/y,5,${START + 10},0.25`, ""].join("\r\n");
   assert.deepEqual(await downloadCsv(page, found), { name: "_x_y.csv", text });

@@ -1,7 +1,7 @@
 // One card of the Audio tab.
 
-import { createFilePager, fetchFile } from "../images/files.js";
-import { createStepSlider } from "../images/step-slider.js";
+import { createFilePager, fetchFile } from "../lib/files.js";
+import { createStepSlider } from "../lib/step-slider.js";
 import { element, setChildren } from "../lib/dom.js";
 
 /**
@@ -81,7 +81,7 @@ export function createPlayers(board, { body, showError }, { key, tag, runs: [run
 
   async function draw() {
     const drawing = ++drawings;
-    /** @type {import("../images/step-slider.js").MediaSeries} */
+    /** @type {import("../lib/step-slider.js").MediaSeries} */
     const series = await board.source.get("audio", run.name, tag);
     if (drawing !== drawings) return;
     const [wanted, kept] = [slider.wanted(), held()];

@@ -1,11 +1,12 @@
 // Nine percentiles over time: four nested bands around the median.
 
-import { digitsFor, isEmpty, nearest, placeTicks, rangeOf, readout } from "../histograms/scene.js";
+import { digitsFor, isEmpty, nearest, rangeOf, readout } from "../histograms/scene.js";
 import { svg } from "../lib/dom.js";
 import { formatNumber } from "../lib/format.js";
 import { positions } from "../lib/x-axis.js";
-import { createScale, roomFor } from "../scalars/scale.js";
-import { positionTicks, valueTicks } from "../scalars/ticks.js";
+import { placeTicks } from "../lib/plot.js";
+import { createScale, roomFor } from "../lib/scale.js";
+import { positionTicks, valueTicks } from "../lib/ticks.js";
 
 /** @typedef {import("../histograms/scene.js").Size} Size */
 

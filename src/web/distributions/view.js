@@ -1,7 +1,7 @@
 // The Distributions tab.
 
 import { chartCards } from "../histograms/card.js";
-import { keyHelp } from "../histograms/chart.js";
+import { chartKeys } from "../histograms/chart.js";
 import { createCards, itemsByRun } from "../lib/cards.js";
 import { element } from "../lib/dom.js";
 import { xAxisControl } from "../lib/x-axis.js";
@@ -27,7 +27,7 @@ function legend() {
  */
 export function createView({ sidebar, main }, board) {
   const axis = xAxisControl(board.settings);
-  sidebar.append(axis.element, legend(), keyHelp([["← →", "Read the next step"]]));
+  sidebar.append(axis.element, legend(), chartKeys([["← →", "Read the next step"]]));
   const createContent = chartCards(board.source, "Distribution", () => ({ axis: axis.value() }), createBands);
   const cards = createCards(main, board, "distributions", createContent);
   return {

@@ -2,9 +2,10 @@
 
 import { svg } from "../lib/dom.js";
 import { formatNumber } from "../lib/format.js";
-import { createScale, roomFor } from "../scalars/scale.js";
-import { valueTicks } from "../scalars/ticks.js";
-import { digitsFor, isEmpty, placeTicks, readout } from "./scene.js";
+import { placeTicks } from "../lib/plot.js";
+import { createScale, roomFor } from "../lib/scale.js";
+import { valueTicks } from "../lib/ticks.js";
+import { digitsFor, isEmpty, readout } from "./scene.js";
 
 /**
  * @typedef {import("./scene.js").HistogramSeries} HistogramSeries

@@ -1,8 +1,10 @@
 // A plot whose values are read with the pointer or the keyboard.
 
 import { element, svg } from "../lib/dom.js";
-import { hideTooltip, showTooltip } from "../lib/tooltip.js";
-import { createPlot } from "./plot.js";
+import { keyHelp } from "../lib/key-help.js";
+import { createPlot } from "../lib/plot.js";
+import { createProbe } from "../lib/probe.js";
+import { showTooltip } from "../lib/tooltip.js";
 
 /** @typedef {import("./scene.js").Scene} Scene */
 
@@ -17,18 +19,13 @@ const TALL = 300;
 
 const KEYS_ID = "histogram-keys";
 
-/** @type {(() => void) | undefined} Ends the probe of the chart that has the tooltip. */
-let endProbe;
-
 /**
  * The sidebar's list of keys, which also describes each chart to a screen reader.
  * @param {[keys: string, action: string][]} arrows
  */
-export function keyHelp(arrows) {
+export function chartKeys(arrows) {
   const all = [...arrows, ["PgUp PgDn", "Move further"], ["Home End", "First and last step"], ["Esc", "Stop reading"]];
-  const entries = all.flatMap(([keys, action]) => [element("dt", {}, keys), element("dd", {}, action)]);
-  const list = element("dl", { id: KEYS_ID }, ...entries);
-  return element("details", { class: "scalar-help" }, element("summary", {}, "Keys"), list);
+  return keyHelp(KEYS_ID, "Keys", all);
 }
 
 /** @param {string} label */
@@ -41,14 +38,13 @@ export function createChart(label) {
     "aria-label": label,
     "aria-describedby": KEYS_ID,
     onkeydown,
-    onfocus: () => holder.matches(":focus-visible") && setProbe({}),
-    onblur: () => probe?.place || setProbe(undefined),
+    onfocus: () => holder.matches(":focus-visible") && probe.set({}),
+    onblur: () => probe.get()?.place || probe.set(undefined),
   });
   const overlay = svg("svg", { class: "histogram-marks", "aria-hidden": "true" });
   /** @type {{ plot: ReturnType<typeof createPlot>, scene: Scene } | undefined} */
   let shown;
-  /** @type {Probe | undefined} */
-  let probe;
+  const probe = createProbe(overlay, showProbe);
 
   /** @type {(chart: NonNullable<typeof shown>, probe: Probe) => import("./scene.js").Spot} */
   function locate({ plot, scene }, { place, step = Infinity, bin }) {
@@ -61,33 +57,18 @@ export function createChart(label) {
     return { index, bin: bin ?? counts[index].indexOf(Math.max(...counts[index])) };
   }
 
-  function showProbe() {
-    if (!probe || !shown) return;
-    const spot = locate(shown, probe);
+  /** @param {Probe} at */
+  function showProbe(at) {
+    if (!shown) return;
+    const spot = locate(shown, at);
     overlay.replaceChildren(...shown.scene.mark(spot, shown.plot.areaSize()));
     const anchor = holder.clientHeight < TALL ? holder : (overlay.lastElementChild ?? holder);
     showTooltip(anchor.getBoundingClientRect(), shown.scene.describe(spot));
   }
 
-  /** @param {Probe | undefined} latest */
-  function setProbe(latest) {
-    if (latest && !probe) {
-      endProbe?.();
-      endProbe = () => setProbe(undefined);
-      addEventListener("scroll", showProbe, true);
-    } else if (!latest && probe) {
-      endProbe = undefined;
-      removeEventListener("scroll", showProbe, true);
-      overlay.replaceChildren();
-      hideTooltip();
-    }
-    probe = latest;
-    showProbe();
-  }
-
   /** @param {KeyboardEvent} event */
   function onkeydown(event) {
-    if (event.key === "Escape") setProbe(undefined);
+    if (event.key === "Escape") probe.set(undefined);
     if (!shown || event.ctrlKey || event.metaKey || event.altKey) return;
     const { steps, counts } = shown.scene.series;
     const page = Math.ceil(steps.length / 10);
@@ -95,23 +76,21 @@ export function createChart(label) {
     const move = jump ? { steps: jump } : shown.scene.arrows.get(event.key);
     if (!move) return;
     event.preventDefault();
-    const { index, bin } = locate(shown, probe ?? {});
+    const { index, bin } = locate(shown, probe.get() ?? {});
     /** @type {(at: number, list: unknown[]) => number} */
     const within = (at, list) => Math.max(0, Math.min(list.length - 1, at));
-    setProbe({ step: steps[within(index + (move.steps ?? 0), steps)], bin: within(bin + (move.bins ?? 0), counts[0]) });
+    probe.set({
+      step: steps[within(index + (move.steps ?? 0), steps)],
+      bin: within(bin + (move.bins ?? 0), counts[0]),
+    });
   }
 
   function addPlot() {
     const plot = createPlot(holder);
-    const { area } = plot;
-    area.append(overlay);
-    area.onpointerdown = area.onpointermove = ({ clientX, clientY }) => {
-      const { left, top } = area.getBoundingClientRect();
-      setProbe({ place: { x: clientX - left, y: clientY - top } });
-    };
-    // A finger leaves as it lifts, and then the values are yet to be read.
-    area.onpointerleave = (event) => event.pointerType !== "touch" && probe?.place && setProbe(undefined);
-    area.onpointercancel = () => setProbe(undefined);
+    probe.follow(plot.area, ({ clientX, clientY }) => {
+      const { left, top } = plot.area.getBoundingClientRect();
+      return { place: { x: clientX - left, y: clientY - top } };
+    });
     return plot;
   }
 
@@ -121,11 +100,11 @@ export function createChart(label) {
     show(scene) {
       shown = { plot: shown?.plot ?? addPlot(), scene };
       shown.plot.show(scene);
-      showProbe();
+      probe.show();
     },
     /** Frees the canvas, until the next `show`. */
     release() {
-      setProbe(undefined);
+      probe.set(undefined);
       shown?.plot.destroy();
       shown = undefined;
     },

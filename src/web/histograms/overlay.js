@@ -1,10 +1,11 @@
 // Overlay mode: a line for each step on one axis of counts. Older lines are fainter.
 
 import { themeValue } from "../lib/theme.js";
-import { createScale, roomFor } from "../scalars/scale.js";
-import { valueTicks } from "../scalars/ticks.js";
+import { placeTicks } from "../lib/plot.js";
+import { createScale, roomFor } from "../lib/scale.js";
+import { valueTicks } from "../lib/ticks.js";
 import { createBins, fullCount, spaced } from "./bins.js";
-import { nearest, placeTicks } from "./scene.js";
+import { nearest } from "./scene.js";
 
 /** More lines than this would blur into one mass. */
 const MOST_LINES = 100;

@@ -2,8 +2,8 @@
 
 import { themeValue } from "../lib/theme.js";
 import { formatPosition, positions } from "../lib/x-axis.js";
-import { createScale, isDrawable } from "../scalars/scale.js";
-import { positionTicks } from "../scalars/ticks.js";
+import { createScale, isDrawable } from "../lib/scale.js";
+import { positionTicks } from "../lib/ticks.js";
 import { createBins, fullCount, spaced } from "./bins.js";
 import { nearest, rangeOf } from "./scene.js";
 

@@ -9,33 +9,24 @@ import { element } from "../lib/dom.js";
  */
 
 /**
- * @typedef {{ width: number, height: number }} Size Of the area within the axes, in CSS pixels.
+ * @typedef {import("../lib/plot.js").Size} Size
  * @typedef {{ index: number, bin: number }} Spot What is being read: the index of a step, and a bin if there are any.
- * @typedef {{ unit: number, label: string }} Tick `unit` is 0 at the left or the bottom, and 1 at the other end.
  */
 
 /**
  * Coordinates are CSS pixels from the top left of the area.
- * @typedef {object} Scene
+ * @typedef {object} Reading
  * @property {HistogramSeries} series
- * @property {(width: number) => Tick[]} xTicks
- * @property {(height: number) => Tick[]} yTicks
- * @property {(context: CanvasRenderingContext2D, size: Size) => void} paint
  * @property {(x: number, y: number, size: Size) => Spot} spotAt
  * @property {Map<string, { steps?: number, bins?: number }>} arrows How far each arrow key moves.
  * @property {(spot: Spot, size: Size) => SVGElement[]} mark The last of them is the point that is read.
  * @property {(spot: Spot) => HTMLElement} describe
  */
 
+/** @typedef {import("../lib/plot.js").Figure & Reading} Scene */
+
 /** @param {number[]} counts */
 export const isEmpty = (counts) => counts.every((count) => count === 0);
-
-/**
- * @param {import("../scalars/scale.js").Scale} scale
- * @param {{ value: number, label: string }[]} ticks
- * @returns {Tick[]}
- */
-export const placeTicks = (scale, ticks) => ticks.map(({ value, label }) => ({ unit: scale.toUnit(value), label }));
 
 /**
  * Of the finite numbers.

@@ -4,7 +4,7 @@ import { createCards, itemsByRun } from "../lib/cards.js";
 import { choiceControl } from "../lib/controls.js";
 import { xAxisControl } from "../lib/x-axis.js";
 import { chartCards } from "./card.js";
-import { keyHelp } from "./chart.js";
+import { chartKeys } from "./chart.js";
 import { createOverlay } from "./overlay.js";
 import { createRidges } from "./ridges.js";
 
@@ -23,7 +23,7 @@ export function createView({ sidebar, main }, board) {
     ],
   });
   const axis = xAxisControl(board.settings, "Offset by");
-  const help = keyHelp([
+  const help = chartKeys([
     ["← →", "Read the next bin"],
     ["↑ ↓", "Read the next step"],
   ]);

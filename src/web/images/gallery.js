@@ -1,8 +1,8 @@
 // One card of the Images tab.
 
 import { element, setChildren } from "../lib/dom.js";
-import { createFilePager, fetchFile } from "./files.js";
-import { createStepSlider } from "./step-slider.js";
+import { createFilePager, fetchFile } from "../lib/files.js";
+import { createStepSlider } from "../lib/step-slider.js";
 
 /** At its actual size, an image wider than this may not fit a card, which then takes the whole row. */
 const CARD_WIDTH = 290;
@@ -51,7 +51,7 @@ export function createGallery(board, { body, showError }, { key, tag, runs: [run
 
   async function draw() {
     const drawing = ++drawings;
-    /** @type {import("./step-slider.js").MediaSeries} */
+    /** @type {import("../lib/step-slider.js").MediaSeries} */
     const series = await board.source.get("images", run.name, tag);
     const index = slider.show(series, slider.wanted());
     const sources = pager.take(series.sources[index]);

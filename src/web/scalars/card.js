@@ -7,6 +7,7 @@ import { darkTheme } from "../lib/theme.js";
 import { createChart } from "./chart.js";
 import { CSV_HEADER, csvRows } from "./csv.js";
 import { createCurve } from "./curves.js";
+import { createDetail, hasRoomForDetail, isThinned } from "./detail.js";
 import { legendOf, notesOf } from "./legend.js";
 import { createScene } from "./scene.js";
 import { formatZoom, parseZoom } from "./zoom.js";
@@ -36,6 +37,7 @@ export function createScalarCard({ body, actions, showError }, { tag, runs }, { 
 
   /** @type {Map<string, ScalarSeries>} By run. A series that fails to load again stays as it was. */
   const loaded = new Map();
+  const detail = createDetail(source, tag);
   /** @type {unknown[]} All that the last drawing depended on. */
   let drawn = [];
   /** @type {Promise<void> | undefined} A drawing that waits for its turn. */
@@ -47,24 +49,41 @@ export function createScalarCard({ body, actions, showError }, { tag, runs }, { 
     download(`${tag}.csv`, "text/csv", [CSV_HEADER, ...(await Promise.all(runs.map(rowsOf)))]);
   }
 
+  const currentZoom = () => parseZoom(settings.get(zoomKey, ""), currentOptions().axis);
+  const seriesOf = (/** @type {Run} */ { name }) => (currentZoom().x && detail.of(name)) || loaded.get(name);
+
+  /** @returns {Promise<void>[]} */
+  function loadDetail() {
+    const { x } = currentZoom();
+    if (!x || !source.isLive || !hasRoomForDetail(runs.flatMap(({ name }) => loaded.get(name) ?? []))) {
+      detail.clear();
+      return [];
+    }
+    return runs.map(async ({ name }) => {
+      const series = loaded.get(name);
+      if (series && isThinned(series)) await detail.load(name, series, currentOptions().axis, x[1]);
+      else detail.forget(name);
+    });
+  }
+
   function inputs() {
     const { clientWidth, clientHeight } = chart.element;
     const look = [clientWidth, clientHeight, darkTheme.matches, settings.get(zoomKey, "")];
-    return [...look, ...Object.values(currentOptions()), ...runs.flatMap((run) => [run.color, loaded.get(run.name)])];
+    return [...look, ...Object.values(currentOptions()), ...runs.flatMap((run) => [run.color, seriesOf(run)])];
   }
 
   function redraw() {
     const options = currentOptions();
     const curves = runs.flatMap((run) => {
-      const series = loaded.get(run.name);
+      const series = seriesOf(run);
       return series?.steps.length ? [createCurve(run, series, options)] : [];
     });
-    const scene = createScene(curves, options, parseZoom(settings.get(zoomKey, ""), options.axis));
+    const scene = createScene(curves, options, currentZoom());
     drawn = inputs();
     chart.show(scene);
     footer.replaceChildren(legendOf(scene), notesOf(scene));
     reset.hidden = !scene.zoom.x && !scene.zoom.y;
-    if (!source.isLive && curves.some(({ series }) => series.count > series.steps.length)) {
+    if (!source.isLive && curves.some(({ series }) => isThinned(series))) {
       save.title = save.ariaLabel = "Download CSV of the thinned curves";
     }
   }
@@ -73,7 +92,7 @@ export function createScalarCard({ body, actions, showError }, { tag, runs }, { 
   function refresh() {
     const latest = inputs();
     if (!pending && (latest.length !== drawn.length || latest.some((input, i) => input !== drawn[i]))) {
-      const points = runs.reduce((sum, { name }) => sum + (loaded.get(name)?.steps.length ?? 0), AXES_COST);
+      const points = runs.reduce((sum, run) => sum + (seriesOf(run)?.steps.length ?? 0), AXES_COST);
       pending = turnToDraw(points).then(() => {
         pending = undefined;
         if (chart.element.clientWidth > 0) redraw();
@@ -85,8 +104,11 @@ export function createScalarCard({ body, actions, showError }, { tag, runs }, { 
   return {
     async draw(item) {
       runs = item.runs;
-      const load = async (/** @type {Run} */ { name }) => loaded.set(name, await source.get("scalars", name, tag));
+      const load = async (/** @type {Run} */ { name }) => void loaded.set(name, await source.get("scalars", name, tag));
+      /** @type {PromiseSettledResult<void>[]} */
       const results = await Promise.allSettled(runs.map(load));
+      await refresh();
+      results.push(...(await Promise.allSettled(loadDetail())));
       await refresh();
       for (const result of results) if (result.status === "rejected") throw result.reason;
     },
@@ -97,6 +119,7 @@ export function createScalarCard({ body, actions, showError }, { tag, runs }, { 
     release() {
       chart.release();
       loaded.clear();
+      detail.clear();
       drawn = [];
     },
   };

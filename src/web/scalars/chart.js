@@ -1,8 +1,11 @@
 // A plot that answers the pointer and the keyboard.
 
 import { element, svg } from "../lib/dom.js";
-import { hideTooltip, showTooltip } from "../lib/tooltip.js";
-import { createPlot } from "./plot.js";
+import { createPlot, placeTicks } from "../lib/plot.js";
+import { createProbe } from "../lib/probe.js";
+import { positionTicks, valueTicks } from "../lib/ticks.js";
+import { showTooltip } from "../lib/tooltip.js";
+import { MARK_RADIUS, paint } from "./paint.js";
 import { describePoints, markPoints, pointsAt } from "./readout.js";
 import { zoomTo } from "./zoom.js";
 
@@ -16,9 +19,6 @@ import { zoomTo } from "./zoom.js";
  * What is being read: a place of the pointer, in units of the scales, or a run's step. Without those, the last point.
  * @typedef {{ place?: { x: number, y: number }, run?: string, step?: number }} Probe
  */
-
-/** @type {(() => void) | undefined} Ends the probe of the chart that has the tooltip. */
-let endProbe;
 
 /**
  * @param {Scene} scene
@@ -48,6 +48,19 @@ function locate(scene, { place, run, step }) {
 }
 
 /**
+ * @param {Scene} scene
+ * @returns {import("../lib/plot.js").Figure}
+ */
+function figureOf(scene) {
+  return {
+    xTicks: (width) => placeTicks(scene.x, positionTicks(scene.options.axis, scene.x, width)),
+    yTicks: (height) => placeTicks(scene.y, valueTicks(scene.y, Math.max(3, Math.round(height / 45)))),
+    paint: (context, size) => paint(context, scene, size, 1 / devicePixelRatio),
+    reach: { x: MARK_RADIUS, y: 2 },
+  };
+}
+
+/**
  * @param {string} tag
  * @param {(zoom: Zoom) => void} onZoom
  */
@@ -60,8 +73,8 @@ export function createChart(tag, onZoom) {
     "aria-label": `Chart of ${tag}`,
     "aria-describedby": "scalar-keys",
     onkeydown,
-    onfocus: () => holder.matches(":focus-visible") && setProbe({}),
-    onblur: () => (probe?.place && holder.matches(":hover")) || setProbe(undefined),
+    onfocus: () => holder.matches(":focus-visible") && probe.set({}),
+    onblur: () => (probe.get()?.place && holder.matches(":hover")) || probe.set(undefined),
     ondblclick: () => onZoom({}),
   });
   const overlay = svg("svg", { class: "scalar-overlay", "aria-hidden": "true" });
@@ -69,30 +82,14 @@ export function createChart(tag, onZoom) {
   let plot;
   /** @type {Scene | undefined} */
   let scene;
-  /** @type {Probe | undefined} */
-  let probe;
+  const probe = createProbe(overlay, showProbe);
 
-  function showProbe() {
-    if (!probe || !plot || !scene?.curves.length) return;
-    const { points, current } = locate(scene, probe);
+  /** @param {Probe} at */
+  function showProbe(at) {
+    if (!plot || !scene?.curves.length) return;
+    const { points, current } = locate(scene, at);
     overlay.replaceChildren(...markPoints(scene, points, current, plot.areaSize()));
     showTooltip(holder.getBoundingClientRect(), describePoints(scene, points, current));
-  }
-
-  /** @param {Probe | undefined} latest */
-  function setProbe(latest) {
-    if (latest && !probe) {
-      endProbe?.();
-      endProbe = () => setProbe(undefined);
-      addEventListener("scroll", showProbe, true);
-    } else if (!latest && probe) {
-      endProbe = undefined;
-      removeEventListener("scroll", showProbe, true);
-      overlay.replaceChildren();
-      hideTooltip();
-    }
-    probe = latest;
-    showProbe();
   }
 
   /** @param {Zoom} part */
@@ -112,12 +109,12 @@ export function createChart(tag, onZoom) {
   /** @param {KeyboardEvent} event */
   function onkeydown(event) {
     if (!scene?.curves.length || event.ctrlKey || event.metaKey || event.altKey) return;
-    const { points, current } = locate(scene, probe ?? {});
+    const { points, current } = locate(scene, probe.get() ?? {});
     const { x, zoom } = scene;
     const { curve, index } = current;
     const unitOf = (/** @type {Point} */ point) => x.toUnit(point.curve.xs[point.index]);
     const goTo = (/** @type {Point} */ point) => {
-      setProbe({ run: point.curve.run.name, step: point.curve.series.steps[point.index] });
+      probe.set({ run: point.curve.run.name, step: point.curve.series.steps[point.index] });
       const unit = unitOf(point);
       if (unit < 0 || unit > 1) showPart({ x: [unit - 0.5, unit + 0.5] });
     };
@@ -143,7 +140,7 @@ export function createChart(tag, onZoom) {
       "=": () => zoomBy(0.5),
       "-": () => zoomBy(2),
       0: () => onZoom({}),
-      Escape: () => setProbe(undefined),
+      Escape: () => probe.set(undefined),
     };
     const action = (event.shiftKey && actions[`Shift${event.key}`]) || actions[event.key];
     if (!action) return;
@@ -157,11 +154,7 @@ export function createChart(tag, onZoom) {
       const { left, bottom, width, height } = area.getBoundingClientRect();
       return { x: (clientX - left) / width, y: (bottom - clientY) / height };
     };
-    area.append(overlay);
-    area.onpointerdown = area.onpointermove = (event) => setProbe({ place: placeOf(event) });
-    // A finger leaves as it lifts, and then the values are yet to be read.
-    area.onpointerleave = (event) => event.pointerType !== "touch" && probe?.place && setProbe(undefined);
-    area.onpointercancel = () => setProbe(undefined);
+    probe.follow(area, (event) => ({ place: placeOf(event) }));
     area.onwheel = (event) => {
       if (!event.ctrlKey && !event.metaKey) return;
       event.preventDefault();
@@ -178,12 +171,12 @@ export function createChart(tag, onZoom) {
         followPointer(plot.area);
       }
       scene = latest;
-      plot.show(scene);
-      showProbe();
+      plot.show(figureOf(scene));
+      probe.show();
     },
     /** Frees the canvas, until the next `show`. */
     release() {
-      setProbe(undefined);
+      probe.set(undefined);
       plot?.destroy();
       plot = scene = undefined;
     },

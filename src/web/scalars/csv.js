@@ -11,12 +11,17 @@ function textField(text) {
   return /[",;\t\r\n]/.test(inert) ? `"${inert.replaceAll('"', '""')}"` : inert;
 }
 
+/** @type {Record<string, string>} As `cglua events --csv` and Python spell them. */
+const NOT_FINITE = { NaN: "nan", Infinity: "inf", "-Infinity": "-inf" };
+
 /**
  * @param {string} run
  * @param {string} tag
  * @param {ScalarSeries} series
  */
-export function csvRows(run, tag, { steps, wall_times, values }) {
+export function csvRows(run, tag, { steps, exact_steps, wall_times, values }) {
   const names = `${textField(run)},${textField(tag)}`;
-  return steps.map((step, i) => `${names},${step},${wall_times[i]},${values[i]}\r\n`).join("");
+  return (exact_steps ?? steps)
+    .map((step, i) => `${names},${step},${wall_times[i]},${NOT_FINITE[values[i]] ?? values[i]}\r\n`)
+    .join("");
 }

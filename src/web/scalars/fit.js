@@ -1,10 +1,10 @@
 // The ranges of the data that a chart should have room for. Without data, `low > high`.
 
-import { createScale, isDrawable } from "./scale.js";
+import { createScale, isDrawable } from "../lib/scale.js";
 
 /**
  * @typedef {import("./curves.js").Curve} Curve
- * @typedef {import("./scale.js").Range} Range
+ * @typedef {import("../lib/scale.js").Range} Range
  */
 
 /**
@@ -47,7 +47,7 @@ export function horizontalRange(curves) {
  * The values in view or, of a curve that has none there, the two between which it passes.
  * @param {Float64Array} values
  * @param {Float64Array} xs
- * @param {import("./scale.js").Scale} scale
+ * @param {import("../lib/scale.js").Scale} scale
  */
 function inView(values, xs, { low, high }) {
   const [first, last] = rangeOf([xs], -Infinity);
@@ -85,7 +85,7 @@ function rangeAfterStart(lists, floor) {
 
 /**
  * @param {Curve[]} curves
- * @param {import("./scale.js").Scale} x
+ * @param {import("../lib/scale.js").Scale} x
  * @param {boolean} isLog
  * @param {Fit} fit
  */

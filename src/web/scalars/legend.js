@@ -3,6 +3,7 @@
 import { swatch } from "../lib/controls.js";
 import { element } from "../lib/dom.js";
 import { formatCount, formatNumber } from "../lib/format.js";
+import { isThinned } from "./detail.js";
 
 /** @typedef {import("./scene.js").Scene} Scene */
 
@@ -47,7 +48,7 @@ export function notesOf({ curves, options, y }) {
   ];
   const remarks = [
     options.isLog && !y.isLog && "Linear scale, since no value is above zero",
-    curves.some(({ series }) => series.count > series.steps.length) && "Thinned; highs and lows are kept",
+    curves.some(({ series }) => isThinned(series)) && "Thinned; highs and lows are kept",
   ];
   return element(
     "ul",

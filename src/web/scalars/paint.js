@@ -2,12 +2,12 @@
 
 /**
  * @typedef {import("./scene.js").Scene} Scene
- * @typedef {{ width: number, height: number }} Size
+ * @typedef {import("../lib/plot.js").Size} Size
  */
 
 /** With more runs than this, lines are hairlines, which a canvas draws many times faster. */
 const FEW_RUNS = 12;
-const MARK_RADIUS = 4;
+export const MARK_RADIUS = 4;
 
 /**
  * Lines, each as x, y, x, y, ..., which break at values that have no place. Of the points in one column of pixels,
@@ -135,10 +135,6 @@ export function paint(context, scene, size, hairline) {
       context.strokeStyle = context.fillStyle = curve.run.color;
       draw(curve);
     });
-  context.lineJoin = "round";
-  context.beginPath();
-  context.rect(-MARK_RADIUS, -2, size.width + 2 * MARK_RADIUS, size.height + 4);
-  context.clip();
 
   context.globalAlpha = isCrowded ? 0.12 : 0.3;
   context.lineWidth = isCrowded ? hairline : 1;

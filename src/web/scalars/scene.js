@@ -1,12 +1,12 @@
 // What a chart shows: its curves, and the scales that fit them and the zoom.
 
 import { horizontalRange, verticalRange } from "./fit.js";
-import { createScale, roomFor } from "./scale.js";
+import { createScale, roomFor } from "../lib/scale.js";
 
 /**
  * @typedef {import("./curves.js").Curve} Curve
- * @typedef {import("./scale.js").Range} Range
- * @typedef {import("./scale.js").Scale} Scale
+ * @typedef {import("../lib/scale.js").Range} Range
+ * @typedef {import("../lib/scale.js").Scale} Scale
  */
 
 /**

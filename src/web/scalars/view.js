@@ -2,7 +2,7 @@
 
 import { createCards, itemsByTag } from "../lib/cards.js";
 import { checkboxControl, choiceControl, sliderControl } from "../lib/controls.js";
-import { element } from "../lib/dom.js";
+import { keyHelp } from "../lib/key-help.js";
 import { xAxisControl } from "../lib/x-axis.js";
 import { createScalarCard } from "./card.js";
 
@@ -23,12 +23,6 @@ const GESTURES = [
   ["↑ ↓", "Read another run"],
 ];
 
-function help() {
-  const entries = GESTURES.flatMap(([keys, action]) => [element("dt", {}, keys), element("dd", {}, action)]);
-  const list = element("dl", { id: "scalar-keys" }, ...entries);
-  return element("details", { class: "scalar-help" }, element("summary", {}, "Mouse and keys"), list);
-}
-
 /**
  * @param {Place} place
  * @param {Board} board
@@ -42,7 +36,7 @@ export function createView({ sidebar, main }, board) {
   const log = checkboxControl(settings, { key: "log", label: "Log scale" });
   const fit = choiceControl(settings, { key: "fit", label: "Vertical range", options: FITS });
   const controls = [smoothing, axis, fit, log];
-  sidebar.append(...controls.map((control) => control.element), help());
+  sidebar.append(...controls.map((control) => control.element), keyHelp("scalar-keys", "Mouse and keys", GESTURES));
 
   const options = () => ({
     smoothing: smoothing.value(),

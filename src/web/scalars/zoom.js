@@ -1,9 +1,9 @@
 // A card's zoom. In the URL it is "zoom.TAG=AXIS,LEFT,RIGHT,BOTTOM,TOP"; a range that is left out fits the data.
 
-import { isDrawable } from "./scale.js";
+import { isDrawable } from "../lib/scale.js";
 
 /**
- * @typedef {import("./scale.js").Range} Range
+ * @typedef {import("../lib/scale.js").Range} Range
  * @typedef {{ x?: Range, y?: Range }} Zoom
  * @typedef {import("../lib/x-axis.js").XAxis} XAxis
  */

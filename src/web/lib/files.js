@@ -1,7 +1,7 @@
 // The files of one step. A step may have hundreds, so they come a page at a time.
 
-import { element, setText } from "../lib/dom.js";
-import { formatCount } from "../lib/format.js";
+import { element, setText } from "./dom.js";
+import { formatCount } from "./format.js";
 
 const PAGE = 24;
 

@@ -1,6 +1,6 @@
 // Round values along an axis, with their labels.
 
-import { formatDuration, formatNumber, formatTime } from "../lib/format.js";
+import { formatDuration, formatNumber, formatTime } from "./format.js";
 
 /**
  * @typedef {{ value: number, label: string }} Tick
@@ -103,7 +103,7 @@ const CHARACTER_WIDTH = 7;
 
 /**
  * As many ticks as have room for their labels.
- * @param {import("../lib/x-axis.js").XAxis} axis
+ * @param {import("./x-axis.js").XAxis} axis
  * @param {Scale} scale
  * @param {number} width In pixels.
  */

@@ -1,7 +1,7 @@
 // The choice of one step in a card of images or audio. The URL has the step, unless it is the last, which follows new data.
 
-import { element, setText } from "../lib/dom.js";
-import { formatCount, formatTime } from "../lib/format.js";
+import { element, setText } from "./dom.js";
+import { formatCount, formatTime } from "./format.js";
 
 /** @typedef {Series & { sources: string[][] }} MediaSeries For each step, the URLs of its files. */
 
