@@ -10,6 +10,9 @@ local SHORT = {
   ["04_xor"] = { "regions.png" },
   ["05_mnist_softmax"] = { "mistakes.png", "weights.png" },
   ["06_deep_network"] = { "accuracy.png", "signal.png" },
+  ["09_debugging"] = { "curves.png" },
+  ["10_recurrent"] = { "forecast.png" },
+  ["11_word_vectors"] = { "words.png" },
 }
 
 -- Edits to a solution, each with the task that must then fail and a part of its message.
@@ -72,7 +75,7 @@ local MISTAKES = {
 local function source_of(name, file) return support.read(("examples/labs/%s/%s"):format(name, file)) end
 
 local function needs_data(pending, name)
-  if source_of(name, "solution.lua"):find("datasets.mnist", 1, true) then support.needs(pending, "mnist") end
+  if source_of(name, "lab_spec.lua"):find("datasets.mnist", 1, true) then support.needs(pending, "mnist") end
 end
 
 -- A student's folder, with `work` in place of the starter if that is given.
