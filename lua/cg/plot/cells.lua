@@ -4,6 +4,9 @@ local layout = require("cg.console.layout")
 
 local M = {}
 
+-- A cell's size, in the points of a scene.
+M.WIDTH, M.HEIGHT = 6, 12
+
 -- Ranges of code points, and the columns that each of them fills.
 local UNUSUAL = {
   { 0x300, 0x36F, 0 },

@@ -62,7 +62,10 @@ function M.array(value, name)
     )
   end
   local succeeded, made = pcall(array.new, value, type(first) == "boolean" and dtypes.bool or dtypes.float64)
-  if not succeeded then errors.raise(made.code or "TypeError", "'%s': %s", name, errors.message_of(made)) end
+  if not succeeded then
+    local err = made --[[@as cg.Error]]
+    errors.raise(err.code or "TypeError", "'%s': %s", name, errors.message_of(err))
+  end
   return kernels.cast(made, dtypes.float64)
 end
 

@@ -126,6 +126,7 @@ function M.scene(figure, dpi)
     page = { width = width, height = height, zoom = zoom, items = {} }
     frames, zoom = arrange(figure, page), zoom * 0.85
   until frames
+  ---@cast frames -nil
   for k, ax in ipairs(figure.axes) do
     local around = frames[k]
     local drawn = view.draw(ax, around.box, around.x, around.y, POINTS_PER_INCH / dpi / page.zoom)

@@ -162,8 +162,9 @@ function Axes:text(x, y, s, fontsize, color, ha, va, rotation, alpha, transform)
   local label = label_of(s, fontsize, color, ha, va, rotation, alpha)
   if transform then
     api.one_of("transform", transform, { self.transAxes })
-    x, y =
-      data.within("x", data.finite(x, 1, "x")[1], 0, 1), data.within("y", data.finite(y, 1, "y")[1], 0, 1)
+    x, y = data.finite(x, 1, "x")[1], data.finite(y, 1, "y")[1]
+    data.within("x", x, 0, 1)
+    data.within("y", y, 0, 1)
   else
     x, y = noted(self, x, y)
   end

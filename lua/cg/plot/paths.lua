@@ -78,7 +78,7 @@ local function projected(view, xs, ys)
     end
   end
   for k = 1, #xs + 1 do
-    local x, y = view.x(xs[k] or 0 / 0), view.y(ys[k] or 0 / 0)
+    local x, y = view.x(xs[k] or math.huge), view.y(ys[k] or math.huge) -- a gap ends the last run
     local here = #xs > FEW and math.floor(x / grain) + y * 0 or k + (x + y) * 0
     if here ~= column then
       if column == column and k - 1 > first then end_run(k - 1) end

@@ -1,13 +1,12 @@
 -- The items of one Axes as characters: lines in Braille, and areas and images in half blocks.
 local cells = require("cg.plot.cells")
 local font = require("cg.plot.font")
-local native = require("cg.native")
+local half_blocks = require("cg.plot.half_blocks")
 
 local M = {}
 
--- A cell's size in points. It has 2 by 4 dots, and 2 halves.
-M.WIDTH, M.HEIGHT = 6, 12
-local DOT, HALF = 3, 6
+-- A cell has 2 by 4 dots.
+local DOT = cells.WIDTH / 2
 local BITS = { [0] = 1, 8, 2, 16, 4, 32, 64, 128 }
 
 ---@class cg.plot.Cell
@@ -36,8 +35,8 @@ local function mark(sketch, x, y, color, glyph, is_grid)
     not (
       x >= -0.01
       and y >= -0.01
-      and x <= sketch.columns * M.WIDTH + 0.01
-      and y <= sketch.rows * M.HEIGHT + 0.01
+      and x <= sketch.columns * cells.WIDTH + 0.01
+      and y <= sketch.rows * cells.HEIGHT + 0.01
     )
   then
     return
@@ -79,108 +78,23 @@ local function stroke(sketch, item)
   end
 end
 
----@param sketch cg.plot.Sketch
----@param column integer
----@param half integer From 1, downwards.
----@param color cg.plot.Color
----@return cg.plot.Cell
-local function fill_half(sketch, column, half, color)
-  local cell, alpha = sketch.cells[math.ceil(half / 2)][column], color[4]
-  local under, mixed = cell.halves[2 - half % 2], {}
-  for part = 1, 3 do
-    mixed[part] = color[part] * alpha + (under and under[part] or 1) * (1 - alpha)
-  end
-  cell.halves[2 - half % 2] = mixed
-  return cell
-end
-
----@param sketch cg.plot.Sketch
----@param item any
-local function fill(sketch, item)
-  local points, is_bar = item.points, item.role == "bar"
-  for half = 1, sketch.rows * 2 do
-    local y, crossings, start = (half - 0.5) * HALF, {}, 1
-    for k = 1, #points - 1, 2 do
-      local following = points[k + 2] and points[k + 2] == points[k + 2] and k + 2 or start
-      local x0, y0, x1, y1 = points[k], points[k + 1], points[following], points[following + 1]
-      if x0 ~= x0 then
-        start = k + 2
-      elseif (y0 < y) ~= (y1 < y) then
-        table.insert(crossings, (x0 + (x1 - x0) * (y - y0) / (y1 - y0)) / M.WIDTH)
-      end
-    end
-    table.sort(crossings)
-    for k = 1, #crossings - 1, 2 do
-      local first, last = math.floor(crossings[k] + 1.5), math.floor(crossings[k + 1] + 0.5)
-      if is_bar and first > last then -- a thin bar still shows
-        first, last = math.ceil(crossings[k]), math.ceil(crossings[k])
-      end
-      for column = math.max(first, 1), math.min(last, sketch.columns) do
-        local cell = fill_half(sketch, column, half, item.fill)
-        cell.is_bar, cell.ink = is_bar, item.fill
-      end
-    end
-  end
-end
-
----The pixels, counted from 0, that lie under a stretch of an image.
----@param from number
----@param to number
----@param start number
----@param finish number
----@param count integer
----@return integer first
----@return integer last
-local function pixels_under(from, to, start, finish, count)
-  local a, b = (from - start) / (finish - start) * count, (to - start) / (finish - start) * count
-  if b - a <= 1 then
-    a, b = math.floor((a + b) / 2), math.floor((a + b) / 2) + 1
-  end
-  return math.max(0, math.floor(a + 0.5)), math.min(count, math.floor(b + 0.5)) - 1
-end
-
----@param sketch cg.plot.Sketch
----@param item any
-local function paste(sketch, item)
-  local bytes, box, height, width = native.array_bytes(item.pixels), item.box, unpack(item.pixels.shape)
-  for half = 1, sketch.rows * 2 do
-    local top, bottom = pixels_under((half - 1) * HALF, half * HALF, box[2], box[4], height)
-    for column = 1, sketch.columns do
-      local left, right = pixels_under((column - 1) * M.WIDTH, column * M.WIDTH, box[1], box[3], width)
-      local red, green, blue, weight, count = 0, 0, 0, 0, 0
-      for row = top, bottom do
-        for at = (row * width + left) * 4 + 1, (row * width + right) * 4 + 1, 4 do
-          local r, g, b, a = bytes:byte(at, at + 3)
-          red, green, blue, weight, count =
-            red + r * a, green + g * a, blue + b * a, weight + a * 255, count + (a > 0 and 1 or 0)
-        end
-      end
-      if count > 0 then
-        fill_half(
-          sketch,
-          column,
-          half,
-          { red / weight, green / weight, blue / weight, weight / count / 255 ^ 2 }
-        )
-      end
-    end
-  end
-end
-
 ---Writes a text on the nearest row that has room. Without one, it is left out.
 ---@param sketch cg.plot.Sketch
 ---@param item any
 local function write(sketch, item)
   local words = cells.cut(item.text, sketch.columns)
   local width = cells.width(words)
-  local first =
-    math.max(1, math.min(sketch.columns - width + 1, math.ceil(item.x / M.WIDTH - width * item.anchor + 0.5)))
+  local first = math.max(
+    1,
+    math.min(sketch.columns - width + 1, math.ceil(item.x / cells.WIDTH - width * item.anchor + 0.5))
+  )
   for _, shift in ipairs({ 0, -1, 1, -2, 2 }) do
-    local row = sketch.cells[math.max(1, math.ceil((item.y - 0.3 * item.size) / M.HEIGHT)) + shift]
+    local row = sketch.cells[math.max(1, math.ceil((item.y - 0.3 * item.size) / cells.HEIGHT)) + shift]
+    local is_free = row ~= nil
     for column = first - 1, first + width do
-      row = row and not (row[column] and row[column].is_text) and row or nil
+      is_free = is_free and not (row[column] and row[column].is_text)
     end
-    if row then
+    if is_free then
       local column, last = first, row[first]
       for character in words:gmatch(font.CHARACTER) do
         for k = 0, cells.columns(character) - 1 do
@@ -242,11 +156,11 @@ function M.lines(items, columns, rows, inks)
         mark(sketch, item.points[2 * k - 1], item.points[2 * k], color, inks:glyph("markers", color))
       end
     elseif item.kind == "image" then
-      paste(sketch, item)
+      half_blocks.paste(sketch, item)
     elseif item.kind == "text" then
       write(sketch, item)
     elseif item.fill and item.fill[4] > 0 then
-      fill(sketch, item)
+      half_blocks.fill(sketch, item)
     elseif item.stroke and item.role ~= "leader" then
       stroke(sketch, item)
     end

@@ -9,6 +9,7 @@ local view = require("cg.plot.view")
 local M = {}
 
 local WIDEST, NARROWEST, GAP = 120, 30, 2
+local LABEL_ROWS = 7 -- around the data: the frame, ticks, labels, title and legend
 
 ---The ticks that have labels, by the cell that each falls in.
 ---@param ticks cg.plot.Tick[]
@@ -76,6 +77,7 @@ end
 ---@return string
 local function colorbar_line(mapping, inks, width, is_for_markers)
   local low, high, parts = ("%.3g "):format(mapping.low), (" %.3g"):format(mapping.high), {}
+  if is_for_markers and not inks.has_color then return low .. inks:markers_among(mapping.colors) .. high end
   local count, edges, index =
     math.max(2, math.min(32, width - #low - #high)), select(2, view.colorbar(mapping)), 1
   for k = 1, count do
@@ -87,8 +89,7 @@ local function colorbar_line(mapping, inks, width, is_for_markers)
     for part = 1, 3 do
       faded[part] = color[part] * color[4] + 1 - color[4]
     end
-    parts[k] = is_for_markers and inks:written(inks:glyph("markers", color) or "", color)
-      or inks:area(faded, faded)
+    parts[k] = inks:area(faded, faded)
   end
   return low .. table.concat(parts) .. high
 end
@@ -109,9 +110,9 @@ local function measure(ax, width, height)
   local margin = 0
   while true do
     local room = width - margin - (ax._is_off and 0 or 2)
-    local box, x, y = view.fit(ax, { 0, 0, room * sketch.WIDTH, height * sketch.HEIGHT })
-    local columns = math.max(1, math.floor((box[3] - box[1]) / sketch.WIDTH + 0.5))
-    local rows = math.max(1, math.floor((box[4] - box[2]) / sketch.HEIGHT + 0.5))
+    local box, x, y = view.fit(ax, { 0, 0, room * cells.WIDTH, height * cells.HEIGHT })
+    local columns = math.max(1, math.floor((box[3] - box[1]) / cells.WIDTH + 0.5))
+    local rows = math.max(1, math.floor((box[4] - box[2]) / cells.HEIGHT + 0.5))
     local y_ticks = axis.ticks(ax._y.range, y, math.max(1, math.min(9, math.floor(rows / 2.5))))
     local labels, needed = by_cell(y_ticks, y, rows, true), 0
     for row, words in pairs(labels) do
@@ -173,7 +174,7 @@ end
 ---@return string[]
 local function block(ax, width, height)
   local panel, inks, lines = measure(ax, width, height), Inks(), {}
-  local box = { 0, 0, panel.columns * sketch.WIDTH, panel.rows * sketch.HEIGHT }
+  local box = { 0, 0, panel.columns * cells.WIDTH, panel.rows * cells.HEIGHT }
   local items = view.draw(ax, box, panel.x, panel.y, 1.5).items
   local picture, indent =
     sketch.lines(items, panel.columns, panel.rows, inks), ax._is_off and 0 or panel.margin + 1
@@ -200,7 +201,7 @@ end
 function M.text(figure)
   local columns, rows = layout.size()
   columns = math.min(columns - 1, WIDEST)
-  local full_height = math.min(rows - 7, columns * figure._size[2] / figure._size[1] / 2)
+  local full_height = math.min(rows - 2, columns * figure._size[2] / figure._size[1] / 2 + LABEL_ROWS)
   local axes, lines = { unpack(figure.axes) }, {}
   table.sort(
     axes,
@@ -213,7 +214,8 @@ function M.text(figure)
     local narrowest = ax._is_off and 14 or NARROWEST
     local across = math.max(1, math.floor((columns + GAP) / (narrowest + GAP)))
     local width = math.floor((columns + GAP) * math.max(cell[3] - cell[1], 1 / across) + 1e-9) - GAP
-    local height = math.max(ax._aspect and 14 or 8, math.floor(full_height * (cell[4] - cell[2])))
+    local height =
+      math.max(ax._aspect and 14 or 8, math.floor(full_height * (cell[4] - cell[2])) - LABEL_ROWS)
     if ax._aspect and ax._is_off and #axes == 1 then height = math.max(height, 28) end -- a grid of images needs it
     if k > 1 and (cell[2] ~= axes[k - 1]._cell[2] or used + width > columns) then
       table.insert(lines, "")

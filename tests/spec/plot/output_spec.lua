@@ -128,6 +128,11 @@ describe("show", function()
     assert.is_truthy(out:find("\n 0┤ +\226[\160-\163][^\n]*%+ +│"), out)
   end)
 
+  it("tells the classes of a scatter apart without colour", function()
+    local out = piped("plt.scatter({0, 1, 2}, {0, 0, 0}, {c = {5, 7, 6}}) plt.colorbar()")
+    assert.is_truthy(out:find("• +o +x") and out:find("\n5 • x o 7\n"), out)
+  end)
+
   it("closes all figures", function()
     local out =
       piped("plt.title('one') plt.figure() plt.title('two') plt.show() print('then') plt.title('three')")
