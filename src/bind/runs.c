@@ -101,7 +101,7 @@ static int run_contents(lua_State *L) {
   for (size_t k = 0; k < run->files.count; k++) {
     const cg_event_file *file = cg_run_file(run, k);
     lua_createtable(L, 0, 3);
-    cg_lua_set_string(L, "problem", file->problem);
+    cg_lua_set_string(L, "problem", cg_event_file_problem(file));
     cg_lua_set_number(L, "bad_events", (double)file->bad_events);
     cg_lua_set_number(L, "first_bad_offset", (double)file->first_bad_offset);
     lua_rawseti(L, -2, (int)k + 1);

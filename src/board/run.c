@@ -6,6 +6,7 @@
 #include "formats/record.h"
 
 #include <sys/stat.h>
+#include <time.h>
 
 // An event, and where it was found.
 typedef struct {
@@ -91,7 +92,7 @@ static void set_problem(cg_run *run, cg_event_file *file, const char *problem) {
   run->changes++;
 }
 
-typedef enum { ENDED, FAILED, PAUSED, REPLACED } outcome;
+typedef enum { ENDED, CUT, FAILED, PAUSED, REPLACED } outcome;
 
 static outcome read_records(cg_run *run, int file_number, cg_input_stream *stream, int64_t deadline,
                             cg_error *error) {
@@ -101,7 +102,7 @@ static outcome read_records(cg_run *run, int file_number, cg_input_stream *strea
     const char *payload;
     size_t size;
     cg_read_status status = cg_record_peek(stream, &payload, &size, error);
-    if (status != CG_READ_OK) return status == CG_READ_END ? ENDED : FAILED;
+    if (status != CG_READ_OK) return status == CG_READ_END ? ENDED : status == CG_READ_CUT ? CUT : FAILED;
     cg_span record = {(const uint8_t *)payload, size};
     if (!add_event(run, file_number, record, file->offset + (payload - stream->next)))
       return (void)cg_fail(error, CG_RESOURCE_EXHAUSTED, "out of memory in '%s'", file->path->data), FAILED;
@@ -128,15 +129,24 @@ static outcome read_on(cg_run *run, int file_number, cg_input_stream *stream, in
   return read_records(run, file_number, stream, deadline, error);
 }
 
+static void note_writing(cg_run *run, cg_event_file *file, const struct stat *status) {
+  enum { QUIET_SECONDS = 150 }; // TensorFlow flushes every two minutes
+  bool is_being_written = file->was_mended && llabs(time(NULL) - status->st_mtim.tv_sec) < QUIET_SECONDS;
+  if (is_being_written != file->is_being_written) run->changes++;
+  file->is_being_written = is_being_written;
+}
+
 static outcome read_file(cg_run *run, int file_number, int64_t deadline) {
   cg_event_file *file = cg_run_file(run, (size_t)file_number);
   struct stat status;
   // Opening a pipe would wait for a writer.
   if (stat(file->path->data, &status) != 0 || !S_ISREG(status.st_mode)) return ENDED;
+  note_writing(run, file, &status);
   int64_t modified = (int64_t)status.st_ctim.tv_sec * 1000000000 + status.st_ctim.tv_nsec;
   if (status.st_size == file->size && modified == file->modified_nanos) return ENDED;
   if (cg_monotonic_nanos() > deadline) return PAUSED;
 
+  int64_t start = file->offset;
   cg_error error;
   cg_input_stream stream;
   outcome result = cg_input_stream_open(&stream, file->path, CG_UNCOMPRESSED, &error)
@@ -144,7 +154,10 @@ static outcome read_file(cg_run *run, int file_number, int64_t deadline) {
                        : FAILED;
   cg_input_stream_close(&stream);
   if (cg_interrupted) return PAUSED;
-  set_problem(run, file, result == FAILED ? error.message : NULL);
+  set_problem(run, file, result == CUT || result == FAILED ? error.message : NULL);
+  file->was_mended |= file->is_cut && file->offset > start;
+  file->is_cut = result == CUT;
+  note_writing(run, file, &status);
   if (result == PAUSED || result == REPLACED) return result;
   file->size = status.st_size;
   file->modified_nanos = modified;

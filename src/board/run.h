@@ -13,6 +13,9 @@ typedef struct {
   int64_t size, modified_nanos; // when it was last read to its end
   bool has_started;             // it had a SessionLog START
   char *problem;                // why the reading ended before the file did
+  bool is_cut;                  // and that is, inside a record
+  bool was_mended;              // a record that was cut became whole
+  bool is_being_written;        // it was mended, and has changed lately
   int64_t bad_events;           // records with a good CRC and no Event in them, which are skipped
   int64_t first_bad_offset;
 } cg_event_file;
@@ -30,6 +33,12 @@ typedef struct {
 
 static inline cg_event_file *cg_run_file(const cg_run *run, size_t k) {
   return (cg_event_file *)run->files.items + k;
+}
+
+// What the user should hear of a file, or NULL. TensorFlow writes whenever its buffer is full, so while it
+// trains, its file nearly always ends inside a record.
+static inline const char *cg_event_file_problem(const cg_event_file *file) {
+  return file->is_cut && file->is_being_written ? NULL : file->problem;
 }
 
 // Files are read in the order in which they were added. False when out of memory.

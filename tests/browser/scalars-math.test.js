@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { formatDuration, formatNumber, formatTime } from "../../src/web/lib/format.js";
+import { compareNames, formatDuration, formatNumber, formatTime } from "../../src/web/lib/format.js";
 import { csvRows } from "../../src/web/scalars/csv.js";
 import { createCurve, smooth } from "../../src/web/scalars/curves.js";
 import { trace } from "../../src/web/scalars/paint.js";
@@ -179,4 +179,9 @@ test("numbers and times as text", () => {
     "0 s, 250 ms, 12.5 s, 1 min, 3 min 20 s, 1 h, 2 h 5 min, 3 d 4 h, -2 s",
   );
   assert.deepEqual([1700000000.9, 1e300].map(formatTime), ["2023-11-14 22:13:20", "1e300"]);
+});
+
+test("names are in the order of their scopes, and numbers count", () => {
+  const names = ["dense", "dense/bias", "dense/kernel", "dense 1/a", "dense_2/bias", "dense_10/bias", "dense-b/a"];
+  assert.deepEqual(names.toReversed().sort(compareNames), names);
 });

@@ -44,6 +44,16 @@ test("has a switch for plain text, which the URL keeps; also exported", async (t
   await becomes(() => contentsOf(found), ["**note** 1"]);
 });
 
+test("a list of one string is shown as a text, and a longer one as a table", async (t) => {
+  const logdir = writeSummaries(`
+    log(0, cg.summary.text("one", cg.constant({ "a" })))
+    log(0, cg.summary.text("two", cg.constant({ "a", "b" })))`);
+  const page = await openBoard(t, logdir, { hash });
+  const [one, two] = [await card(page, "one", "run"), await card(page, "two", "run")];
+  assert.deepEqual(await contentsOf(one), ["a"]);
+  assert.deepEqual([await one.locator("td").count(), await two.locator("td").count()], [0, 2]);
+});
+
 test("HTML, images and links other than http, https and mailto stay text", async (t) => {
   const inert = [
     "<script>document.title = 1</script>",

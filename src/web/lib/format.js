@@ -1,7 +1,16 @@
 // Numbers and times as text, and the order of names. None of it depends on the browser's language.
 
-/** The order in which people count: "layer2" comes before "layer10". */
-export const compareNames = new Intl.Collator("en", { numeric: true }).compare;
+const collator = new Intl.Collator("en", { numeric: true });
+
+/**
+ * The order in which people count, scope by scope: "dense/bias", "dense_2/bias", "dense_10/bias".
+ * @param {string} a
+ * @param {string} b
+ */
+export function compareNames(a, b) {
+  // Of all that a collator does not ignore, a tab comes first.
+  return collator.compare(a.replaceAll("/", "\t"), b.replaceAll("/", "\t"));
+}
 
 const withCommas = new Intl.NumberFormat("en-US");
 

@@ -65,6 +65,8 @@ function downloadButton({ shape, values }, name) {
  * @returns {HTMLElement[]} Notes on what is left out, and then the content.
  */
 export function renderTensor(tensor, isPlain, name) {
+  // PyTorch writes each text as a list of one, which needs no table.
+  if (tensor.shape.join() === "1") return renderTensor({ shape: [], values: tensor.values }, isPlain, name);
   const { shape, values } = tensor;
   const { rows, isCut } = excerpt(tensor);
   const deadline = performance.now() + MOST_MILLISECONDS;

@@ -122,9 +122,25 @@ describe("the board's reader", function()
         file:close()
         local points = scalars(board.refresh(logdir), "x")
         assert.are.equal(math.floor(size / (#whole / 3)), points and points.count or 0)
-        assert.are.equal(size % (#whole / 3) == 0 and 0 or 1, #logdir:notices())
+        assert.are.equal(size < #whole / 3 and 1 or 0, #logdir:notices())
       end
     end)
+
+    it(
+      "a writer that stops inside records, with a notice only once it is quiet or the bytes are bad",
+      function()
+        local whole = support.read(board.write(support.folder(), "1", board.curve("x", 1, 4)))
+        local size = #whole / 4
+        local path = support.write(folder .. "/tfevents", whole:sub(1, size + 5))
+        local logdir = board.load(folder)
+        support.write(path, whole:sub(1, 2 * size + 5))
+        assert.are.same({}, board.refresh(logdir):notices())
+        support.output(support.shell("touch -d '1 hour ago' " .. path))
+        support.contains(board.refresh(logdir):notices()[1].text, "is truncated", "at byte " .. 2 * size)
+        support.write(path, whole:sub(1, 3 * size) .. ("x"):rep(size))
+        support.contains(board.refresh(logdir):notices()[1].text, "has a bad CRC")
+      end
+    )
 
     it("without reading again what it has", function()
       local path = board.write(folder, "1", board.curve("x", 1, 3))
