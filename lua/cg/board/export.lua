@@ -1,4 +1,5 @@
 -- The board as one file: its page with the styles, the modules and the data inside. It makes no request.
+local base64 = require("cg.core.base64")
 local host = require("cg.host")
 local json = require("cg.core.json")
 local media = require("cg.board.media")
@@ -13,28 +14,10 @@ local MOST_STEPS = { histograms = 100, images = 10, audio = 10 }
 local POLICY = "default-src 'none'; script-src 'unsafe-inline' data:; style-src 'unsafe-inline'; img-src data: blob:; "
   .. "media-src data:; base-uri 'none'; form-action 'none'"
 
-local DIGITS = {}
-for k, digit in ("ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/"):gmatch("()(.)") do
-  DIGITS[k - 1] = digit:byte()
-end
-
 ---@param content_type string
 ---@param bytes string
 ---@return string
-local function data_url(content_type, bytes)
-  local groups = {}
-  for at = 1, #bytes, 3 do
-    local a, b, c = bytes:byte(at, at + 2)
-    local word = a * 65536 + (b or 0) * 256 + (c or 0)
-    groups[#groups + 1] = string.char(
-      DIGITS[bit.rshift(word, 18)],
-      DIGITS[bit.band(bit.rshift(word, 12), 63)],
-      b and DIGITS[bit.band(bit.rshift(word, 6), 63)] or 61,
-      c and DIGITS[bit.band(word, 63)] or 61
-    )
-  end
-  return ("data:%s;base64,%s"):format(content_type, table.concat(groups))
-end
+local function data_url(content_type, bytes) return ("data:%s;base64,%s"):format(content_type, base64(bytes)) end
 
 ---A module in a data: URL has no folder, so each gets a name in an import map.
 ---@param files table<string, string>

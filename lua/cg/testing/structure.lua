@@ -39,12 +39,12 @@ function M.parameter_count(expected, variables)
 end
 
 ---The first node of one of the types.
----@param types string|string[]
+---@param types any One, or a list.
 ---@param fetches? any
 ---@return cg.Operation? found
 ---@return string finding
 local function search(types, fetches)
-  types = type(types) == "table" and not getmetatable(types) and types or { types } --[[@as string[] ]]
+  types = type(types) == "table" and not getmetatable(types) and types or { types }
   local first_of, known = {}, native.op_names()
   local function note(op) first_of[op.type] = first_of[op.type] or op end
   if fetches == nil then

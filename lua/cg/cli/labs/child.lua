@@ -6,9 +6,8 @@ local native = require("cg.native")
 
 local LONGEST_MESSAGE, MOST_FILE_BYTES = 2000, 2 ^ 28
 
----@generic T: string?
----@param text T
----@return T
+---@param text? string
+---@return any
 local function brief(text) return text and escape.text(text:sub(1, LONGEST_MESSAGE)) end
 
 ---@param folder string
