@@ -93,6 +93,15 @@ test("an empty folder and empty tabs give advice that works", async (t) => {
   assert.equal(await page.locator(".message").count(), 0);
 });
 
+test("a folder that is missing is named, and waited for", async (t) => {
+  const logdir = join(temporaryFolder(), "later");
+  const page = await openBoard(t, logdir);
+  assert.equal(await page.locator(".notices li").innerText(), `there is no folder '${logdir}' yet`);
+  writeCurves(steps("train", 0, 9), logdir);
+  assert.deepEqual(await legend(page), [["train", "9", "step 9"]]);
+  assert.ok(await page.locator(".notices").isHidden());
+});
+
 test("the first tab with data opens, and stays once it is in use", async (t) => {
   const write = (summary, logdir) =>
     writeLog(`cg.summary.FileWriter(logdir):add_summary(cg.Session():run(cg.summary.${summary}), 1)`, logdir);

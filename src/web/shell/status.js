@@ -20,7 +20,9 @@ export function createStatus() {
     if (notices.hidden) notices.open = latest.length <= 2;
     notices.hidden = latest.length === 0;
     setText(summary, `${latest.length} ${latest.length === 1 ? "notice" : "notices"} about the log files`);
-    list.replaceChildren(...latest.map(({ run, text }) => element("li", {}, element("b", {}, run), ": ", text)));
+    list.replaceChildren(
+      ...latest.map(({ run, text }) => element("li", {}, run !== "." && element("b", {}, `${run}: `), text)),
+    );
   }
 
   return {
