@@ -82,6 +82,11 @@ web_tools() {
   PATH="$folder/node_modules/.bin:$PATH"
 }
 
+browser_tools() {
+  command -v chromium >/dev/null || install_packages chromium
+  web_tools
+}
+
 # build FOLDER "TARGETS" [CMAKE OPTION...]: quiet unless it fails. Builds of one folder take turns.
 build() {
   local folder="$root/$1" targets

@@ -1,6 +1,7 @@
 """Times cglua beside its peers. The programs take turns, so that a noisy machine is unfair to none."""
 
 import argparse
+import json
 import os
 import subprocess
 import sys
@@ -9,7 +10,7 @@ from statistics import median
 
 import boards
 import settings
-from programs import PEERS, Programs
+from programs import HERE, PEERS, Programs
 
 # How many times as fast as the fastest peer: required, and aimed at.
 TARGETS = {
@@ -24,7 +25,8 @@ MOST_MNIST_MEGABYTES, MOST_FOR_TWO_COPIES, MOST_GROWTH = 200, 2.3, 12
 GRAPH_SHAPES = ("chain", "sum", "variables", "layers", "rnn")
 # How many times as fast as TensorBoard, and how many times less memory.
 BOARD_TARGETS = {"mnist": (10, 4), "100 runs of 100,000 steps": (1, None)}
-PARTS = (*TARGETS, "growth", "copies", "board")
+MOST_SECONDS_FOR_A_GRAPH = 2
+PARTS = (*TARGETS, "growth", "copies", "board", "graphs")
 VARIANTS = {
     "mnist": ["data=fashion"],
     "xor": ["width=64 batch=64"],
@@ -121,6 +123,18 @@ def board_rows(programs, rounds, workload):
     return rows
 
 
+def graph_rows(programs, rounds):
+    command = ["node", HERE.parent / "browser/measure-graphs.js", f"{programs.tools}/pt/bin/tensorboard", str(rounds)]
+    rows, most = [], MOST_SECONDS_FOR_A_GRAPH
+    for found in json.loads(subprocess.check_output(command, env={**os.environ, "CGLUA_PROGRAM": programs.cglua})):
+        ours, theirs = (
+            with_range(seconds, show) if all(seconds) else "not in 60 s" for seconds in (found["ours"], found["theirs"])
+        )
+        holds = all(found["ours"]) and median(found["ours"]) < most
+        rows.append([found["name"], ours, theirs, f"under {most} s", verdict(holds)])
+    return rows
+
+
 def table(titles, rows):
     """As Markdown that is also aligned for a terminal."""
     widths = [max(map(len, column)) for column in zip(titles, *rows, strict=True)]
@@ -176,7 +190,7 @@ def main():
     subprocess.run([options.cglua, "data", "fetch", "mnist"], stdout=subprocess.DEVNULL, check=True)
     programs, rounds = Programs(options.cglua, options.tools, options.peers), options.rounds
 
-    usual, variants, growth, copies, board = [], [], [], [], []
+    usual, variants, growth, copies, board, graphs = [], [], [], [], [], []
     for part in options.parts:
         if part in TARGETS and not (options.variants_only or options.set):
             usual += compare(programs, rounds, part, [], TARGETS[part])
@@ -191,6 +205,8 @@ def main():
             copies = [copies_row(programs, rounds, options.set)]
         if part == "board" and not options.variants_only:
             board = [row for workload in BOARD_TARGETS for row in board_rows(programs, rounds, workload)]
+        if part == "graphs" and not options.variants_only:
+            graphs = graph_rows(programs, rounds)
 
     tables = [
         table(["Workload", "cglua", "Fastest peer", "Ratio", "Required", "Aim", "Holds"], usual),
@@ -198,6 +214,7 @@ def main():
         table(["Graph", "10,000 nodes", "100,000 nodes", "Ratio", "Required", "Holds"], growth),
         table(["At once", "One copy", "Two copies", "Ratio", "Required", "Holds"], copies),
         table(["All scalars served", "cglua board", "TensorBoard", "Ratio", "Required", "Holds"], board),
+        table(["Graph opened", "cglua board", "TensorBoard", "Required", "Holds"], graphs),
     ]
     method = f"Medians and ranges over {rounds} round{'s' * (rounds > 1)}. Each ratio is taken within a round.\n"
     print("", machine, method, *filter(None, tables), sep="\n", end="")

@@ -1,25 +1,15 @@
 // Pages in headless Chromium. A test fails if its page logs an error, breaks the CSP or asks another origin.
 
 import assert from "node:assert/strict";
-import { existsSync } from "node:fs";
-import { delimiter, join } from "node:path";
 import { after } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
-import { chromium } from "playwright-core";
+import { launch } from "./browser.js";
 import { startBoard } from "./processes.js";
 
 const PATIENCE_MS = Number(process.env.CGLUA_PATIENCE_MS ?? 60_000);
 
 let browser;
 after(async () => (await browser)?.close());
-
-function launch() {
-  const candidates = process.env.PATH.split(delimiter).map((folder) => join(folder, "chromium"));
-  const executablePath = candidates.find(existsSync);
-  assert.ok(executablePath, "chromium is not on the PATH");
-  const off = ["gpu", "quic", "background-networking", "component-update", "sync"];
-  return chromium.launch({ executablePath, args: ["--no-first-run", ...off.map((name) => `--disable-${name}`)] });
-}
 
 /**
  * Opens a URL until the test `t` ends. `allow` matches console errors that the test expects, and `prepare` runs in
