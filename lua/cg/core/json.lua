@@ -86,28 +86,53 @@ local function encode_string(value)
   return '"' .. (native.is_utf8(value) and value or value:gsub("[\128-\255][\128-\191]*", repaired)) .. '"'
 end
 
+---@param out string[] Gets the pieces. Under string keys it remembers encoded strings, since graphs repeat them.
+---@param size integer How many it has.
+---@param value any
+---@return integer size
+local function append(out, size, value)
+  local kind = type(value)
+  if kind == "string" then
+    out[value] = out[value] or encode_string(value)
+    out[size + 1] = out[value]
+  elseif kind == "number" then
+    local is_brief = value % 1 ~= 0 and tonumber(("%.15g"):format(value)) == value
+    out[size + 1] = encode_number(value, is_brief and "%.15g" or "%.17g")
+  elseif kind ~= "table" then
+    out[size + 1] = value == true and "true" or "false"
+  elseif getmetatable(value) == Verbatim then
+    out[size + 1] = value[1]
+  elseif next(value) == nil then
+    out[size + 1] = "[]"
+  elseif value[1] ~= nil then
+    for k, item in ipairs(value) do
+      out[size + 1] = k == 1 and "[" or ","
+      if type(item) == "number" then -- in long lists, speed is worth more than brevity
+        size, out[size + 2] = size + 2, encode_number(item, "%.17g")
+      else
+        size = append(out, size + 1, item)
+      end
+    end
+    out[size + 1] = "]"
+  else
+    for k, key in ipairs(text.sorted_keys(value)) do
+      out[size + 1] = k == 1 and "{" or ","
+      size = append(out, size + 1, key)
+      out[size + 1] = ":"
+      size = append(out, size + 1, value[key])
+    end
+    out[size + 1] = "}"
+  end
+  return size + 1
+end
+
 ---A table is a map if it has string keys, and else a list. A number that is not finite becomes the string "NaN",
 ---"Infinity" or "-Infinity", and a byte that is no UTF-8 the text \xFF. The result has no "<", so it may stand in a page.
 ---@param value table|string|number|boolean
 ---@return string
 function M.encode(value)
-  if type(value) == "number" then -- only in lists is speed worth more than brevity
-    return encode_number(value, tonumber(("%.15g"):format(value)) == value and "%.15g" or "%.17g")
-  end
-  if type(value) == "string" then return encode_string(value) end
-  if type(value) ~= "table" then return tostring(value == true) end
-  if getmetatable(value) == Verbatim then return value[1] end
-  local parts = {}
-  if value[1] ~= nil or next(value) == nil then
-    for k, item in ipairs(value) do
-      parts[k] = type(item) == "number" and encode_number(item, "%.17g") or M.encode(item)
-    end
-    return "[" .. table.concat(parts, ",") .. "]"
-  end
-  for k, key in ipairs(text.sorted_keys(value)) do
-    parts[k] = encode_string(key) .. ":" .. M.encode(value[key])
-  end
-  return "{" .. table.concat(parts, ",") .. "}"
+  local out = {}
+  return table.concat(out, "", 1, append(out, 0, value))
 end
 
 return M
