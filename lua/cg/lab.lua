@@ -30,14 +30,18 @@ local function compile_beside_spec(folder)
   return chunk or error(problem, 0)
 end
 
----Runs the student's file, with globals of its own.
+---Runs the student's file. `cg.app.run` does nothing meanwhile, like `lab.main`.
 ---@param folder string The spec's.
+---@param globals table
 ---@return table
-local function load_work(folder)
+local function load_work(folder, globals)
   local chunk = M._compile and M._compile() or compile_beside_spec(folder)
-  local globals = setmetatable({}, { __index = _G })
-  globals._G, is_loading = globals, true
-  local work = errors.finally(function() is_loading = false end, setfenv(chunk, globals))
+  local app = require("cg").app
+  local run = app.run
+  is_loading, app.run = true, function() end
+  local work = errors.finally(function()
+    is_loading, app.run = false, run
+  end, setfenv(chunk, globals))
   if type(work) ~= "table" then
     error(
       ("the file must end with `return M`, its table of functions, but it returns %s"):format(
@@ -78,7 +82,10 @@ function M.task(name, options, check)
   local folder = debug.getinfo(2, "S").source:match("^@(.*/)") or ""
   local task = { points = options.points, hint = options.hint }
   local function run()
-    local succeeded, err = xpcall(function() check(load_work(folder)) end, errors.note_frames)
+    local succeeded, err
+    require("cg.testing.workspace").within(M._compile and "./" or folder, function(globals)
+      succeeded, err = xpcall(function() check(load_work(folder, globals)) end, errors.note_frames)
+    end)
     task.raised = err
     if not succeeded then errors.pass_on(err) end
   end

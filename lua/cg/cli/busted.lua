@@ -25,6 +25,7 @@ function M._prepare()
   local busted = require("busted")
   require("cg.testing.fresh").before_each_in_all_files()
   forbid_exit(busted)
+  _G.arg = { [0] = "cglua test" } -- else cg.flags would take busted's options for those of the code under test
   if preparation then preparation(busted) end
 end
 

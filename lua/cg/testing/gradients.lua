@@ -4,6 +4,7 @@ local class = require("cg.core.class")
 local errors = require("cg.core.errors")
 local options_of = require("cg.testing.options")
 local sessions = require("cg.testing.sessions")
+local text = require("cg.core.text")
 local values = require("cg.testing.values")
 
 local M = {}
@@ -12,9 +13,9 @@ local OPTIONS = {
   feed_dict = "table",
   session = "table",
   gradients = "table",
-  delta = "number",
-  tolerance = "number",
-  elements = "number",
+  delta = "number above 0",
+  tolerance = "number from 0",
+  elements = "whole number above 0",
 }
 
 local BY_TYPE = {
@@ -34,6 +35,7 @@ local function flat(value) return cg.array(value, cg.float64):reshape({ -1 }):to
 ---@field delta number
 ---@field tolerance number
 ---@field elements integer
+---@field coarse? cg.testing.Probe Has a longer step, for gradients that the rounding of y would hide.
 
 ---The slopes on both sides of an element. Between them lies the gradient, even where there is a kink.
 ---@param probe cg.testing.Probe
@@ -59,28 +61,40 @@ end
 ---@param probe cg.testing.Probe
 ---@param x any
 ---@param value cg.Array|any
----@param claimed number[]
+---@param gradient cg.Array|any
 ---@param set fun(value: cg.Array)
 ---@return string? mismatch
-local function check(probe, x, value, claimed, set)
+local function check(probe, x, value, gradient, set)
+  local claimed, shapes = flat(gradient), { text.tuple(gradient.shape), text.tuple(value.shape) }
   if #claimed ~= value.size then
     return ("The gradient for '%s' has %d elements, not %d."):format(x.name, #claimed, value.size)
   end
+  if shapes[1] ~= shapes[2] then
+    return ("The gradient for '%s' has the shape %s, not %s."):format(x.name, unpack(shapes))
+  end
   local moved, count, rows, scale = value:copy():reshape({ -1 }), math.min(value.size, probe.elements), {}, 0
+  local function put() set(moved:reshape(value.shape)) end
   for k = 1, count do
     local at = count == value.size and k or math.floor(k * GOLDEN % 1 * value.size) + 1
-    local low, high, noise = slopes(probe, moved, at, function() set(moved:reshape(value.shape)) end)
+    local low, high, noise = slopes(probe, moved, at, put)
     rows[k] = { at = at, low = low, high = high, noise = noise }
     scale = math.max(scale, math.abs(low + high) / 2)
   end
-  local worst, wrong = nil, 0
+  local worst, wrong, fine = nil, 0, setmetatable({ delta = probe.delta / 4 }, { __index = probe })
   for _, row in ipairs(rows) do
     local distance = math.max(row.low - claimed[row.at], claimed[row.at] - row.high)
+    if distance > probe.tolerance * scale + row.noise then -- the step may have crossed a kink on each side
+      local low, high = slopes(fine, moved, row.at, put)
+      distance = math.min(distance, math.max(low - claimed[row.at], claimed[row.at] - high))
+    end
     row.excess = distance - distance == 0 and distance - probe.tolerance * scale - row.noise or math.huge
     wrong = wrong + (row.excess > 0 and 1 or 0)
     worst = row.excess > (worst and worst.excess or 0) and row or worst
   end
-  if not worst then return nil end
+  if not worst then
+    local is_hidden = probe.coarse and probe.noise / probe.delta > probe.coarse.tolerance * scale
+    return is_hidden and check(probe.coarse, x, value, gradient, set) or nil
+  end
   local format =
     "The gradient for '%s' is wrong in %d of %d checked elements.\nThe worst is %s%s: it is %.6g, but finite differences give %.6g."
   return format:format(
@@ -133,6 +147,10 @@ local function check_all(sess, y, xs, options)
     tolerance = options.tolerance or defaults.tolerance,
     elements = options.elements or 100,
   }
+  if not options.delta then
+    local coarse = { delta = 16 * probe.delta, tolerance = math.max(0.1, probe.tolerance), coarse = false }
+    probe.coarse = setmetatable(coarse, { __index = probe })
+  end
   if probe.measure() ~= cg.np.sum(shaped * first) then
     errors.raise(
       "ValueError",
@@ -147,7 +165,15 @@ local function check_all(sess, y, xs, options)
       if class.is(x, "Variable") and fed == nil then return x:load(moved, sess) end
       feeds[x] = moved
     end
-    local mismatch = errors.finally(function() set(value) end, check, probe, x, value, flat(claimed[k]), set)
+    local mismatch = errors.finally(
+      function() set(value) end,
+      check,
+      probe,
+      x,
+      value,
+      cg.array(claimed[k], cg.float64),
+      set
+    )
     feeds[x] = fed
     if mismatch then return mismatch end
   end

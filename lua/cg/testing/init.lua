@@ -1,9 +1,12 @@
 -- Loading this module adds assertions about models to luassert; docs/testing.md describes them. Under busted it also
 -- gives each test of the file a fresh, seeded graph.
+local errors = require("cg.core.errors")
 local fresh = require("cg.testing.fresh")
 local gradients = require("cg.testing.gradients")
 local luassert = require("luassert")
+local native = require("cg.native")
 local structure = require("cg.testing.structure")
+local text = require("cg.core.text")
 local training = require("cg.testing.training")
 local values = require("cg.testing.values")
 
@@ -18,6 +21,14 @@ local function register(name, check, first_message)
     local count, message = arguments.n, nil
     if count >= first_message and type(arguments[count]) == "string" then
       count, message = count - 1, arguments[count]
+    end
+    if message and name:find("_op$") and text.nearest(message, native.op_names()) == message then
+      errors.raise(
+        "TypeError",
+        "assert.%s takes several types as a list: '%s' is taken for a message",
+        name,
+        message
+      )
     end
     local holds, finding, result = check(unpack(arguments, 1, count))
     state.failure_message = message and message .. "\n" .. finding or finding

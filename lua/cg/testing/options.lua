@@ -2,9 +2,19 @@
 local errors = require("cg.core.errors")
 local text = require("cg.core.text")
 
+---The numbers that a kind allows. With others, such as a negative tolerance, an assertion could hold for anything.
+---@type table<string, fun(number: number): boolean>
+local RANGES = {
+  ["number"] = function(number) return number == number end,
+  ["number from 0"] = function(number) return number >= 0 end,
+  ["number above 0"] = function(number) return number > 0 end,
+  ["whole number above 0"] = function(number) return number > 0 and number % 1 == 0 end,
+}
+
 ---@param assertion string
 ---@param options any
----@param types table<string, string> For each option, the Lua types that it may have, with "or" between them.
+---@param types table<string, string> For each option, the Lua types that it may have, with "or" between them, or
+---a key of RANGES.
 ---@return table
 return function(assertion, options, types)
   if options == nil then return {} end
@@ -23,7 +33,8 @@ return function(assertion, options, types)
       hint = hint ~= "" and hint or "; it has " .. table.concat(names, ", ")
       errors.raise("TypeError", "assert.%s has no option %s%s", assertion, tostring(key), hint)
     end
-    if not types[key]:find(type(value), 1, true) then
+    local range = RANGES[types[key]]
+    if not types[key]:find(type(value), 1, true) or range and not range(value) then
       errors.raise(
         "TypeError",
         "'%s' of assert.%s must be a %s, not %s",

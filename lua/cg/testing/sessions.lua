@@ -24,6 +24,8 @@ function M.elements(value, what)
       )
     end
   end
+  local name = text.sorted_keys(list)[1]
+  if name then errors.raise("TypeError", "%s, in a list without keys such as '%s'", what, name) end
   return list
 end
 

@@ -22,23 +22,25 @@ function M.parameter_count(expected, variables)
     )
   end
   variables = variables or cg.trainable_variables()
-  local total, lines = 0, {}
+  local total, lines, counted = 0, {}, {}
   local is_empty = type(variables) == "table" and not next(variables)
-  for k, variable in
+  for _, variable in
     ipairs(is_empty and {} or sessions.elements(variables, "assert.parameter_count counts Variables"))
   do
     local dims = tensor_shape.to_dims(variable.shape)
     local count = tensor_shape.count(dims)
       or errors.raise("ValueError", "the size of '%s' is unknown", variable.name)
-    total, lines[k] =
-      total + count, ("\n  %s %s: %d"):format(variable.op.name, tensor_shape.format(dims), count)
+    if not counted[variable] then -- shared weights are in the lists of both their layers
+      total, counted[variable] = total + count, true
+      table.insert(lines, ("\n  %s %s: %d"):format(variable.op.name, tensor_shape.format(dims), count))
+    end
   end
-  local wish = total == expected and "" or (", but %d were expected"):format(expected)
+  local wish = total == expected and "" or (", but %.15g were expected"):format(expected)
   return total == expected,
     ("There are %d parameters%s%s"):format(total, wish, lines[1] and ":" or ".") .. table.concat(lines)
 end
 
----The first node of one of the types.
+---The first node of one of the types. "Add" stands for "AddV2" too.
 ---@param types any One, or a list.
 ---@param fetches? any
 ---@return cg.Operation? found
@@ -46,7 +48,10 @@ end
 local function search(types, fetches)
   types = type(types) == "table" and not getmetatable(types) and types or { types }
   local first_of, known = {}, native.op_names()
-  local function note(op) first_of[op.type] = first_of[op.type] or op end
+  local function note(op)
+    local family = op.type:gsub("V%d+$", "")
+    first_of[op.type], first_of[family] = first_of[op.type] or op, first_of[family] or op
+  end
   if fetches == nil then
     cg.get_default_graph():_each_node(1, note)
   else

@@ -8,6 +8,21 @@ local sessions = require("cg.testing.sessions")
 
 local M = {}
 
+---A loss that differs from run to run, as with dropout, is measured ten times.
+---@param run fun(): number
+---@return number mean
+---@return number variance That of the mean.
+local function measure(run)
+  local RUNS = 10
+  local found = { run(), run() }
+  if found[1] == found[2] or found[1] ~= found[1] then return found[1], 0 end
+  for k = 3, RUNS do
+    found[k] = run()
+  end
+  local losses = cg.array(found, cg.float64)
+  return cg.np.mean(losses), cg.np.var(losses) / (RUNS - 1)
+end
+
 ---@param loss cg.Tensor
 ---@param train_op any
 ---@param options? { feed_dict?: table|function, steps?: integer, below?: number, session?: cg.Session }
@@ -17,24 +32,28 @@ function M.loss_falls(loss, train_op, options)
   options = options_of(
     "loss_falls",
     options,
-    { feed_dict = "table or function", steps = "number", below = "number", session = "table" }
+    { feed_dict = "table or function", steps = "whole number above 0", below = "number", session = "table" }
   )
   local graph = sessions.elements(loss, "assert.loss_falls expects the loss first")[1].graph
   sessions.elements(train_op, "assert.loss_falls expects the training op second")
   local steps, feeds = options.steps or 100, options.feed_dict
   local function feeds_at(step) return type(feeds) == "function" and feeds(step) or feeds or {} end
-  local before, after = sessions.within(graph, options.session, function(sess)
+  local before, after, chance = sessions.within(graph, options.session, function(sess)
     local first = feeds_at(1) -- the loss is measured on these both times
-    local function measure() return cg.np.mean(sess:run(loss, first)) end
-    local start = measure()
+    local function run() return cg.np.mean(sess:run(loss, first)) end
+    local start, start_variance = measure(run)
     for step = 1, steps do
       sess:run(train_op, step == 1 and first or feeds_at(step))
     end
-    return start, measure()
+    local finish, finish_variance = measure(run)
+    return start, finish, 3 * math.sqrt(start_variance + finish_variance)
   end)
   local finding = ("In %d steps the loss went from %.6g to %.6g"):format(steps, before, after)
   if options.below and after < before and after >= options.below then
     return false, ("%s, which is not below %g."):format(finding, options.below)
+  end
+  if after < before and before - after <= chance then
+    return false, ("%s, which may be chance: it differs that much from run to run."):format(finding)
   end
   local holds = after < before and after > -math.huge
   return holds, finding .. (holds and "." or ", but it should fall.")

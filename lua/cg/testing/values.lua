@@ -31,6 +31,36 @@ end
 ---@field far integer How many elements are not close.
 ---@field worst? { excess: number, place: string, expected: number, actual: number }
 
+---The keys of a table beyond those of a list, in the order of how they are written.
+---@param value table
+---@return any[] keys
+---@return string written
+local function named_keys(value)
+  local keys, words = {}, {}
+  for key in pairs(value) do
+    if type(key) ~= "number" or key < 1 or key > #value or key % 1 ~= 0 then table.insert(keys, key) end
+  end
+  table.sort(keys, function(a, b) return tostring(a) < tostring(b) end)
+  for k, key in ipairs(keys) do
+    words[k] = tostring(key)
+  end
+  return keys, table.concat(words, ", ")
+end
+
+---Whether a table, or a list in it, has such keys, which an Array made of it would lack.
+---@param value any
+---@param depth integer
+---@return boolean
+local function has_named_keys(value, depth)
+  local DEEPEST = 32
+  if type(value) ~= "table" or getmetatable(value) or depth > DEEPEST then return false end
+  if named_keys(value)[1] ~= nil then return true end
+  for _, item in ipairs(value) do
+    if has_named_keys(item, depth + 1) then return true end
+  end
+  return false
+end
+
 ---@param value any
 ---@return cg.Array?
 local function as_numbers(value)
@@ -39,7 +69,7 @@ local function as_numbers(value)
     return value.dtype ~= dtypes.string and (value --[[@as any]]):astype(dtypes.float64) or nil
   end
   local converted, numbers = pcall(array.new, value, dtypes.float64)
-  return converted and numbers or nil
+  return converted and not has_named_keys(value, 1) and numbers or nil
 end
 
 ---@param found cg.testing.Comparison
@@ -73,8 +103,7 @@ end
 local function compare(found, expected, actual, place)
   local DEEPEST = 200
   local subject = place == "" and "the value" or "the value at " .. place
-  local is_map = type(expected) == "table" and text.sorted_keys(expected)[1] and not getmetatable(expected)
-  local wanted = not is_map and as_numbers(expected) or nil
+  local wanted = as_numbers(expected)
   local given = wanted and as_numbers(actual)
   if wanted and (given or type(expected) ~= "table" or type(actual) ~= "table") then
     if not given then
@@ -96,15 +125,16 @@ local function compare(found, expected, actual, place)
   if type(actual) ~= "table" then
     return ("Expected %s to be a table, but it is %s."):format(subject, text.describe(actual))
   end
-  local keys, own_keys = text.sorted_keys(expected), text.sorted_keys(actual)
-  if #expected ~= #actual or table.concat(keys, ", ") ~= table.concat(own_keys, ", ") then
+  local keys, written = named_keys(expected)
+  local _, own_written = named_keys(actual)
+  if #expected ~= #actual or written ~= own_written then
     local format = "Expected %s to have %d items and the keys {%s}, but it has %d and {%s}."
-    return format:format(subject, #expected, table.concat(keys, ", "), #actual, table.concat(own_keys, ", "))
+    return format:format(subject, #expected, written, #actual, own_written)
   end
   for k = 1, #expected + #keys do
     local key = keys[k - #expected] or k
-    local mismatch =
-      compare(found, expected[key], actual[key], place .. (key == k and "[" .. k .. "]" or "." .. key))
+    local step = type(key) == "string" and "." .. key or ("[%s]"):format(tostring(key))
+    local mismatch = compare(found, expected[key], actual[key], place .. step)
     if mismatch then return mismatch end
   end
 end
@@ -116,7 +146,7 @@ end
 ---@return string
 function M.close(expected, actual, tolerance)
   local given = type(tolerance) == "number" and { rtol = tolerance, atol = tolerance } or tolerance
-  local limits = options_of("close", given, { rtol = "number", atol = "number" })
+  local limits = options_of("close", given, { rtol = "number from 0", atol = "number from 0" })
   local found = { rtol = limits.rtol or 1e-6, atol = limits.atol or 1e-6, count = 0, far = 0 }
   local mismatch, worst = compare(found, expected, actual, ""), found.worst
   if mismatch then return false, mismatch end

@@ -81,6 +81,32 @@ wrong     the rate is small (0/1)
     end)
   end
 
+  for name, top_of_file in pairs({
+    ["flags"] = 'cg.flags.DEFINE_string("output", "mine", "") assert(cg.flags.FLAGS.output == "mine")',
+    ["cg.app.run"] = 'function main() error("it ran") end cg.app.run()',
+    ["arguments"] = "assert(#arg == 0)",
+    ["replaced libraries"] = "string.format, table.concat, table.insert, math.max, print = nil",
+    ["a method of strings"] = 'assert(not ("").twice) function string.twice(s) return s .. s end assert(("a"):twice())',
+    ["strict globals"] = 'setmetatable(_G, { __index = function(_, name) error("no " .. name) end })',
+    ["a module with Tensors and globals"] = 'RATE = 2 local _ = require("mine") + cg.constant(1.5)',
+    ["dofile"] = 'RATE = 2 dofile("mine.lua")',
+    ["a change of folder"] = 'assert(require("lfs").chdir("/"))',
+  }) do
+    it("passes a right answer with " .. name, function()
+      support.write(lab .. "/mine.lua", "return cg.constant(RATE + 0.5)")
+      support.write(lab .. "/lab.lua", 'cg = require("cg") ' .. top_of_file .. "\n" .. labs.SOLUTION)
+      support.contains(run("$cglua lab check 'my lab'").out, "3 of 3 points")
+    end)
+  end
+
+  it("is not misled by a student's own math.abs", function()
+    support.write(
+      lab .. "/lab.lua",
+      "function math.abs() return 0 end " .. labs.changed("reduce_mean", "reduce_sum")
+    )
+    support.contains(run("$cglua lab check 'my lab'").out, "1 of 3 points")
+  end)
+
   it("tells a fault of the spec from one of the student", function()
     support.write(lab .. "/lab_spec.lua", 'require("cg.lab").task("a", { point = 1 }, print)')
     support.contains(

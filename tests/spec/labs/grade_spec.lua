@@ -209,6 +209,25 @@ describe("cglua grade", function()
     )
   end)
 
+  it("takes a spec with describe, before_each, pending and parts of points", function()
+    hand_in("a", labs.SOLUTION)
+    support.write(
+      top .. "/my lab/lab_spec.lua",
+      [[describe("rate", function()
+          local limit
+          before_each(function() limit = 1 end)
+          pending("later")
+          for k = 1, 2 do
+            require("cg.lab").task("part " .. k, { points = k / 10 }, function(work) assert(work.learning_rate() < limit) end)
+          end
+        end)]]
+    )
+    support.output(support.shell(command()))
+    local marks = json.read(top .. "/grades.json").submissions[1]
+    assert.are.same({ "passed", 0.3, 0.3, 2 }, { marks.status, marks.points, marks.max_points, #marks.tests })
+    assert.are.equal("rate part 1", marks.tests[1].name)
+  end)
+
   it("grades nothing if the lab's own solution fails", function()
     hand_in("a", labs.SOLUTION)
     support.write(top .. "/my lab/solution.lua", SUM)

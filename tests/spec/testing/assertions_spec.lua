@@ -83,6 +83,7 @@ describe("assert.gradient_matches", function()
       )
       local zeros = cg.zeros({ 2 }, dtype)
       assert.gradient_matches(cg.nn.relu(zeros), zeros)
+      assert.gradient_matches(cg.clip_by_value(zeros, -0.001, 0.001), zeros)
     end)
 
     it("finds one that is off by a twentieth, or stopped, in " .. dtype.name, function()
@@ -197,5 +198,67 @@ describe("assert.raises", function()
       assert.raises("ValueError", function() end, nil, "mine")
     end, "mine", "no error was raised")
     support.raises("ValueError", function() assert.raises("OutOfRange", mismatch) end, "expects a code")
+  end)
+end)
+
+describe("an assertion that would hold for the wrong reason", function()
+  it("refuses a number that makes it empty", function()
+    local x = cg.Variable({ 1.5, 2 })
+    for _, action in ipairs({
+      function() assert.close(1, 2, -1) end,
+      function() assert.close(1, 2, { atol = NAN }) end,
+      function() assert.gradient_matches(x * x, x, { gradients = { x }, elements = 0 }) end,
+      function() assert.loss_falls(x, cg.assign(x, x - 1), { below = NAN }) end,
+    }) do
+      support.raises("TypeError", action, "must be a ")
+    end
+  end)
+
+  it("compares the values under all keys", function()
+    local x = cg.Variable({ 1.5, 2 })
+    fails(function() assert.close({ [0] = 1, 5 }, { [0] = 2, 5 }) end, "at [0]: expected 1, got 2")
+    fails(function() assert.close({ [5] = 1 }, { [5] = 2 }) end, "at [5]")
+    fails(function() assert.close({ [x] = 1 }, { [x] = 2 }) end, "expected 1, got 2")
+    fails(function() assert.close({ { 5 } }, { { 5, a = 1 } }) end, "at [1] to have", "{a}")
+    assert.close({ [0] = 1, [x] = { 2 } }, { [0] = 1, [x] = cg.array({ 2 }) })
+    support.raises("TypeError", function() assert.keeps_variables(x.initializer, { x, w = x }) end, "'w'")
+  end)
+
+  it("finds a wrong gradient under the rounding of a large sum, and one of the wrong shape", function()
+    local x = cg.Variable({ 1.5, 2 })
+    local w = cg.Variable(cg.random_normal({ 200, 200 }))
+    local few = { elements = 20 }
+    fails(function() assert.gradient_matches(cg.reduce_mean(w * cg.stop_gradient(w)), w, few) end, "is wrong")
+    assert.gradient_matches(cg.reduce_mean(w * w), w, few)
+    assert.gradient_matches(cg.reduce_mean(cg.tanh(w) + 1), w, few)
+    local y = cg.reduce_sum(x * x)
+    fails(function() assert.gradient_matches(y + 1e5, x, { gradients = { x * 0 } }) end, "is wrong")
+    assert.gradient_matches(y + 1e5, x)
+    assert.gradient_matches(cg.nn.softmax(x + cg.reduce_sum(w[1])), w, few) -- which is 0
+    fails(
+      function() assert.gradient_matches(y, x, { gradients = { cg.reshape(2 * x, { 2, 1 }) } }) end,
+      "(2, 1), not (2,)"
+    )
+  end)
+
+  it("takes no luck for a falling loss", function()
+    local x = cg.Variable({ 1.5, 2 })
+    local loss = cg.reduce_sum(x) + cg.random_uniform({})
+    for seed = 1, 8 do
+      assert.is_not.loss_falls(cg.random_uniform({}, { seed = seed }), cg.no_op(), { steps = 1 })
+    end
+    assert.loss_falls(loss, cg.assign(x, x - 0.01))
+  end)
+
+  it("knows an op's later versions, and takes no second type for a message", function()
+    local x = cg.Variable({ 1.5, 2 })
+    local y = cg.square(x + x)
+    fails(function() assert.avoids_op("Add", y) end, "uses AddV2")
+    support.raises("TypeError", function() assert.avoids_op("Softmax", "Square") end, "as a list")
+  end)
+
+  it("counts shared weights once", function()
+    local x = cg.Variable({ 1.5, 2 })
+    assert.parameter_count(2, { x, x })
   end)
 end)

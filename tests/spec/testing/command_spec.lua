@@ -78,6 +78,12 @@ describe("cglua test", function()
     support.contains(support.output(run("$cglua test --help", specs)), "Usage: cglua")
   end)
 
+  it("keeps busted's options from the flags of the code under test", function()
+    local spec =
+      'local cg = require("cg") cg.flags.DEFINE_string("output", "mine", "") it("a", function() assert.equal("mine", cg.flags.FLAGS.output) end)'
+    support.contains(support.output(run("$cglua test --output TAP", { a = spec })), "ok 1")
+  end)
+
   it("lets no test hide failures by exiting", function()
     local result = run("$cglua test", { a = 'it("exits", function() os.exit(0) end)' })
     assert.are.equal(1, result.status)

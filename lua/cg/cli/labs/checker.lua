@@ -71,13 +71,16 @@ local function subscribe(busted, listener, problems)
     on({ channel }, function(element, _, message)
       if element.descriptor == "it" then
         last_message = message
-      else
+      elseif element.descriptor ~= "pending" then
         table.insert(problems, tostring(message))
       end
     end)
   end
-  on({ "test", "start" }, function(element) listener.started(full_name(busted, element)) end)
+  on({ "test", "start" }, function(element)
+    if element.descriptor == "it" then listener.started(full_name(busted, element)) end
+  end)
   on({ "test", "end" }, function(element, _, busted_status)
+    if element.descriptor ~= "it" then return end -- a `pending` block is no task yet
     local task = lab._tasks[element.run] or { points = 1 }
     local status, message = judge(busted_status, last_message, task.raised)
     last_message = nil
@@ -110,10 +113,12 @@ function M.run(spec_folder, folder, listener)
     { "--output=silent", "--lpath=", "--cpath=", spec_folder .. "/" .. catalog.SPEC },
     function(busted)
       subscribe(busted, listener, problems)
-      busted.subscribe({ "suite", "start" }, function()
+      local function enter()
         native.change_directory(folder)
         return nil, true
-      end)
+      end
+      busted.subscribe({ "suite", "start" }, enter)
+      busted.subscribe({ "test", "end" }, enter) -- the student's code may have left it
     end
   )
   return problems[1]

@@ -14,6 +14,11 @@ local M = {}
 ---@field seconds number
 ---@field output string
 
+---@param total number
+---@param points number
+---@return number sum In which 0.1 and 0.2 are 0.3.
+local function plus(total, points) return assert(tonumber(("%.12g"):format(total + points))) end
+
 ---@param name string
 ---@param tasks cg.lab.Outcome[] The lab's, from a run that no student's code took part in.
 ---@param ending cg.lab.Ending
@@ -32,7 +37,8 @@ function M.of(name, tasks, ending)
     outcome.name, outcome.max_points = task.name, task.max_points
     outcome.points = outcome.status == "passed" and task.max_points or 0
     marks.tests[k], first_of[outcome.status] = outcome, first_of[outcome.status] or outcome
-    marks.points, marks.max_points = marks.points + outcome.points, marks.max_points + task.max_points
+    marks.points, marks.max_points =
+      plus(marks.points, outcome.points), plus(marks.max_points, task.max_points)
   end
   local failure = first_of.crashed or first_of.wrong or first_of["not run"]
   if stop then
