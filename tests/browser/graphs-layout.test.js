@@ -162,12 +162,21 @@ test("gradients, optimizers, savers, init and hubs are auxiliary, but not a scop
     ["init", "NoOp", "^w"],
   ];
   assert.deepEqual(extractedFrom([...model, ...training, ...saving]).sort(), ["gradients", "init", "opt", "save"]);
+  const checks = ["report_uninitialized_variables", "report_uninitialized_variables_1"];
+  const checking = checks.map((scope) => [`${scope}/check`, "IsVariableInitialized", "w"]);
+  assert.deepEqual(extractedFrom([...model, ...checking]).sort(), checks);
   const wrapped = [...model, ...training].map(([name, op, ...inputs]) => [
     `m/${name}`,
     op,
     ...inputs.map((input) => input.replace(/^&?/, "$&m/")),
   ]);
   assert.deepEqual(extractedFrom([...wrapped, ["a", "A", "m/y"], ["b", "B", "a"]]), []);
+  const counting = [
+    ["global_step", "VariableV2"],
+    ["m/count", "AssignAdd", "&global_step"],
+    ["init", "NoOp", "^global_step", "^m/w"],
+  ];
+  assert.deepEqual(extractedFrom([...wrapped, ...counting]), ["init"]);
   assert.deepEqual(extractedFrom([["hub", "H"], ...range(20).map((n) => [`n${n}`, "N", "hub", `n${n - 1}`])]), ["hub"]);
 });
 

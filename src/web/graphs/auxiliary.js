@@ -2,22 +2,30 @@
 
 /** @import { Item, Link } from "./types.js" */
 
+import { ancestors } from "./hierarchy.js";
+
 /** In a smaller group, no node has enough edges to be in the way. */
 const FEWEST_FOR_HUBS = 15;
 const MOST_NEIGHBOURS = 6;
 const MOST_CONTROL_LINKS = 4;
 
 /**
+ * Whether an item is or holds a saver, or an optimizer's step for a variable outside of a scope. One that trains its
+ * own variables is a model.
  * @param {Item} item
- * @returns {boolean} Whether it is or holds an optimizer's step, or a saver.
+ * @param {Item} scope
+ * @returns {boolean}
  */
-function trainsOrSaves(item) {
-  if (item.node) return /^(Resource)?(Sparse)?Apply[A-Z]|^Restore(V2)?$/.test(item.node.op);
-  return item.children.some(trainsOrSaves);
+function trainsOrSaves(item, scope) {
+  if (!item.node) return item.children.some((child) => trainsOrSaves(child, scope));
+  if (!/^(Resource)?(Sparse)?Apply[A-Z]/.test(item.node.op)) return /^Restore(V2)?$/.test(item.node.op);
+  const variable = item.inputs[0]?.from;
+  return !variable || variable.node?.op === "_Arg" || !ancestors(variable).includes(scope);
 }
 
 /**
- * Gradients, optimizers, savers, merged summaries and the NoOps that group other nodes, such as `init`.
+ * Gradients, optimizers, savers, merged summaries, a MonitoredSession's checks, and the NoOps that group other nodes,
+ * such as `init`.
  * @param {Item} item
  * @param {Set<Item>} writers Those that change a sibling's variables.
  */
@@ -25,8 +33,8 @@ function isMachinery(item, writers) {
   if (item.node?.op === "MergeSummary" || (item.count === 1 && item.children[0]?.node?.op === "MergeSummary"))
     return true;
   if (item.kind !== "scope") return (item.node ?? item.children[0].node)?.op === "NoOp";
-  if (/^(gradients|gradient_tape)(_\d+)?$/.test(item.label)) return true;
-  if (writers.has(item) && trainsOrSaves(item)) return true;
+  if (/^(gradients|gradient_tape|report_uninitialized_(variables|resources))(_\d+)?$/.test(item.label)) return true;
+  if (writers.has(item) && trainsOrSaves(item, item)) return true;
   return item.children.some(({ name, node }) => name === item.name && node?.op === "NoOp");
 }
 

@@ -1,12 +1,11 @@
 // Which run, graph and trace are shown: those in the URL, as far as the filters leave them.
 
+import { compareNames } from "../lib/format.js";
+
 /**
  * @typedef {{ options: string[], value?: string }} Pick
  * @typedef {{ run: Pick, graph: Pick, trace: Pick }} Choice
  */
-
-/** So that step99 comes before step199. */
-const naturally = new Intl.Collator("en", { numeric: true }).compare;
 
 /** @type {(run: Run | undefined, kind: Kind) => string[]} */
 const tagsOf = (run, kind) => (run?.tags ?? []).filter((entry) => entry.kind === kind).map(({ tag }) => tag);
@@ -33,6 +32,6 @@ export function choose({ runs, matches, settings }) {
   const graph = pick("graph.tag", graphs, graphs[0]);
   const traces = tagsOf(chosen, "trace")
     .filter((tag) => matches(tag))
-    .sort(naturally);
+    .sort(compareNames);
   return { run, graph, trace: pick("graph.trace", traces, traces.find((tag) => tag === graph.value) ?? traces.at(-1)) };
 }
