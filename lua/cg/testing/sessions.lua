@@ -32,7 +32,7 @@ end
 ---Calls `body` with the given Session, or else with a new one whose variables are initialized.
 ---@param graph cg.Graph
 ---@param sess? cg.Session
----@param body fun(sess: cg.Session): any
+---@param body fun(sess: cg.Session): ...: any
 ---@return any ...
 function M.within(graph, sess, body)
   if sess then return body(sess) end
