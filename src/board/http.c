@@ -10,10 +10,15 @@
 
 enum { IDLE_SECONDS = 60, MOST_CONNECTIONS = 512 };
 
-#define MHD_FUNCTIONS(X)                                                               \
-  X(start_daemon)                                                                      \
-  X(stop_daemon) X(run_wait) X(lookup_connection_value) X(create_response_from_buffer) \
-      X(add_response_header) X(queue_response) X(destroy_response)
+#define MHD_FUNCTIONS(X)         \
+  X(start_daemon)                \
+  X(stop_daemon)                 \
+  X(run_wait)                    \
+  X(lookup_connection_value)     \
+  X(create_response_from_buffer) \
+  X(add_response_header)         \
+  X(queue_response)              \
+  X(destroy_response)
 
 #define DECLARE(name) __typeof__(MHD_##name) *(name);
 static struct { MHD_FUNCTIONS(DECLARE) } mhd;
