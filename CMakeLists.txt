@@ -4,6 +4,7 @@ project(cglua VERSION 0.1.0 LANGUAGES C)
 option(CGLUA_WERROR "Treat compiler warnings as errors" OFF)
 option(CGLUA_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 option(CGLUA_WIDE_GENERIC "Give the generic kernels 64-byte vectors, to test 16-lane code on any CPU" OFF)
+option(CGLUA_MPI "Build the module for several machines, if MPI is installed" ON)
 
 if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
@@ -84,7 +85,7 @@ endif()
 # The core, which knows no Lua
 
 file(GLOB core_sources CONFIGURE_DEPENDS src/base/*.c src/tensor/*.c src/kernels/*.c src/graph/*.c
-     src/formats/*.c src/board/*.c src/input/*.c src/ops/support/*.c src/session/*.c)
+     src/formats/*.c src/ranks/*.c src/board/*.c src/input/*.c src/ops/support/*.c src/session/*.c)
 add_library(cglua_core STATIC ${core_sources} ${op_sources} ${proto_sources} ${simd_objects})
 target_link_libraries(cglua_core PUBLIC PkgConfig::FORMATS Threads::Threads m ${CMAKE_DL_LIBS})
 
@@ -117,6 +118,18 @@ add_executable(cglua ${host_sources} ${generated}/embedded_modules.c ${generated
                ${generated}/embedded_labs.c)
 target_link_libraries(cglua PRIVATE cglua_core PkgConfig::LUAJIT PkgConfig::JANSSON)
 target_link_options(cglua PRIVATE -Wl,--as-needed)
+
+# The optional module, which the program loads under mpirun
+
+if(CGLUA_MPI)
+  find_package(MPI QUIET COMPONENTS C)
+endif()
+if(CGLUA_MPI AND MPI_C_FOUND)
+  add_library(cglua-mpi MODULE src/mpi/transport.c)
+  set_target_properties(cglua-mpi PROPERTIES PREFIX "")
+  target_link_libraries(cglua-mpi PRIVATE MPI::MPI_C)
+  add_dependencies(cglua cglua-mpi)
+endif()
 
 # Tests of the core: cmake --build build --target c_tests
 

@@ -18,6 +18,7 @@ local PAGES = {
   { "cg.train", "Optimizers, schedules, checkpoints and monitored sessions" },
   { "cg.estimator", "Models that train, evaluate and predict" },
   { "cg.feature_column", "The input of ready-made estimators" },
+  { "cg.distribute", "Training on several machines" },
   { "cg.graph_util", "Freezing and cutting graphs" },
   { "cg.text_format", "Graphs as text" },
   { "cg.summary", "Logs for TensorBoard" },

@@ -43,6 +43,9 @@ local parts = {
   data = "cg.data",
   datasets = "cg.datasets",
   debug = "cg.debug",
+  distribute = function()
+    return lazy.extend(require("cg.distribute"), "cg.distribute", {}, { BroadcastGlobalVariablesHook = "cg.monitoring.broadcast_hook" })
+  end,
   estimator = "cg.estimator",
   feature_column = function()
     return api.namespace("cg.feature_column", { (require("cg.estimator.columns")) })

@@ -31,6 +31,7 @@ local function apply_settings(line)
     jit.flush()
   end
   native.threads(line.threads)
+  settings.has_own_threads = settings.has_own_threads or line.threads ~= nil
   if line.seed then
     native.seed_random(line.seed)
     math.randomseed(line.seed)

@@ -8,6 +8,7 @@ local warnings = require("cg.core.warnings")
 ---@field seed? integer The seed of new graphs.
 ---@field optimize boolean
 ---@field check_numerics boolean
+---@field has_own_threads boolean Whether the user has chosen the number of threads.
 ---@field debug? boolean
 ---@field anchored_data_folder? string
 local settings = native.shared.settings
@@ -42,6 +43,7 @@ end
 if not settings then
   settings = { optimize = switch("CGLUA_OPTIMIZE", true), check_numerics = false }
   local threads = variable("CGLUA_THREADS")
+  settings.has_own_threads = threads ~= nil
   apply_variable("CGLUA_THREADS", native.threads, threads and (tonumber(threads:match("^%d+$")) or threads))
   apply_variable("CGLUA_ISA", native.isa, variable("CGLUA_ISA"))
   apply_variable("CGLUA_NO_WARNINGS", warnings._disable_listed, variable("CGLUA_NO_WARNINGS"))

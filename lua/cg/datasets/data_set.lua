@@ -22,6 +22,8 @@ local places = require("cg.datasets.places")
 ---@field _pixels cg.Array uint8, [examples of the file, height, width].
 ---@field _classes cg.Array
 ---@field _first integer Where this set starts in those.
+---@field _stride integer How far apart its examples are there.
+---@field _content? string What places.enter knows it by.
 ---@field _form cg.ImageForm
 ---@field _order cg.Array The examples' positions in this epoch's order.
 ---@field _position integer
@@ -38,14 +40,18 @@ local CLASSES = 10
 ---@param form table<string, any>
 function DataSet:init(pixels, classes, first, count, form)
   self._pixels, self._classes, self._first, self._form = pixels, classes, first, form
-  self.num_examples, self.epochs_completed = count, 0
+  self.num_examples, self.epochs_completed, self._stride = count, 0, 1
   self._order, self._position = kernels.range(count), 0
 end
 
 ---@param positions cg.Array
+---@return cg.Array rows Of the file.
+function DataSet:_rows_at(positions) return (self._stride == 1 and positions or positions * self._stride) + self._first end
+
+---@param positions cg.Array
 ---@return cg.Array
 function DataSet:_images_at(positions)
-  local images, dtype = kernels.gather(self._pixels, positions + self._first, 0), self._form.dtype
+  local images, dtype = kernels.gather(self._pixels, self:_rows_at(positions), 0), self._form.dtype
   local count, height, width = unpack(images.shape)
   if dtype.is_floating then images = native.unit_pixels(images, dtype.as_datatype_enum) end
   return kernels.view(images, self._form.reshape and { count, height * width } or { count, height, width, 1 })
@@ -54,7 +60,7 @@ end
 ---@param positions cg.Array
 ---@return cg.Array
 function DataSet:_labels_at(positions)
-  local labels = kernels.cast(kernels.gather(self._classes, positions + self._first, 0), dtypes.int64)
+  local labels = kernels.cast(kernels.gather(self._classes, self:_rows_at(positions), 0), dtypes.int64)
   if not self._form.one_hot then return labels end
   return kernels.apply("OneHot", { labels, array.new(CLASSES, dtypes.int32), array.new(1), array.new(0) })
 end
@@ -97,6 +103,29 @@ function DataSet:next_batch(batch_size, fake_data, shuffle)
   local images, labels = rawget(self, "images"), rawget(self, "labels") -- the script may have changed these
   return images and kernels.gather(images, positions, 0) or self:_images_at(positions),
     labels and kernels.gather(labels, positions, 0) or self:_labels_at(positions)
+end
+
+---A set of every `num_shards`-th example, from the one at `index` on, with epochs of its own.
+---
+---    local all = cg.datasets.mnist.read_data_sets({ fake_data = true }).train
+---    print(all.num_examples, all:shard(4, 3).num_examples) --> 10000	2500
+---@param num_shards integer
+---@param index integer Counts from 0.
+---@return cg.DataSet
+function DataSet:shard(num_shards, index)
+  if num_shards < 1 or num_shards > 2 ^ 31 then errors.raise("ValueError", "num_shards must be from 1 to 2^31, not %s", num_shards) end
+  if index < 0 or index >= num_shards then
+    errors.raise("ValueError", "index must be from 0 to %d, not %s", num_shards - 1, index)
+  end
+  local count = math.max(math.ceil((self.num_examples - index) / num_shards), 0)
+  local part = DataSet(self._pixels, self._classes, self._first + index * self._stride, count, self._form)
+  part._stride = count > 1 and self._stride * num_shards or 1
+  for _, key in ipairs({ "images", "labels" }) do
+    local own = rawget(self, key) -- the script may have changed it
+    part[key] = own and kernels.gather(own, kernels.range(count) * num_shards + index, 0)
+  end
+  if self._content then places.enter(part, ("%s_shard_%d_of_%d"):format(self._content, index, num_shards)) end
+  return part
 end
 
 ---@param key any

@@ -39,7 +39,7 @@ end
 ---reads a successor to the set that it read and used before.
 ---@param set cg.DataSet
 ---@param content string
----@return boolean is_resumed It starts at a restored place.
+---@return boolean is_resumed It starts at a restored place, or a shard of it will.
 function M.enter(set, content)
   local line, number = errors.user_line(), 0
   local name, slot
@@ -48,10 +48,13 @@ function M.enter(set, content)
     name = content .. "_" .. number
     slot = slots[name] or {}
   until slot.line == nil or (slot.is_used and slot.line == (line or ""))
-  slots[name], holders[slot], set._slot = slot, set, slot
+  slots[name], holders[slot], set._slot, set._content = slot, set, slot, content
   slot.line, slot.is_used = line or "", false
   local place = waiting_at(slot)
   if place then move(set, place) end
+  for other_name, other in pairs(slots) do
+    if other_name:find(content .. "_shard_", 1, true) and waiting_at(other) then return true end
+  end
   return place ~= nil
 end
 

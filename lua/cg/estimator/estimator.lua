@@ -14,6 +14,7 @@ local predict = require("cg.estimator.predict")
 local progress = require("cg.monitoring.progress")
 local specs = require("cg.estimator.spec")
 local train = require("cg.estimator.train")
+local world = require("cg.core.world")
 
 local ModeKeys = specs.ModeKeys
 
@@ -44,7 +45,9 @@ local function temporary_folder()
   local path = os.tmpname()
   gfile.Remove(path)
   gfile.MkDir(path)
+  if world.is_chief() then
   log.warn("no model_dir is given, so the model is kept in '%s', and the next run starts afresh", path)
+  end
   return path
 end
 
@@ -101,7 +104,8 @@ function Estimator:train(input_fn, hooks, steps, max_steps, saving_listeners)
     steps = steps,
     max_steps = max_steps,
   }
-  local checkpoint = max_steps and self:latest_checkpoint()
+  local is_alone = world.place().size == 1 -- other ranks may not see the checkpoint, and would wait for this one
+  local checkpoint = max_steps and is_alone and self:latest_checkpoint()
   local reached = checkpoint
     and latest.read(
       self.model_dir,

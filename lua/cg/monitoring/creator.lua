@@ -15,6 +15,7 @@ local M = {}
 ---@field _checkpoint_dir? string
 ---@field _checkpoint? string
 ---@field _restored? string The checkpoint that the last Session came from.
+---@field _is_for_team? boolean Whether all ranks make such a Session, and train one model.
 ---@overload fun(...: any): cg.ChiefSessionCreator
 local ChiefSessionCreator = class.new("ChiefSessionCreator")
 

@@ -4,6 +4,7 @@ local gfile = require("cg.system.gfile")
 local graph_files = require("cg.exchange.graph_files")
 local log = require("cg.core.log")
 local tensor_shape = require("cg.core.tensor_shape")
+local world = require("cg.core.world")
 
 local M = {}
 
@@ -35,6 +36,7 @@ end
 ---@param graph cg.Graph
 ---@param folder string
 function M.write_text(graph, folder)
+  if not world.is_chief() then return end
   local bytes, largest = weigh_constants(graph)
   if not largest or bytes <= 4 * MEGABYTE then
     return M.quietly(

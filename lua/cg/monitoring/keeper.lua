@@ -55,7 +55,7 @@ function Keeper:state()
     self.extras = resuming.capture(session, { input_ended = self.input_ended })
     self.extras_runs = session._runs
   end
-  return self.extras
+  return self.monitor._team and self.monitor._team:with_states(self.extras) or self.extras
 end
 
 ---A Ctrl-C that is held as in a run waits without a time limit, as it must while it would cost steps.
@@ -103,6 +103,7 @@ function Keeper:after_run(is_step)
     local waits_for_question = self.was_asked
     self.has_stepped, self.was_asked, self.input_ended, self.spoilt_by = true, false, false, nil
     self.turn_is_open = self.is_interrupted or self:is_due()
+    if self.monitor._team then self.monitor._team:after_step(self.turn_is_open or self.monitor._is_stopped) end
     if self.turn_is_open or self.monitor._is_stopped then self:state() end
     if self.turn_is_open and not waits_for_question then self:end_turn() end
   elseif self.is_interrupted and not self.has_stepped then

@@ -3,13 +3,14 @@ local class = require("cg.core.class")
 local hook_lib = require("cg.monitoring.hook")
 local log = require("cg.core.log")
 local native = require("cg.native")
+local world = require("cg.core.world")
 
 local M = {}
 
 local BAR_WIDTH, SECONDS_PER_REDRAW, SECONDS_PER_PLAIN_LINE = 20, 0.1, 30
 
 ---@return boolean
-local function can_redraw() return native.is_terminal(2) and os.getenv("TERM") ~= "dumb" end
+local function can_redraw() return world.is_chief() and native.is_terminal(2) and os.getenv("TERM") ~= "dumb" end
 
 ---Whether standard output goes to a program such as `tee`, whose lines may reach the terminal at any moment.
 ---@return boolean
@@ -19,6 +20,7 @@ local function output_is_piped() return not native.is_terminal(1) and not io.std
 ---@param format string
 ---@param ... any
 function M.say(format, ...)
+  if not world.is_chief() then return end
   local has_echo = can_redraw() and native.interrupt_waits() -- the terminal has written "^C"
   io.stderr:write(has_echo and "\r\27[K" or "", format:format(...), "\n")
 end

@@ -1,5 +1,6 @@
 -- Monitored sessions: they start a model, and let hooks take part in every run.
 local Keeper = require("cg.monitoring.keeper")
+local Team = require("cg.monitoring.team")
 local api = require("cg.core.api")
 local class = require("cg.core.class")
 local coordinators = require("cg.queues.coordinator")
@@ -26,6 +27,7 @@ local M = {}
 ---@field _coordinator cg.Coordinator
 ---@field _hooks any[]
 ---@field _keeper? cg.Keeper If it has a CheckpointSaverHook.
+---@field _team? cg.Team If several ranks train in it.
 ---@field _global_step? cg.Variable
 ---@field _step integer Its value after the last run.
 ---@field _last_step? integer Where a StopAtStepHook will stop it.
@@ -76,6 +78,10 @@ function MonitoredSession:_open(creator)
     self._is_training = self._is_training or hook._is_for_training == true
   end
   if savers[1] then self._keeper = Keeper(self, savers, creator._restored, creator._checkpoint_dir) end
+  if creator._is_for_team then
+    self._team = Team(self)
+    self._team:start()
+  end
   hook_lib._tell(hooks, "_start", self)
   if self._keeper then self._keeper:hold_between_runs() end
 end
@@ -113,7 +119,11 @@ function MonitoredSession:_run_with_hooks(fetches, feed_dict, options, run_metad
   if keeper then native.hold_interrupt(true) end
   local results, stops = requests.run(self, fetches, feed_dict, options, run_metadata)
   self._is_stopped = self._is_stopped or stops
-  if keeper then keeper:after_run(self._step ~= step_before) end
+  if keeper then
+    keeper:after_run(self._step ~= step_before)
+  elseif self._team and self._step ~= step_before then
+    self._team:after_step(false)
+  end
   return results
 end
 
@@ -167,7 +177,9 @@ function MonitoredSession:close()
   if self._is_closed then return end
   errors.finally(function() self:_release() end, function()
     if self._keeper then self._keeper:before_close() end
+    if self._team then self._team:before_last_checkpoint() end
     self.graph:as_default(function() hook_lib._tell(self._hooks, "end_", self._session) end)
+    if self._team then self._team:after_last_checkpoint() end
   end)
   self._coordinator:raise_requested_exception()
 end

@@ -1,15 +1,19 @@
 -- The monitored session with the hooks that training usually needs.
+local BroadcastHook = require("cg.monitoring.broadcast_hook")
 local None = require("cg.core.none")
 local api = require("cg.core.api")
 local checkpoint_hook = require("cg.monitoring.checkpoint_hook")
 local class = require("cg.core.class")
+local collectives = require("cg.distribute.collectives")
 local creators = require("cg.monitoring.creator")
 local errors = require("cg.core.errors")
+local graphs = require("cg.core.graph")
 local hook_lib = require("cg.monitoring.hook")
 local progress = require("cg.monitoring.progress")
 local scaffolds = require("cg.monitoring.scaffold")
 local sessions = require("cg.monitoring.session")
 local summary_hooks = require("cg.monitoring.summary_hooks")
+local world = require("cg.core.world")
 
 -- luacheck: ignore 212/max_wait_secs
 
@@ -52,11 +56,11 @@ end
 ---    end)
 ---    print(cg.train.load_variable("model", "Variable")) --> 3.5
 ---@param master? string Only "", the process itself.
----@param is_chief? boolean Only true.
+---@param is_chief? boolean Only true; on the other ranks of cg.distribute than 0, also false.
 ---@param checkpoint_dir? string
 ---@param scaffold? cg.Scaffold
 ---@param hooks? any[] Called after those that it makes.
----@param chief_only_hooks? any[] Called before those.
+---@param chief_only_hooks? any[] Called before those, and with several ranks only on rank 0.
 ---@param save_checkpoint_secs? number|cg.None 600 if this and `save_checkpoint_steps` are left out.
 ---@param save_summaries_steps? integer|cg.None 100 if this and `save_summaries_secs` are left out.
 ---@param save_summaries_secs? number|cg.None
@@ -84,7 +88,11 @@ function M.MonitoredTrainingSession(
   save_checkpoint_steps,
   summary_dir
 )
-  api.one_of("is_chief", is_chief ~= false, { true })
+  if world.is_chief() then api.one_of("is_chief", is_chief ~= false, { true }) end
+  local is_for_team = world.place().size > 1 and collectives._are_in(graphs.get_default_graph())
+  if is_for_team and not world.is_chief() then
+    checkpoint_dir, summary_dir, chief_only_hooks = nil, nil, nil
+  end
   if checkpoint_dir == "" then checkpoint_dir = nil end -- the usual default of a flag
   scaffold, summary_dir = scaffold or scaffolds.Scaffold(), summary_dir or checkpoint_dir
   local own = {}
@@ -112,12 +120,14 @@ function M.MonitoredTrainingSession(
   end
 
   local all = hook_lib._joined(
+    { is_for_team and BroadcastHook(0) or nil },
     hook_lib._checked("chief_only_hooks", chief_only_hooks),
     own,
     hook_lib._checked("hooks", hooks)
   )
   if not class.is(all[#all], "ProgressHook") then table.insert(all, progress.ProgressHook("Step", true)) end
   local creator = creators.ChiefSessionCreator(scaffold, master, config, checkpoint_dir)
+  creator._is_for_team = is_for_team
   return sessions.MonitoredSession(creator, all, stop_grace_period_secs)
 end
 

@@ -16,6 +16,7 @@ local scopes = require("cg.core.scopes")
 local state = require("cg.saving.state")
 local text = require("cg.core.text")
 local transfer = require("cg.saving.transfer")
+local world = require("cg.core.world")
 
 ---Saves the values of variables to checkpoints in TensorFlow's format, and restores them.
 ---
@@ -191,6 +192,7 @@ function Saver:_save(sess, save_path, global_step, options)
     errors.raise("ValueError", "'%s' cannot be the meta_graph_suffix", suffix)
   end
   if not items[1] and not next(extras) then return nil end
+  if not world.is_chief() then return prefix end
   transfer.save(sess, items, prefix, extras)
   if options.write_meta_graph ~= false then
     meta_graph.write(prefix .. "." .. suffix, self._graph, self:_exported_def())
@@ -207,6 +209,7 @@ function Saver:_save(sess, save_path, global_step, options)
 end
 
 ---Writes a checkpoint, and returns its prefix. Whenever this is cut short, the latest checkpoint stays whole.
+---Of several ranks, only rank 0 writes.
 ---@param sess cg.Session
 ---@param save_path string The prefix of the files' names. Missing folders are made.
 ---@param global_step? cg.TensorLike A number, Variable or Tensor, whose value joins the prefix: "model-100".

@@ -8,16 +8,17 @@ local log = require("cg.core.log")
 local native = require("cg.native")
 local source_lines = require("cg.summary.source_lines")
 local text = require("cg.core.text")
+local world = require("cg.core.world")
 
 api.know_class("GraphDef")
 api.know_class("MetaGraphDef")
 api.know_class("SessionLog")
 
 ---Writes summaries to a new event file in a folder, for TensorBoard. Each is in the file when its call returns,
----so nothing is lost if the script ends without `close`.
+---so nothing is lost if the script ends without `close`. Of several ranks, only rank 0 writes.
 ---@class cg.FileWriter
 ---@field _logdir string
----@field _file cg.EventFile
+---@field _file? cg.EventFile Only on rank 0.
 ---@field _closed boolean
 ---@field _run_tags table<string, boolean>
 local FileWriter = class.new("FileWriter")
@@ -47,7 +48,7 @@ function FileWriter:init(logdir, graph, max_queue, flush_secs, graph_def, filena
     errors.raise("ValueError", "filename_suffix must not contain a slash")
   end
   graph = api.either("graph", graph, "graph_def", graph_def)
-  self._logdir, self._file = logdir, EventFile(logdir, filename_suffix or "")
+  self._logdir, self._file = logdir, world.is_chief() and EventFile(logdir, filename_suffix or "") or nil
   self._closed, self._run_tags = false, {}
   if graph then self:add_graph(graph) end
 end
@@ -67,7 +68,7 @@ function FileWriter:_append(event, step)
     self:reopen()
   end
   event.step = step
-  self._file:append(event)
+  if self._file then self._file:append(event) end
 end
 
 ---@param summary any What running a summary op gave, or a cg.Summary.
@@ -131,17 +132,17 @@ function FileWriter:get_logdir() return self._logdir end
 
 ---Everything is written already; this only starts a new file if the old one was deleted.
 function FileWriter:flush()
-  if not self._closed then self._file:replace_if_gone() end
+  if self._file and not self._closed then self._file:replace_if_gone() end
 end
 
 function FileWriter:close()
-  self._file:release()
+  if self._file then self._file:release() end
   self._closed = true
 end
 
 ---After `close`, goes on in a new file.
 function FileWriter:reopen()
-  if self._closed then self._file = EventFile(self._file.folder, self._file.suffix) end
+  if self._file and self._closed then self._file = EventFile(self._file.folder, self._file.suffix) end
   self._closed = false
 end
 

@@ -9,6 +9,7 @@ local gfile = require("cg.system.gfile")
 local log = require("cg.core.log")
 local native = require("cg.native")
 local text = require("cg.core.text")
+local world = require("cg.core.world")
 
 local M = {}
 
@@ -49,6 +50,7 @@ function M.visualize_embeddings(summary_writer, config)
       text.describe(logdir)
     )
   end
+  if not world.is_chief() then return end
   local contents = tostring(config):gsub("\n$", "")
   write_lines(logdir .. "/projector_config.pbtxt", 1, function() return contents end)
   for _, embedding in ipairs(config.embeddings) do
