@@ -3,6 +3,7 @@
 import sys
 
 from oracle import tf
+from tensorflow.python.training import training_util
 
 folder, last_step = sys.argv[1], int(sys.argv[2])
 
@@ -18,7 +19,10 @@ class Listener(tf.train.CheckpointSaverListener):
 w = tf.get_variable("w", initializer=0.0)
 loss = (w - 3) ** 2
 tf.summary.scalar("loss", loss)
-train = tf.train.AdamOptimizer(0.1).minimize(loss, tf.train.create_global_step())
+global_step = tf.train.create_global_step()
+# As in an Estimator. Otherwise the hooks' reading of the step races with its increment.
+with tf.control_dependencies([training_util._get_or_create_global_step_read()]):
+    train = tf.train.AdamOptimizer(0.1).minimize(loss, global_step)
 hooks = [
     tf.train.StopAtStepHook(last_step=last_step),
     tf.train.CheckpointSaverHook(folder, save_steps=4, listeners=[Listener()]),

@@ -5,6 +5,7 @@ local basic_hooks = require("cg.monitoring.basic_hooks")
 local control = require("cg.ops.control")
 local dtypes = require("cg.core.dtypes")
 local errors = require("cg.core.errors")
+local gfile = require("cg.system.gfile")
 local global_steps = require("cg.train.global_step")
 local graph_export = require("cg.monitoring.graph_export")
 local hook_lib = require("cg.monitoring.hook")
@@ -12,6 +13,7 @@ local length = require("cg.estimator.length")
 local log = require("cg.core.log")
 local means = require("cg.metrics.means")
 local progress = require("cg.monitoring.progress")
+local reader = require("cg.summary.reader")
 local scopes = require("cg.core.scopes")
 local sessions = require("cg.monitoring.session")
 local text = require("cg.core.text")
@@ -72,8 +74,23 @@ local function summary_of(results, checkpoint)
   return Summary({ value = values })
 end
 
----The hook that writes the results. Its START makes them replace earlier ones for the same step; for an older
----checkpoint it would also hide those of all later steps.
+---@param folder string
+---@param step integer
+---@return boolean
+local function has_later_results(folder, step)
+  local found = false
+  for _, name in ipairs(gfile.ListDirectory(folder)) do
+    pcall(function() -- a file that is damaged, or holds no events, counts as far as it can be read
+      for event in reader.summary_iterator(folder .. "/" .. name) do
+        found = found or (event.summary ~= nil and event.step > step)
+      end
+    end)
+  end
+  return found
+end
+
+---The hook that writes the results. Its START makes them replace earlier ones for the same step. It also hides those of
+---all later steps, which is right only for the latest checkpoint.
 ---@param request cg.estimator.Evaluation
 ---@param final cg.FinalOpsHook
 ---@return table
@@ -83,7 +100,9 @@ local function reporter(request, final)
     _start = function(_, monitor)
       writer, give_back = writer_cache._borrow(request.folder)
       graph_export.add_to(monitor.graph, writer)
-      if request.is_latest then writer:add_session_log(SessionLog(SessionLog.START), monitor._step) end
+      if request.is_latest or not has_later_results(request.folder, monitor._step) then
+        writer:add_session_log(SessionLog(SessionLog.START), monitor._step)
+      end
     end,
     end_ = function()
       local results = final.final_ops_values
