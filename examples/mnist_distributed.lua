@@ -9,7 +9,11 @@ local FLAGS = cg.flags.FLAGS
 cg.flags.DEFINE_integer("last_step", 2000, "Number of steps to train to.")
 cg.flags.DEFINE_integer("batch_size", 50, "Number of images that each rank takes in a step.")
 cg.flags.DEFINE_integer("save_steps", 500, "Number of steps from one checkpoint to the next.")
-cg.flags.DEFINE_string("data_dir", nil, "Folder with the MNIST files (default: mnist in cglua's data folder).")
+cg.flags.DEFINE_string(
+  "data_dir",
+  nil,
+  "Folder with the MNIST files (default: mnist in cglua's data folder)."
+)
 cg.flags.DEFINE_string("model_dir", "models/mnist_distributed", "Folder for the checkpoints and logs.")
 
 ---@param images cg.Tensor
@@ -51,7 +55,9 @@ local function main()
     while not sess:should_stop() do
       local xs, ys = share:next_batch(FLAGS.batch_size)
       local out = sess:run({ train = train, step = step, loss = loss }, { [images] = xs, [labels] = ys })
-      if rank == 0 and out.step % 500 == 0 then print(("Loss at step %d: %.4f"):format(out.step, out.loss)) end
+      if rank == 0 and out.step % 500 == 0 then
+        print(("Loss at step %d: %.4f"):format(out.step, out.loss))
+      end
     end
     if rank > 0 then return end
     local test = { [images] = mnist.test.images, [labels] = mnist.test.labels, [training] = false }

@@ -44,7 +44,12 @@ local parts = {
   datasets = "cg.datasets",
   debug = "cg.debug",
   distribute = function()
-    return lazy.extend(require("cg.distribute"), "cg.distribute", {}, { BroadcastGlobalVariablesHook = "cg.monitoring.broadcast_hook" })
+    return lazy.extend(
+      require("cg.distribute"),
+      "cg.distribute",
+      {},
+      { BroadcastGlobalVariablesHook = "cg.monitoring.broadcast_hook" }
+    )
   end,
   estimator = "cg.estimator",
   feature_column = function()

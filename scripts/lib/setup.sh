@@ -11,6 +11,9 @@ build_packages=(gcc libc6-dev make cmake pkgconf luajit libluajit-5.1-dev libpro
   libminizip-dev libjansson-dev libturbojpeg0-dev libedit-dev libmicrohttpd-dev libcairo2 fonts-dejavu-core
   lua-busted dataset-fashion-mnist)
 
+# Only for training on several machines.
+mpi_packages=(libopenmpi-dev openmpi-bin)
+
 say() { echo "$*" >&2; }
 
 die() {

@@ -4,13 +4,13 @@
 #include "bind/host_call.h"
 
 int luaopen_cg_native(lua_State *L) {
-  const luaL_Reg *const parts[] = {cg_array_functions,   cg_byte_functions,    cg_checkpoint_functions,
-                                   cg_example_functions, cg_file_functions,    cg_format_functions,
-                                   cg_graph_functions,   cg_json_functions,    cg_line_functions,
-                                   cg_op_functions,      cg_proto_functions,   cg_random_functions,
-                                   cg_record_functions,  cg_session_functions, cg_sort_functions,
-                                   cg_state_functions,   cg_system_functions,  cg_http_functions,
-                                   cg_run_functions,     cg_paint_functions,   cg_process_functions, cg_world_functions};
+  const luaL_Reg *const parts[] = {
+      cg_array_functions,   cg_byte_functions,    cg_checkpoint_functions, cg_example_functions,
+      cg_file_functions,    cg_format_functions,  cg_graph_functions,      cg_json_functions,
+      cg_line_functions,    cg_op_functions,      cg_proto_functions,      cg_random_functions,
+      cg_record_functions,  cg_session_functions, cg_sort_functions,       cg_state_functions,
+      cg_system_functions,  cg_http_functions,    cg_run_functions,        cg_paint_functions,
+      cg_process_functions, cg_world_functions};
   cg_lua_prepare_host(L);
   lua_newtable(L);
   for (int k = 0; k < CG_COUNT(parts); k++) luaL_register(L, NULL, parts[k]);

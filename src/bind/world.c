@@ -1,7 +1,7 @@
 // The ranks of a job, outside any graph.
+#include "ranks/world.h"
 #include "bind/bind.h"
 #include "bind/module.h"
-#include "ranks/world.h"
 
 #include <stdio.h>
 
@@ -51,7 +51,8 @@ static int exchange_with_ranks(lua_State *L) {
   luaL_checktype(L, 2, LUA_TTABLE);
   luaL_argcheck(L, count > 1, 2, "there is no other rank");
   cg_scratch *scratch = cg_lua_push_scratch(L);
-  int64_t *sent_sizes = CG_SCRATCH_LIST(L, scratch, int64_t, count), *sizes = CG_SCRATCH_LIST(L, scratch, int64_t, count);
+  int64_t *sent_sizes = CG_SCRATCH_LIST(L, scratch, int64_t, count),
+          *sizes = CG_SCRATCH_LIST(L, scratch, int64_t, count);
   luaL_Buffer sent;
   luaL_buffinit(L, &sent);
   for (int k = 0; k < count; k++) {

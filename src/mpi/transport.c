@@ -86,5 +86,6 @@ static int reduce(void *data, int count, cg_dtype dtype, cg_rank_reduction reduc
   return MPI_Allreduce(MPI_IN_PLACE, data, count, type_of(dtype), operation_of(reduction), MPI_COMM_WORLD);
 }
 
-const cg_transport cg_mpi_transport_1 = {start,          stop,   abort_all, explain,   begin_gather, poll_gather,
-                                         gather_on_host, gather, exchange,  broadcast, reduce};
+const cg_transport cg_mpi_transport_1 = {start,        stop,        abort_all,      explain,
+                                         begin_gather, poll_gather, gather_on_host, gather,
+                                         exchange,     broadcast,   reduce};

@@ -33,8 +33,11 @@ static bool pass_inputs_on(cg_call *call) {
 }
 
 static const char *reduction_name(int64_t reduction) {
-  static const char *const names[] = {
-      [CG_AVERAGE] = "Average", [CG_SUM] = "Sum", [CG_MINIMUM] = "Min", [CG_MAXIMUM] = "Max", [CG_PRODUCT] = "Product"};
+  static const char *const names[] = {[CG_AVERAGE] = "Average",
+                                      [CG_SUM] = "Sum",
+                                      [CG_MINIMUM] = "Min",
+                                      [CG_MAXIMUM] = "Max",
+                                      [CG_PRODUCT] = "Product"};
   return reduction >= 0 && reduction < CG_COUNT(names) ? names[reduction] : NULL;
 }
 
@@ -80,7 +83,8 @@ static bool run_allreduce(cg_call *call) {
   cg_rank_reduction reduction = (cg_rank_reduction)cg_int_attr(call, "reduce_op");
   cg_meeting meeting = meeting_at(call);
   add_to_subject(&meeting, ", ", reduction_name(reduction), "");
-  for (int k = 0; k < call->node->input_count; k++) add_tensor(&meeting, call->inputs[k]->dtype, cg_in(call, k));
+  for (int k = 0; k < call->node->input_count; k++)
+    add_tensor(&meeting, call->inputs[k]->dtype, cg_in(call, k));
   if (is_alone()) return cg_world_meet(&meeting, call->error) && pass_inputs_on(call);
   cg_tensor fused = {0};
   bool done = fuse(call, reduction == CG_AVERAGE, &fused) && cg_world_meet(&meeting, call->error) &&
@@ -127,7 +131,8 @@ static bool run_broadcast(cg_call *call) {
     return false;
   if (root < 0 || root >= place->size)
     return cg_invalid(call, "root_rank is %s, but the ranks are 0 to %d", number, place->size - 1);
-  return is_alone() || cg_world_broadcast(call->outputs[0].data, cg_tensor_bytes(own), (int)root, call->error);
+  return is_alone() ||
+         cg_world_broadcast(call->outputs[0].data, cg_tensor_bytes(own), (int)root, call->error);
 }
 
 // The line of a text, counted from 0, as an argument for "%.*s".
@@ -169,11 +174,12 @@ static bool compare_values(const cg_call *call, uint64_t step) {
       if (sums[rank] == sums[0]) continue;
       int length;
       const char *line = line_of(cg_string_attr(call, "model"), k, &length);
-      return cg_fail(call->error, CG_FAILED_PRECONDITION, "ranks 0 and %d hold different values in %.*s. %s", rank,
-                     length, line,
-                     step == 1 ? "After initializing or restoring, run cg.distribute.broadcast_global_variables(0)"
-                               : "They were equal at first, so the ranks' graphs differ in how they change it, as by "
-                                 "another learning rate");
+      return cg_fail(
+          call->error, CG_FAILED_PRECONDITION, "ranks 0 and %d hold different values in %.*s. %s", rank,
+          length, line,
+          step == 1 ? "After initializing or restoring, run cg.distribute.broadcast_global_variables(0)"
+                    : "They were equal at first, so the ranks' graphs differ in how they change it, as by "
+                      "another learning rate");
     }
   }
   return true;
@@ -189,12 +195,13 @@ static bool run_assert_ranks_agree(cg_call *call) {
 
 enum { FLAGS = CG_OP_STATEFUL | CG_OP_ALLOCATES };
 static cg_op ops[] = {
-    {"HorovodAllreduce", "tensor:T", "sum:T", "T:floating|index reduce_op:int=1", infer_allreduce, run_allreduce, FLAGS},
+    {"HorovodAllreduce", "tensor:T", "sum:T", "T:floating|index reduce_op:int=1", infer_allreduce,
+     run_allreduce, FLAGS},
     {"HorovodGroupedAllreduce", "tensors:num_tensors*T", "sum:num_tensors*T",
      "T:floating|index num_tensors:int reduce_op:int=1", infer_allreduce, run_allreduce, FLAGS},
     {"HorovodAllgather", "tensor:T", "T", "T:plain", infer_allgather, run_allgather, FLAGS},
     {"HorovodBroadcast", "tensor:T", "T", "T:plain root_rank:int", cg_infer_like_input, run_broadcast, FLAGS},
-    {"AssertRanksAgree", "values:T", "", "T:types/plain model:string", cg_infer_nothing, run_assert_ranks_agree,
-     CG_OP_STATEFUL},
+    {"AssertRanksAgree", "values:T", "", "T:types/plain model:string", cg_infer_nothing,
+     run_assert_ranks_agree, CG_OP_STATEFUL},
 };
 CG_OP_FAMILY(collective, ops);

@@ -21,7 +21,8 @@ int cg_launched_ranks(void) {
 }
 
 const cg_transport *cg_load_transport(cg_error *error) {
-  static const char *const paths[] = {"$ORIGIN/" CG_TRANSPORT_FILE, "$ORIGIN/../lib/cglua/" CG_TRANSPORT_FILE};
+  static const char *const paths[] = {"$ORIGIN/" CG_TRANSPORT_FILE,
+                                      "$ORIGIN/../lib/cglua/" CG_TRANSPORT_FILE};
   cg_error_set(error, CG_UNAVAILABLE,
                "this process is one of several ranks, but cglua's MPI module, " CG_TRANSPORT_FILE
                ", is not beside the program. Install MPI (Debian's libopenmpi-dev), and run cmake and the "
@@ -37,7 +38,9 @@ const cg_transport *cg_load_transport(cg_error *error) {
   return NULL;
 }
 
-static bool starts_with(const char *text, const char *start) { return strncmp(text, start, strlen(start)) == 0; }
+static bool starts_with(const char *text, const char *start) {
+  return strncmp(text, start, strlen(start)) == 0;
+}
 
 // Unasked, Open MPI binds each of one or two ranks to a single core, which would leave the other cores idle.
 static bool is_bound_unasked(const cg_place *place) {

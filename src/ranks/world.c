@@ -104,9 +104,10 @@ static void explain_difference(int other, cg_error *error) {
   else if (world.tickets[other].stage == CG_AT_END_OF_TRAINING)
     cg_error_set(error, CG_OUT_OF_RANGE, "rank %d has ended its training", other);
   else
-    cg_error_set(error, CG_FAILED_PRECONDITION,
-                 "the ranks' graphs differ, or the order of their runs:\n  rank %d is at %s\n  rank %d is at %s",
-                 first, world.subjects[first], second, world.subjects[second]);
+    cg_error_set(
+        error, CG_FAILED_PRECONDITION,
+        "the ranks' graphs differ, or the order of their runs:\n  rank %d is at %s\n  rank %d is at %s",
+        first, world.subjects[first], second, world.subjects[second]);
 }
 
 // A rank whose ticket differs from ours, at the latest stage among those; or -1.
@@ -141,7 +142,8 @@ const int64_t *cg_world_meet(const cg_meeting *meeting, cg_error *error) {
   if (!world.is_joined && cg_launched_ranks() != 1)
     return (void)cg_fail(error, CG_FAILED_PRECONDITION, "call cg.distribute.init() first"), NULL;
   if (world.is_broken)
-    return (void)cg_fail(error, CG_UNAVAILABLE, "an earlier failure has cut this rank off from the others"), NULL;
+    return (void)cg_fail(error, CG_UNAVAILABLE, "an earlier failure has cut this rank off from the others"),
+           NULL;
   if (world.place.size == 1) {
     only_value = meeting->value;
     return &only_value;
@@ -151,10 +153,12 @@ const int64_t *cg_world_meet(const cg_meeting *meeting, cg_error *error) {
   return world.values;
 }
 
-bool cg_world_reduce(void *data, int64_t count, cg_dtype dtype, cg_rank_reduction reduction, cg_error *error) {
+bool cg_world_reduce(void *data, int64_t count, cg_dtype dtype, cg_rank_reduction reduction,
+                     cg_error *error) {
   int64_t size = (int64_t)cg_dtype_size(dtype), most = MOST_BYTES_AT_ONCE / size;
   for (int64_t at = 0; at < count; at += most) {
-    int code = world.transport->reduce((char *)data + at * size, (int)cg_min(count - at, most), dtype, reduction);
+    int code =
+        world.transport->reduce((char *)data + at * size, (int)cg_min(count - at, most), dtype, reduction);
     if (!succeeded(code, error)) return false;
   }
   return true;
@@ -173,9 +177,9 @@ static bool exchange(const void *sent, const int64_t *sent_counts, void *receive
   if (!lay_out(sent_counts, item_size, world.sent_sizes, world.sent_offsets, error) ||
       !lay_out(counts, item_size, world.sizes, world.offsets, error))
     return cg_world_break();
-  return succeeded(
-      world.transport->exchange(sent, world.sent_sizes, world.sent_offsets, received, world.sizes, world.offsets),
-      error);
+  return succeeded(world.transport->exchange(sent, world.sent_sizes, world.sent_offsets, received,
+                                             world.sizes, world.offsets),
+                   error);
 }
 
 bool cg_world_exchange_sizes(const int64_t *sent_sizes, int64_t *sizes, cg_error *error) {
@@ -197,7 +201,8 @@ static void leave(int status, void *unused) {
     world.transport->stop();
     return;
   }
-  fprintf(stderr, "cglua: rank %d of %d has failed, which ends the job\n", world.place.rank, world.place.size);
+  fprintf(stderr, "cglua: rank %d of %d has failed, which ends the job\n", world.place.rank,
+          world.place.size);
   world.transport->abort(status % 256 ? status : EXIT_FAILURE);
 }
 
@@ -232,10 +237,11 @@ static bool start_mpi(cg_error *error) {
   if (!allocate_lists() || on_exit(leave, NULL) != 0) world.transport->abort(EXIT_FAILURE);
   int launched = cg_launched_ranks();
   if (launched == 0 || launched == world.place.size) return true;
-  return cg_fail(error, CG_UNAVAILABLE,
-                 "%d ranks were started, but MPI joins only %d. The launcher must be of the MPI that cglua was "
-                 "built with; srun needs --mpi=pmix or --mpi=pmi2",
-                 launched, world.place.size);
+  return cg_fail(
+      error, CG_UNAVAILABLE,
+      "%d ranks were started, but MPI joins only %d. The launcher must be of the MPI that cglua was "
+      "built with; srun needs --mpi=pmix or --mpi=pmi2",
+      launched, world.place.size);
 }
 
 bool cg_world_join(bool shares_cores, cg_error *error) {

@@ -1,8 +1,8 @@
 // The ranks of a job, and how they meet.
 //
-// MPI hangs, or mixes up data, if the ranks do not make the same calls. So before any transfer they meet: each
-// says what it is about to do, and unless all say the same, all get an error. Only a meeting waits for long, and
-// it heeds Ctrl-C and timeouts.
+// MPI hangs, or mixes up data, if the ranks do not make the same calls. So before any transfer they meet:
+// each says what it is about to do, and unless all say the same, all get an error. Only a meeting waits for
+// long, and it heeds Ctrl-C and timeouts.
 #pragma once
 
 #include "base/error.h"

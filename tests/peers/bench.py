@@ -26,7 +26,7 @@ GRAPH_SHAPES = ("chain", "sum", "variables", "layers", "rnn")
 # How many times as fast as TensorBoard, and how many times less memory.
 BOARD_TARGETS = {"mnist": (10, 4), "100 runs of 100,000 steps": (1, None)}
 MOST_SECONDS_FOR_A_GRAPH = 2
-PARTS = (*TARGETS, "growth", "copies", "board", "graphs")
+PARTS = (*TARGETS, "growth", "copies", "board", "graphs", "ranks")
 VARIANTS = {
     "mnist": ["data=fashion"],
     "xor": ["width=64 batch=64"],
@@ -135,6 +135,12 @@ def graph_rows(programs, rounds):
     return rows
 
 
+def ranks_row(programs, rounds, link):
+    pairs = [[programs.step_of_two_ranks(link, gradients) for gradients in ("own", "averaged")] for _ in range(rounds)]
+    columns = [*zip(*pairs, strict=True), [averaged - own for own, averaged in pairs]]
+    return [link, *(with_range(seconds, show) for seconds in columns)]
+
+
 def table(titles, rows):
     """As Markdown that is also aligned for a terminal."""
     widths = [max(map(len, column)) for column in zip(titles, *rows, strict=True)]
@@ -190,7 +196,7 @@ def main():
     subprocess.run([options.cglua, "data", "fetch", "mnist"], stdout=subprocess.DEVNULL, check=True)
     programs, rounds = Programs(options.cglua, options.tools, options.peers), options.rounds
 
-    usual, variants, growth, copies, board, graphs = [], [], [], [], [], []
+    usual, variants, growth, copies, board, graphs, ranks = [], [], [], [], [], [], []
     for part in options.parts:
         if part in TARGETS and not (options.variants_only or options.set):
             usual += compare(programs, rounds, part, [], TARGETS[part])
@@ -207,6 +213,8 @@ def main():
             board = [row for workload in BOARD_TARGETS for row in board_rows(programs, rounds, workload)]
         if part == "graphs" and not options.variants_only:
             graphs = graph_rows(programs, rounds)
+        if part == "ranks" and not options.variants_only:
+            ranks = [ranks_row(programs, rounds, link) for link in ("shared memory", "TCP")]
 
     tables = [
         table(["Workload", "cglua", "Fastest peer", "Ratio", "Required", "Aim", "Holds"], usual),
@@ -215,6 +223,7 @@ def main():
         table(["At once", "One copy", "Two copies", "Ratio", "Required", "Holds"], copies),
         table(["All scalars served", "cglua board", "TensorBoard", "Ratio", "Required", "Holds"], board),
         table(["Graph opened", "cglua board", "TensorBoard", "Required", "Holds"], graphs),
+        table(["Two ranks over", "Step of each alone", "With averaging", "Communication"], ranks),
     ]
     method = f"Medians and ranges over {rounds} round{'s' * (rounds > 1)}. Each ratio is taken within a round.\n"
     print("", machine, method, *filter(None, tables), sep="\n", end="")

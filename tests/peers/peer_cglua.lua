@@ -73,7 +73,13 @@ function workloads.mlp()
 end
 
 function workloads.cnn()
-  local given = settings({ width = 32, batch = 50, steps = 10, data = "mnist" })
+  local given = settings({ width = 32, batch = 50, steps = 10, data = "mnist", gradients = "own" })
+  local optimizer = cg.train.AdamOptimizer(1e-4)
+  if given.gradients == "averaged" then -- under mpirun
+    cg.distribute.init()
+    cg.set_random_seed(1) -- so that the ranks start equal
+    optimizer = cg.distribute.DistributedOptimizer(optimizer)
+  end
   local function model(x)
     x = cg.reshape(x, { -1, 28, 28, 1 })
     for _, filters in ipairs({ given.width, 2 * given.width }) do
@@ -85,7 +91,7 @@ function workloads.cnn()
       10
     )
   end
-  time_training(model, 784, cg.train.AdamOptimizer(1e-4), batches(given))
+  time_training(model, 784, optimizer, batches(given))
 end
 
 function workloads.lstm()

@@ -65,6 +65,14 @@ class Programs:
             return sample
         return sample._replace(seconds=json.loads(sample.output.splitlines()[-1])["ms_per_step"] / 1e3)
 
+    def step_of_two_ranks(self, link, gradients):
+        """The seconds of a step of `cnn` on the slower of two ranks, each with one thread."""
+        launcher = [HERE.parent / "support/two_hosts.sh"] if link == "TCP" else ["mpirun", "-n", "2"]
+        as_root = ["env", "OMPI_ALLOW_RUN_AS_ROOT=1", "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1"]
+        script = [self.cglua, "--threads", "1", HERE / "peer_cglua.lua", "cnn", f"gradients={gradients}"]
+        lines = run_together([*as_root, *launcher, *script]).output.splitlines()
+        return max(json.loads(line)["ms_per_step"] for line in lines if line.startswith("{")) / 1e3
+
     def growth(self, shape, nodes):
         """The seconds to build, differentiate and first run a graph, scaled to exactly this many nodes."""
         found = json.loads(run_together([self.cglua, HERE / "growth.lua", shape, str(nodes)]).output)

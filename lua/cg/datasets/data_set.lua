@@ -46,7 +46,9 @@ end
 
 ---@param positions cg.Array
 ---@return cg.Array rows Of the file.
-function DataSet:_rows_at(positions) return (self._stride == 1 and positions or positions * self._stride) + self._first end
+function DataSet:_rows_at(positions)
+  return (self._stride == 1 and positions or positions * self._stride) + self._first
+end
 
 ---@param positions cg.Array
 ---@return cg.Array
@@ -113,7 +115,9 @@ end
 ---@param index integer Counts from 0.
 ---@return cg.DataSet
 function DataSet:shard(num_shards, index)
-  if num_shards < 1 or num_shards > 2 ^ 31 then errors.raise("ValueError", "num_shards must be from 1 to 2^31, not %s", num_shards) end
+  if num_shards < 1 or num_shards > 2 ^ 31 then
+    errors.raise("ValueError", "num_shards must be from 1 to 2^31, not %s", num_shards)
+  end
   if index < 0 or index >= num_shards then
     errors.raise("ValueError", "index must be from 0 to %d, not %s", num_shards - 1, index)
   end

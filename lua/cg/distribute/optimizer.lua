@@ -86,10 +86,9 @@ end
 function DistributedOptimizer:_combine(paired)
   local dense = {}
   for _, pair in ipairs(paired) do
-    if class.is(pair[1], "IndexedSlices") and not self._sparse_as_dense then
+    if class.is(pair[1], "IndexedSlices") then
       pair[1] = collectives.allreduce(pair[1], nil, nil, nil, nil, self._op)
     elseif pair[1] then
-      pair[1] = pair[1]:_as_tensor()
       table.insert(dense, pair)
     end
   end
@@ -98,7 +97,8 @@ function DistributedOptimizer:_combine(paired)
     for k, pair in ipairs(group) do
       grads[k] = pair[1]
     end
-    local op = collectives._node("HorovodGroupedAllreduce", grads, { reduce_op = collectives._REDUCE_OPS[self._op] })
+    local op =
+      collectives._node("HorovodGroupedAllreduce", grads, { reduce_op = collectives._REDUCE_OPS[self._op] })
     for k, pair in ipairs(group) do
       pair[1] = op.outputs[k]
     end
@@ -122,10 +122,17 @@ function DistributedOptimizer:compute_gradients(
   grad_loss
 )
   local gate = gate_gradients or self.GATE_OP -- never nil, so that an empty var_list is not taken for options
-  local paired =
-    self._inner:compute_gradients(loss, var_list, gate, aggregation_method, colocate_gradients_with_ops, grad_loss)
+  local paired = self._inner:compute_gradients(
+    loss,
+    var_list,
+    gate,
+    aggregation_method,
+    colocate_gradients_with_ops,
+    grad_loss
+  )
   local trained = {}
   for _, pair in ipairs(paired) do
+    if pair[1] and self._sparse_as_dense then pair[1] = pair[1]:_as_tensor() end
     trained[#trained + 1] = pair[1] and pair[2] or nil
   end
   if world.place().size == 1 or not trained[1] then return paired end

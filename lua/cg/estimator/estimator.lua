@@ -46,7 +46,7 @@ local function temporary_folder()
   gfile.Remove(path)
   gfile.MkDir(path)
   if world.is_chief() then
-  log.warn("no model_dir is given, so the model is kept in '%s', and the next run starts afresh", path)
+    log.warn("no model_dir is given, so the model is kept in '%s', and the next run starts afresh", path)
   end
   return path
 end

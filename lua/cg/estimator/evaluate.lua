@@ -79,7 +79,7 @@ end
 ---@return boolean
 local function has_later_results(folder, step)
   local found = false
-  for _, name in ipairs(gfile.ListDirectory(folder)) do
+  for _, name in ipairs(gfile.IsDirectory(folder) and gfile.ListDirectory(folder) or {}) do
     pcall(function() -- a file that is damaged, or holds no events, counts as far as it can be read
       for event in reader.summary_iterator(folder .. "/" .. name) do
         found = found or (event.summary ~= nil and event.step > step)

@@ -28,6 +28,7 @@ local function load_derivatives()
   require("cg.queues")
   require("cg.summary")
   require("cg.train")
+  require("cg.distribute")
   require("cg.ops.linalg")
 end
 

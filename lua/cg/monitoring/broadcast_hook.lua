@@ -20,7 +20,9 @@ function BroadcastGlobalVariablesHook:init(root_rank, device)
 end
 api.publish(BroadcastGlobalVariablesHook)
 
-function BroadcastGlobalVariablesHook:begin() self._op = collectives.broadcast_global_variables(self._root_rank) end
+function BroadcastGlobalVariablesHook:begin()
+  self._op = collectives.broadcast_global_variables(self._root_rank)
+end
 
 ---@param session cg.Session
 function BroadcastGlobalVariablesHook:after_create_session(session) session:run(self._op) end

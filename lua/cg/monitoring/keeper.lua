@@ -103,7 +103,9 @@ function Keeper:after_run(is_step)
     local waits_for_question = self.was_asked
     self.has_stepped, self.was_asked, self.input_ended, self.spoilt_by = true, false, false, nil
     self.turn_is_open = self.is_interrupted or self:is_due()
-    if self.monitor._team then self.monitor._team:after_step(self.turn_is_open or self.monitor._is_stopped) end
+    if self.monitor._team then
+      self.monitor._team:after_step(self.turn_is_open or self.monitor._is_stopped)
+    end
     if self.turn_is_open or self.monitor._is_stopped then self:state() end
     if self.turn_is_open and not waits_for_question then self:end_turn() end
   elseif self.is_interrupted and not self.has_stepped then

@@ -45,8 +45,12 @@ end
 
 ---@param input_ended boolean
 function Team:collect(input_ended)
-  local own = self.place.rank > 0 and resuming.capture(self.monitor._session, { input_ended = input_ended }) or nil
-  local received = self:exchange("the writing of a checkpoint", function(rank) return rank == 0 and own or nil end)
+  local own = self.place.rank > 0 and resuming.capture(self.monitor._session, { input_ended = input_ended })
+    or nil
+  local received = self:exchange(
+    "the writing of a checkpoint",
+    function(rank) return rank == 0 and own or nil end
+  )
   self.states, self.step = { [RANKS_KEY] = array.new({ self.place.size }, dtypes.int64) }, self.monitor._step
   for k, state in ipairs(received) do
     for key, value in pairs(state) do
@@ -105,7 +109,11 @@ function Team:after_step(is_saved) self:meet("the end of a step", is_saved) end
 
 function Team:before_last_checkpoint()
   local keeper = self.monitor._keeper
-  self:meet("the end of training", keeper ~= nil and (self.step ~= self.monitor._step or keeper.input_ended), true)
+  self:meet(
+    "the end of training",
+    keeper ~= nil and (self.step ~= self.monitor._step or keeper.input_ended),
+    true
+  )
 end
 
 ---The others wait, so that the checkpoint is there when their sessions have closed.

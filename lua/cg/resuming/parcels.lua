@@ -23,7 +23,9 @@ end
 ---@return table<string, cg.Array>
 function M.unpack(bytes)
   local vectors = {}
-  for key, plain in pairs(buffer.decode(bytes) --[[@as table]]) do
+  for key, plain in
+    pairs(buffer.decode(bytes) --[[@as table]])
+  do
     local number, count, contents = unpack(plain)
     vectors[key] = type(contents) == "string" and native.array_from_bytes(contents, 0, number, count)
       or array.new(contents, dtypes._by_number[number])

@@ -2,6 +2,7 @@
 local FileWriter = require("cg.summary.file_writer")
 local gfile = require("cg.system.gfile")
 local native = require("cg.native")
+local world = require("cg.core.world")
 
 local M = {}
 
@@ -14,6 +15,9 @@ local shared = {}
 ---@return cg.FileWriter
 ---@return fun() give_back
 function M._borrow(logdir)
+  if not world.is_chief() then
+    return FileWriter(logdir), function() end
+  end
   gfile.MakeDirs(logdir)
   local folder = native.real_path(logdir)
   local entry = shared[folder] or { writer = FileWriter(logdir), users = 0 }
