@@ -21,6 +21,9 @@ die() {
   exit 1
 }
 
+# Runs a command once no other script of this checkout is installing.
+in_turn() { (flock 8 && "$@") 8<"$root/scripts/lib/setup.sh"; }
+
 is_installed() { [ "$(dpkg-query -W -f='${db:Status-Status}' "$1" 2>/dev/null)" = installed ]; }
 
 # Any of libcurl's flavours has the header, and installing one would remove another.
@@ -44,8 +47,8 @@ install_packages() {
     command -v sudo >/dev/null || die "There is no sudo. As root, run: apt-get install ${missing[*]}"
     as_root=(sudo)
   fi
-  "${as_root[@]}" apt-get update -qq </dev/null >&2
-  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends \
+  in_turn "${as_root[@]}" apt-get update -qq </dev/null >&2
+  in_turn "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends \
     "${missing[@]}" </dev/null >&2
 }
 
@@ -64,8 +67,16 @@ conda_environment() {
   say "Installing into $tools/$1: ${packages[*]}"
   local verb=create
   [ ! -d "$tools/$1/conda-meta" ] || verb=install
-  micromamba "$verb" -y -q -p "$tools/$1" -c conda-forge "${packages[@]}" </dev/null >&2
+  in_turn micromamba "$verb" -y -q -p "$tools/$1" -c conda-forge "${packages[@]}" </dev/null >&2
   echo "${packages[*]}" >"$stamp"
+}
+
+install_node_modules() {
+  local stamp="$1/node_modules/cglua-lock.json"
+  ! cmp -s "$1/package-lock.json" "$stamp" || return 0
+  say "Installing into $1/node_modules"
+  (cd "$1" && npm ci --ignore-scripts --no-audit --no-fund --loglevel=error) </dev/null >&2 &&
+    cp "$1/package-lock.json" "$stamp"
 }
 
 # Puts Node and the pinned packages of tests/browser on the PATH. Debian 12's own Node is too old for them.
@@ -76,12 +87,7 @@ web_tools() {
     PATH="$tools/node/bin:$PATH"
   fi
   local folder="$root/tests/browser"
-  local stamp="$folder/node_modules/cglua-lock.json"
-  if ! cmp -s "$folder/package-lock.json" "$stamp"; then
-    say "Installing into $folder/node_modules"
-    (cd "$folder" && npm ci --ignore-scripts --no-audit --no-fund --loglevel=error) </dev/null >&2
-    cp "$folder/package-lock.json" "$stamp"
-  fi
+  in_turn install_node_modules "$folder"
   PATH="$folder/node_modules/.bin:$PATH"
 }
 
