@@ -309,6 +309,7 @@ end
 write("README", {
   "# API reference",
   "A parameter with `?` may be left out, and any may be given [by name](../from-tensorflow.md#options). Where a Tensor is\n"
-    .. "taken, so are Variables, Arrays, lists and numbers. In the examples, `-->` shows what is printed.",
+    .. 'taken, so are Variables, Arrays, lists and numbers. The examples leave out `local cg = require("cg")`, and `-->`\n'
+    .. "shows what they print.",
   "| Page | Subject |\n|---|---|\n" .. table.concat(index, "\n"),
 })

@@ -1,19 +1,17 @@
 -- The small lab that docs/teaching.md shows, as a folder.
+local markdown = require("support.markdown")
 local support = require("support")
 
 local M = {}
 
--- The block of a page that is marked ```lua NAME.
-function M.block(page, name) return assert(support.read(page):match("\n```lua " .. name .. "\n(.-)```")) end
-
-M.SOLUTION = M.block("docs/teaching.md", "solution")
+M.SOLUTION = markdown.tagged("docs/teaching.md", "my_lab/solution.lua")
 
 function M.make(parent)
   local folder = parent .. "/my lab"
   require("cg").gfile.MakeDirs(folder)
   support.write(folder .. "/README.md", "# Squared errors\n")
   support.write(folder .. "/solution.lua", M.SOLUTION)
-  support.write(folder .. "/lab_spec.lua", M.block("docs/teaching.md", "lab_spec"))
+  support.write(folder .. "/lab_spec.lua", markdown.tagged("docs/teaching.md", "my_lab/lab_spec.lua"))
   return folder
 end
 

@@ -1,6 +1,7 @@
 -- Plays the transcripts of docs/debugging.md on a terminal. A `diff` block before one says how the example is changed
 -- for it: each line that starts with - gives way to those after it that start with +.
 local cg = require("cg")
+local markdown = require("support.markdown")
 local support = require("support")
 local terminal = require("support.terminal")
 
@@ -18,11 +19,17 @@ local function patched(source, diff)
   return source
 end
 
--- What the terminal shows when the command and the lines after the prompts are typed.
-function M.play(transcript, diff)
-  local folder, command = support.folder(), transcript:match("^%$ ([^\n]*)")
+-- A new folder with the example, as the diff changes it.
+function M.folder(diff)
+  local folder = support.folder()
   cg.gfile.MkDir(folder .. "/examples")
   support.write(folder .. "/" .. EXAMPLE, patched(support.read(EXAMPLE), diff or ""))
+  return folder
+end
+
+-- What the terminal shows when the command and the lines after the prompts are typed in this folder.
+function M.play(transcript, folder)
+  local command = transcript:match("^%$ ([^\n]*)")
   local term = terminal.start(("cd %s; echo; $%s"):format(folder, command), { columns = 200 })
   for line in transcript:gmatch("\n%a*> ([^\n]*)") do
     if not line:find(MARKED_SOURCE) then
@@ -37,9 +44,9 @@ end
 -- Each transcript as { text, diff }.
 function M.transcripts()
   local found, diff = {}, nil
-  for language, body in support.read(M.PAGE):gmatch("```(%a+)\n(.-)```") do
-    if language == "console" then table.insert(found, { text = body, diff = diff }) end
-    diff = language == "diff" and body or nil
+  for _, block in ipairs(markdown.read(M.PAGE).blocks) do
+    if block.language == "console" then table.insert(found, { text = block.text, diff = diff }) end
+    diff = block.language == "diff" and block.text or nil
   end
   return found
 end

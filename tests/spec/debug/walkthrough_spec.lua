@@ -15,7 +15,7 @@ describe("docs/debugging.md shows what the terminal does:", function()
       function()
         assert.are.equal(
           without_figures(transcript.text),
-          without_figures(walkthrough.play(transcript.text, transcript.diff))
+          without_figures(walkthrough.play(transcript.text, walkthrough.folder(transcript.diff)))
         )
       end
     )

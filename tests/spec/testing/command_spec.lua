@@ -1,5 +1,5 @@
 local cg = require("cg")
-local labs = require("support.labs")
+local markdown = require("support.markdown")
 local support = require("support")
 
 local FRESH = [[
@@ -56,7 +56,7 @@ describe("cglua test", function()
     "passes the manual's example",
     function()
       support.contains(
-        support.output(run("$cglua test", { a = labs.block("docs/testing.md", "spec") })),
+        support.output(run("$cglua test", { a = markdown.tagged("docs/testing.md", "spec/model_spec.lua") })),
         "2 successes"
       )
     end
