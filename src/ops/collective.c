@@ -179,7 +179,8 @@ static bool compare_values(const cg_call *call, uint64_t step) {
           length, line,
           step == 1 ? "After initializing or restoring, run cg.distribute.broadcast_global_variables(0)"
                     : "They were equal at first, so the ranks' graphs differ in how they change it, as by "
-                      "another learning rate");
+                      "another learning rate, or by gradients that neither compute_gradients nor allreduce "
+                      "has averaged");
     }
   }
   return true;

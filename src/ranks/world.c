@@ -106,7 +106,8 @@ static void explain_difference(int other, cg_error *error) {
   else
     cg_error_set(
         error, CG_FAILED_PRECONDITION,
-        "the ranks' graphs differ, or the order of their runs:\n  rank %d is at %s\n  rank %d is at %s",
+        "the ranks' graphs differ, or the order of their runs:\n  rank %d is at %s\n  rank %d is at %s\n"
+        "  All must run the same ops of cg.distribute, also those that only a summary needs",
         first, world.subjects[first], second, world.subjects[second]);
 }
 

@@ -135,6 +135,35 @@ describe("ranks whose graphs differ are told so:", function()
     end
   )
 
+  it("in gradients that were never averaged", function()
+    local source = [[
+      local w = cg.Variable(0)
+      local grad = cg.gradients((w - rank) ^ 2, w)[1]
+      local optimizer = hvd.DistributedOptimizer(cg.train.MomentumOptimizer(0.5, 0))
+      local train = optimizer:apply_gradients({ { %s, w } })
+      cg.with(cg.train.MonitoredTrainingSession(), function(sess)
+        for _ = 1, 3 do sess:run(train) end
+        say(sess:run(w))
+      end)]]
+    ranks.fails(
+      2,
+      source:format("grad"),
+      "different values in the variable 'Variable'",
+      "nor allreduce has averaged"
+    )
+    assert.are.same({ "0.5", "0.5" }, ranks.said(2, source:format("hvd.allreduce(grad)")))
+  end)
+
+  it("in an op that only rank 0's summaries need", function()
+    local source = [[
+      local w = cg.Variable(1)
+      cg.summary.scalar("mean", hvd.allreduce(w * rank))
+      local optimizer = hvd.DistributedOptimizer(cg.train.GradientDescentOptimizer(0.5))
+      local train = optimizer:minimize(w ^ 2, cg.train.create_global_step())
+      cg.train.MonitoredTrainingSession({ checkpoint_dir = %q }):run(train)]]
+    ranks.fails(2, source:format(support.folder()), "rank 0 is at HorovodAllreduce", "only a summary needs")
+  end)
+
   it("in what they run, after which they can go on", function()
     local source = [[
       local sess, x = cg.Session(), cg.constant({ 1, 2 })

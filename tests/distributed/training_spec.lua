@@ -60,6 +60,22 @@ describe("monitored training", function()
     end
   end)
 
+  it("never gives rank 0's random numbers to another rank that restores its checkpoint", function()
+    local source = [[
+      cg.np.random.seed(rank)
+      local step = cg.train.get_or_create_global_step():assign_add(1)
+      for _ = 1, 2 do
+        local hooks = { cg.train.CheckpointSaverHook(arg[1], { save_steps = 1 }) }
+        cg.with(cg.train.SingularMonitoredSession(hooks, { checkpoint_dir = arg[1] }), function(sess)
+          hvd.barrier()
+          say(cg.np.random.rand(1), sess:run(step))
+        end)
+        hvd.barrier()
+      end]]
+    local said = ranks.said(2, source, { arguments = support.folder() })
+    assert.are_not.equal(assert(said[1]:match("\n(.*) 2$")), assert(said[2]:match("\n(.*) 2$")))
+  end)
+
   local COUNTING = [[
     local step, w = cg.train.get_or_create_global_step(), cg.Variable(0)
     local x = cg.data.Dataset.range(%s):make_one_shot_iterator():get_next()
@@ -119,6 +135,35 @@ describe("only rank 0 writes", function()
     assert.are.equal(0, select(2, support.events(folder .. "/0")).w[1].simple_value)
     assert.are.equal(1, cg.train.load_variable(folder .. "/0/more", "global_step"))
   end)
+end)
+
+describe("a plain Saver", function()
+  it(
+    "resumes on rank 0 alone, warns once of the graph, and writes one that one process can train on",
+    function()
+      local source = [[
+      local w = cg.Variable(8 * rank, { name = "w" })
+      local train = hvd.DistributedOptimizer(cg.train.GradientDescentOptimizer(0.25)):minimize((w - 8 - 16 * rank) ^ 2)
+      local saver, sess = cg.train.Saver(), cg.Session()
+      sess:run(w.initializer)
+      if rank == 0 and cg.train.latest_checkpoint(arg[1]) then saver:restore(sess, arg[1]) end
+      sess:run(hvd.broadcast_global_variables(0))
+      sess:run(train)
+      saver:save(sess, arg[1] .. "/model")
+      say(sess:run(w))]]
+      local how = { arguments = support.folder() }
+      assert.are.same({ "8", "8" }, ranks.said(2, source, how))
+      local resumed = ranks.run(2, source, how)
+      assert.are.same({ "12", "12" }, resumed.said)
+      assert.are.equal(1, select(2, resumed.err:gsub("TensorFlow will not run", "")))
+      local imports = [[
+      local sess = cg.Session()
+      cg.train.import_meta_graph(arg[1] .. "/model.meta"):restore(sess, arg[1])
+      sess:run(cg.get_collection("train_op"))
+      say(sess:run("w:0"))]]
+      assert.are.same({ "10" }, ranks.said(nil, imports, how))
+    end
+  )
 end)
 
 describe("examples/mnist_distributed.lua", function()

@@ -31,15 +31,15 @@ local function count_nodes(loss, variables)
 end
 
 ---An Operation that fails if the ranks' models differ, or their variables' values.
----@param loss cg.Tensor
 ---@param variables cg.Variable[]
+---@param loss? cg.Tensor Without it, a model is only its variables.
 ---@return cg.Operation
-return function(loss, variables)
+return function(variables, loss)
   local lines = {}
   for k, variable in ipairs(variables) do
     lines[k] = ("the variable '%s', %s %s"):format(variable.op.name, variable.dtype.name, variable.shape)
   end
-  local counts = count_nodes(loss, variables)
+  local counts = loss and count_nodes(loss, variables) or {}
   for _, op_type in ipairs(text.sorted_keys(counts)) do
     table.insert(lines, ("%d %s node%s"):format(counts[op_type], op_type, counts[op_type] == 1 and "" or "s"))
   end

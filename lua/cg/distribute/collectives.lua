@@ -19,6 +19,10 @@ local M = { Average = "Average", Sum = "Sum", Min = "Min", Max = "Max", Product 
 ---The values of the attribute `reduce_op`.
 M._REDUCE_OPS = { Average = 0, Sum = 1, Min = 3, Max = 4, Product = 5 }
 
+---The graphs that have a node to warn of on export. One is enough, where a broadcast has one for each variable.
+---@type table<cg.Graph, true>
+local marked = setmetatable({}, { __mode = "k" })
+
 ---Adds a node that the ranks run together.
 ---@param op_type string
 ---@param input any
@@ -27,7 +31,9 @@ M._REDUCE_OPS = { Average = 0, Sum = 1, Min = 3, Max = 4, Product = 5 }
 ---@return cg.Operation
 function M._node(op_type, input, attributes, name)
   local op = build.node(op_type, { input }, attributes, name)
-  op._not_portable = "it is an op of cg.distribute"
+  if not marked[op.graph._root] then
+    marked[op.graph._root], op._not_portable = true, "it lacks all the ops of cg.distribute"
+  end
   return op
 end
 
@@ -36,7 +42,10 @@ end
 ---@return boolean
 function M._are_in(graph)
   local found = false
-  graph:_each_node(1, function(op) found = found or op.type:find("^Horovod") ~= nil end)
+  graph:_each_node(
+    1,
+    function(op) found = found or op.type:find("^Horovod") ~= nil or op.type == "AssertRanksAgree" end
+  )
   return found
 end
 

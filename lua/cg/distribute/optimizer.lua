@@ -1,4 +1,5 @@
 -- The optimizer that averages the ranks' gradients.
+local None = require("cg.core.none")
 local Optimizer = require("cg.train.optimizer")
 local agreement = require("cg.distribute.agreement")
 local api = require("cg.core.api")
@@ -28,6 +29,7 @@ local MOST_FUSED_BYTES, MOST_FUSED_TENSORS = 64 * 2 ^ 20, 4096
 ---    print(sess:run(w)) --> 3
 ---@class cg.DistributedOptimizer: cg.Optimizer
 ---@field _inner cg.Optimizer
+---@field _compared table<cg.Variable, true> Those for which `compute_gradients` has added the comparison of the ranks.
 ---@field _op string
 ---@field _sparse_as_dense boolean
 ---@overload fun(...: any): cg.DistributedOptimizer
@@ -61,6 +63,7 @@ function DistributedOptimizer:init(
   api.one_of("backward_passes_per_step", backward_passes_per_step or 1, { 1 })
   Optimizer.init(self, use_locking, name or "Distributed" .. optimizer:get_name())
   self._inner, self._sparse_as_dense = optimizer, sparse_as_dense == true
+  self._compared = setmetatable({}, { __mode = "k" })
   self._op = api.one_of("op", op or collectives.Average, { collectives.Average, collectives.Sum })
 end
 
@@ -136,20 +139,31 @@ function DistributedOptimizer:compute_gradients(
     trained[#trained + 1] = pair[1] and pair[2] or nil
   end
   if world.place().size == 1 or not trained[1] then return paired end
+  for _, variable in ipairs(trained) do
+    self._compared[variable] = true
+  end
   build.scope(self._name, { loss }, function()
-    local agreed = agreement(build.tensor(loss), trained)
+    local agreed = agreement(trained, build.tensor(loss))
     agreed.graph:control_dependencies({ agreed }, function() self:_combine(paired) end)
   end)
   return paired
 end
 
----That of the wrapped optimizer. It averages nothing.
+---That of the wrapped optimizer. It averages nothing, so gradients from `cg.gradients` need an `allreduce` first.
 ---@param grads_and_vars any[]
 ---@param global_step? cg.Variable
 ---@param name? string
 ---@return cg.Operation
 function DistributedOptimizer:apply_gradients(grads_and_vars, global_step, name)
-  return self._inner:apply_gradients(grads_and_vars, global_step, name)
+  local function apply() return self._inner:apply_gradients(grads_and_vars, global_step, name) end
+  local others = {} -- whose gradients may not be averaged, so that each rank would train a model of its own
+  for _, pair in ipairs(world.place().size > 1 and grads_and_vars or {}) do
+    local is_trained = build.is_list(pair) and pair[1] and pair[1] ~= None and class.is(pair[2], "Variable")
+    others[#others + 1] = is_trained and not self._compared[pair[2]] and pair[2] or nil
+  end
+  if not others[1] then return apply() end
+  local agreed = build.scope(self._name, others, function() return agreement(others) end)
+  return agreed.graph:control_dependencies({ agreed }, apply)
 end
 
 ---That of the wrapped optimizer.

@@ -12,6 +12,7 @@ local log = require("cg.core.log")
 local native = require("cg.native")
 local progress = require("cg.monitoring.progress")
 local resuming = require("cg.resuming")
+local world = require("cg.core.world")
 
 ---@class cg.Keeper
 ---@field monitor cg.MonitoredSession
@@ -41,7 +42,9 @@ function Keeper:init(monitor, savers, restored, folder)
   if not restored then return end
   local reader = CheckpointReader(restored)
   local function get_tensor(key) return reader:has_tensor(key) and reader:_array(key) or nil end
-  latest.read(folder, restored, function() resuming.restore(monitor._session, get_tensor) end)
+  if world.is_chief() then -- the state is that of rank 0, whose examples another rank would repeat
+    latest.read(folder, restored, function() resuming.restore(monitor._session, get_tensor) end)
+  end
   self.restored = reader.prefix
   progress.say("Resuming at step %d, from %s", monitor._step, restored)
 end
