@@ -25,8 +25,8 @@ const cg_transport *cg_load_transport(cg_error *error) {
                                       "$ORIGIN/../lib/cglua/" CG_TRANSPORT_FILE};
   cg_error_set(error, CG_UNAVAILABLE,
                "this process is one of several ranks, but cglua's MPI module, " CG_TRANSPORT_FILE
-               ", is not beside the program. Install MPI (Debian's libopenmpi-dev), and run cmake and the "
-               "build again");
+               ", is not beside the program. Install the package cglua-mpi; or, in a build of your own, "
+               "install MPI (Debian's libopenmpi-dev), and run cmake and the build again");
   for (int k = 0; k < CG_COUNT(paths); k++) {
     void *module = dlopen(paths[k], RTLD_NOW | RTLD_GLOBAL); // Open MPI's own plugins need its symbols
     const cg_transport *transport = module ? dlsym(module, CG_TRANSPORT_SYMBOL) : NULL;

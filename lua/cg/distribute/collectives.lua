@@ -120,7 +120,7 @@ function M.allreduce(
     return is_sparse and value:_with(value.values * factor) or build.tensor(value) * factor
   end
   local own = scaled(tensor, prescale_factor)
-  local all = is_sparse and reduce_sparse(own, op, name)
+  local all = is_sparse and reduce_sparse(own --[[@as cg.IndexedSlices]], op, name)
     or M._node("HorovodAllreduce", own, { reduce_op = M._REDUCE_OPS[op] }, name).outputs[1]
   return scaled(all, postscale_factor)
 end

@@ -61,7 +61,7 @@ function DistributedOptimizer:init(
   end
   collectives._check_placement(device_dense, device_sparse, compression)
   api.one_of("backward_passes_per_step", backward_passes_per_step or 1, { 1 })
-  Optimizer.init(self, use_locking, name or "Distributed" .. optimizer:get_name())
+  Optimizer.init(self, use_locking, name or ("Distributed" .. optimizer:get_name()))
   self._inner, self._sparse_as_dense = optimizer, sparse_as_dense == true
   self._compared = setmetatable({}, { __mode = "k" })
   self._op = api.one_of("op", op or collectives.Average, { collectives.Average, collectives.Sum })

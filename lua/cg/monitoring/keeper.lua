@@ -58,7 +58,8 @@ function Keeper:state()
     self.extras = resuming.capture(session, { input_ended = self.input_ended })
     self.extras_runs = session._runs
   end
-  return self.monitor._team and self.monitor._team:with_states(self.extras) or self.extras
+  local own = assert(self.extras)
+  return self.monitor._team and self.monitor._team:with_states(own) or own
 end
 
 ---A Ctrl-C that is held as in a run waits without a time limit, as it must while it would cost steps.

@@ -81,6 +81,7 @@ function Team:fitting_checkpoint()
   local keeper = self.monitor._keeper
   local reader = keeper and keeper.restored and CheckpointReader(keeper.restored)
   if not reader or not reader:has_tensor("_CGLUA_VERSION") then return nil end
+  ---@type any
   local saved = reader:has_tensor(RANKS_KEY) and reader:_array(RANKS_KEY)
   local count = saved and saved.size == 1 and saved:item() or 1
   if count == self.place.size then return reader end
