@@ -1,6 +1,7 @@
 #include "formats/jpeg.h"
 
 #include "base/interrupt.h"
+#include "formats/pixel_limit.h"
 
 #include <dlfcn.h>
 #include <stdio.h>
@@ -129,7 +130,8 @@ static bool check_layout(const cg_string *file, const jpeg_layout *layout, bool 
     return cg_fail(error, CG_INVALID_ARGUMENT, "the JPEG image at %s is damaged: it has no frame header",
                    CG_PLACE_TEXT(file, 0));
   int64_t pixels = (int64_t)layout->height * layout->width;
-  if (pixels > 0 && pixels <= cg_max(SMALL_IMAGE, (int64_t)file->size * MOST_PIXELS_IN_A_BYTE)) return true;
+  if (pixels > 0 && pixels <= cg_max(SMALL_IMAGE, (int64_t)file->size * MOST_PIXELS_IN_A_BYTE))
+    return cg_check_pixel_count(file, layout->height, layout->width, error);
   return cg_fail(
       error, CG_INVALID_ARGUMENT,
       "the JPEG image is damaged: its header at %s gives a height of %d and a width of %d, which its %zu "

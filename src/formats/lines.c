@@ -74,14 +74,21 @@ static size_t size_of_line_end(const char *end, size_t left) {
   return left > 0;
 }
 
+static cg_read_status too_long(const cg_line_reader *reader, cg_error *error) {
+  cg_error_set(error, CG_RESOURCE_EXHAUSTED, "line %lld of '%s' has 1 GB or more; is the file text?",
+               (long long)reader->line_number + 1, reader->stream.path->data);
+  return CG_READ_FAILED;
+}
+
 cg_read_status cg_line_read(cg_line_reader *reader, cg_string **line, cg_error *error) {
-  enum { DOS_END_MARK = 26 };
+  enum { DOS_END_MARK = 26, TOO_MANY_BYTES = 1000 * 1000 * 1000 };
   cg_input_stream *stream = &reader->stream;
   size_t size = 0;
   do {
     if (!cg_input_stream_peek(stream, size + 1, error)) return CG_READ_FAILED;
     if (stream->available == size) break;
     size = find_line_end(stream->next, size, stream->available);
+    if (size >= TOO_MANY_BYTES) return too_long(reader, error);
   } while (size == stream->available);
   bool is_last = size == stream->available;
   if (!is_last && stream->next[size] == '\r' && !cg_input_stream_peek(stream, size + 3, error))

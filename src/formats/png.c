@@ -1,5 +1,7 @@
 #include "formats/png.h"
 
+#include "formats/pixel_limit.h"
+
 #include <spng.h>
 #include <string.h>
 
@@ -89,7 +91,8 @@ static int stored_channels(const struct spng_ihdr *header) {
 // No deflate stream grows by more than MOST_INFLATION, which limits the image that a file can hold.
 static bool check_size(const png_reader *reader, const struct spng_ihdr *header) {
   double bytes = (double)header->height * header->width * stored_channels(header) * header->bit_depth / 8;
-  if (bytes <= (double)reader->file->size * MOST_INFLATION) return true;
+  if (bytes <= (double)reader->file->size * MOST_INFLATION)
+    return cg_check_pixel_count(reader->file, header->height, header->width, reader->error);
   return cg_fail(
       reader->error, CG_INVALID_ARGUMENT,
       "the PNG image is damaged or cut short: its header at %s gives a height of %u and a width of %u, "

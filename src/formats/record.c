@@ -73,6 +73,12 @@ static cg_read_status bad_length(const cg_input_stream *stream, cg_error *error)
   return CG_READ_FAILED;
 }
 
+static cg_read_status too_long(const cg_input_stream *stream, cg_error *error) {
+  cg_error_set(error, CG_RESOURCE_EXHAUSTED, "the record at byte %lld of '%s' unpacks to 2 GB or more",
+               (long long)stream->offset, stream->path->data);
+  return CG_READ_FAILED;
+}
+
 cg_read_status cg_record_peek(cg_input_stream *stream, const char **payload, size_t *payload_size,
                               cg_error *error) {
   cg_record_header head;
@@ -85,6 +91,7 @@ cg_read_status cg_record_peek(cg_input_stream *stream, const char **payload, siz
 
   size_t size = head.length + CG_RECORD_FRAME_BYTES;
   if (size < head.length || !cg_input_stream_may_hold(stream, size)) return cut_short(stream, error);
+  if (stream->compression != CG_UNCOMPRESSED && head.length > INT32_MAX) return too_long(stream, error);
   if (!cg_input_stream_peek(stream, size, error)) return CG_READ_FAILED;
   if (stream->available < size) return cut_short(stream, error);
   const char *bytes = stream->next + sizeof head;

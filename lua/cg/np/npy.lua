@@ -14,7 +14,10 @@ local text = require("cg.core.text")
 local M = {}
 
 M.MAGIC = "\147NUMPY"
-local ALIGNMENT = 64
+local ALIGNMENT, LONGEST_HEADER = 64, 65535
+
+---Strings of width 0 take no room in a file, so its size does not bound their number.
+local MOST_EMPTY_STRINGS = 2 ^ 20
 
 local CODES = {
   float32 = "<f4",
@@ -118,6 +121,9 @@ local function header_text(contents, label)
     length = length * 256 + contents:byte(at)
   end
   if before + length > #contents then damaged(label, "truncated: it ends in its header") end
+  if length > LONGEST_HEADER then
+    errors.raise("ResourceExhaustedError", "%s has a header of more than %d bytes", label, LONGEST_HEADER)
+  end
   if contents:byte(before + length) ~= 10 then
     damaged(label, "damaged: its header does not end where it says")
   end
@@ -211,6 +217,14 @@ local function without_padding(padded) return padded:match("^.*%Z") or "" end
 ---@param label string
 ---@return cg.Array
 local function read_strings(contents, header, label)
+  if header.size == 0 and header.count > MOST_EMPTY_STRINGS then
+    errors.raise(
+      "ResourceExhaustedError",
+      "%s claims more than %d strings of width 0",
+      label,
+      MOST_EMPTY_STRINGS
+    )
+  end
   if header.size == 0 then return shapes.broadcast_to("", header.count) end
   local strings, encoding = {}, header.is_big_endian and "UTF-32BE" or "UTF-32LE"
   for k = 1, header.count do

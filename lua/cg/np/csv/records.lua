@@ -24,6 +24,7 @@ local M = {}
 M.SAMPLE_ROWS = 200
 
 local SPACE, TAB, NEWLINE, HASH = 32, 9, 10, 35
+local LONGEST_NUMBER = 1100 -- the exact decimal of any float64 is shorter
 
 ---@param text string
 ---@param first integer
@@ -82,7 +83,11 @@ local function starts_comment(text, at, from, is_first, syntax)
   -- A spreadsheet's #N/A and #DIV/0! are values, and so are "C#" and "Flat #3".
   if text:byte(at) ~= HASH or text:find("^#N/A", at) or text:find("^#[%u/0]+[!?]", at) then return false end
   if at > from then
-    return text:find("^[ \t]#%s", at - 1) ~= nil or cells.is_number(trimmed(text, from, at - 1))
+    if text:find("^[ \t]#%s", at - 1) then return true end
+    -- Only a cell's first "#" can follow a number. To ask at each would take quadratic time.
+    return at - from <= LONGEST_NUMBER
+      and text:find("#", from, true) == at
+      and cells.is_number(trimmed(text, from, at - 1))
   end
   if syntax.delimiter == " " then return true end
   local is_named_hash = has_at(text, at + 1, syntax.delimiter)
