@@ -85,6 +85,7 @@ static bool read_index(cg_bundle *bundle, cg_span *file, cg_error *error) {
 static bool read_header(cg_bundle *bundle, cg_span bytes, cg_error *error) {
   const Tf__BundleHeaderProto *header =
       cg_message_unpack(&tf__bundle_header_proto__descriptor, bytes.data, bytes.size, &bundle->arena, error);
+  if (!header && error->code != CG_DATA_LOSS) return false;
   if (!header || header->num_shards < 1) return damaged(bundle, "its header cannot be read", error);
   if (header->endianness != 0)
     return cg_fail(error, CG_UNIMPLEMENTED,
@@ -123,6 +124,7 @@ bool cg_bundle_open(cg_bundle *bundle, const char *prefix, cg_error *error) {
   for (const cg_table_row *row = rows + 1; row < rows + count; row++) {
     const Tf__BundleEntryProto *proto = cg_message_unpack(
         &tf__bundle_entry_proto__descriptor, row->value.data, row->value.size, &bundle->arena, error);
+    if (!proto && error->code != CG_DATA_LOSS) return false;
     if (!is_possible(bundle, proto))
       return cg_fail(error, CG_DATA_LOSS, "'%s' is damaged: its entry for '%.200s' describes no tensor", path,
                      row->key.data);

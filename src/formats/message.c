@@ -80,12 +80,16 @@ cg_string *cg_builder_finish(cg_builder *builder, const void *message, cg_error 
 typedef struct {
   cg_arena *arena;
   int64_t parts_left, bytes_left;
+  bool lacks_memory;
 } budget;
 
 static void *allocate_in_arena(void *context, size_t size) {
   budget *b = context;
   b->bytes_left -= (int64_t)size;
-  return --b->parts_left < 0 || b->bytes_left < 0 ? NULL : cg_arena_alloc(b->arena, 1, size);
+  if (--b->parts_left < 0 || b->bytes_left < 0) return NULL;
+  void *memory = cg_arena_alloc(b->arena, 1, size);
+  b->lacks_memory |= !memory;
+  return memory;
 }
 
 static void leave_to_arena(void *context, void *memory) {
@@ -101,6 +105,7 @@ void *cg_message_unpack(const ProtobufCMessageDescriptor *descriptor, const void
   void *message =
       size > CG_MAX_MESSAGE_BYTES ? NULL : protobuf_c_message_unpack(descriptor, &allocator, size, bytes);
   if (message) return message;
+  if (b.lacks_memory) return (void)cg_fail_memory(error), NULL;
   if (b.parts_left < 0 || b.bytes_left < 0)
     cg_error_set(error, CG_RESOURCE_EXHAUSTED, "this %s is too large: it has more than %d million parts",
                  descriptor->short_name, CG_MAX_MESSAGE_PARTS / 1000000);

@@ -44,7 +44,7 @@ static bool check_tags(Tf__Summary *summary, bool unique_tags, cg_error *error) 
 bool cg_summary_check(const void *bytes, size_t size, bool unique_tags, cg_error *error) {
   cg_arena arena = {0};
   Tf__Summary *summary = cg_message_unpack(&tf__summary__descriptor, bytes, size, &arena, error);
-  if (!summary) error->code = CG_INVALID_ARGUMENT;
+  if (!summary && error->code == CG_DATA_LOSS) error->code = CG_INVALID_ARGUMENT;
   bool valid = summary && check_tags(summary, unique_tags, error);
   cg_arena_free(&arena);
   return valid;
