@@ -1,6 +1,7 @@
 #include "graph/graph.h"
 
 #include "base/cpu.h"
+#include "base/memory.h"
 #include "graph/call.h"
 #include "graph/function.h"
 
@@ -38,6 +39,19 @@ static bool make_room(cg_graph *graph, cg_error *error) {
   graph->nodes = nodes;
   graph->capacity = capacity;
   return true;
+}
+
+// Roughly what a node takes, here and in Lua. A loop that adds nodes without end meets the end of memory
+// first.
+static size_t bytes_of_node(const cg_node *draft) {
+  enum { NODE_BYTES = 1024, INPUT_BYTES = 32 };
+  return NODE_BYTES + 2 * strlen(draft->name) +
+         INPUT_BYTES * ((size_t)draft->input_count + (size_t)draft->control_count);
+}
+
+static bool no_memory_for_node(const cg_graph *graph, cg_error *error) {
+  return cg_fail(error, CG_RESOURCE_EXHAUSTED, "out of memory for one more node, in a graph of %d",
+                 graph->node_count);
 }
 
 static cg_attr *copy_attrs(const cg_node *draft, cg_arena *arena) {
@@ -87,9 +101,9 @@ static bool check_node(cg_node *node, cg_tensor *const *inputs, cg_arena *arena,
 
 const cg_node *cg_graph_add(cg_graph *graph, const cg_node *draft, cg_error *error) {
   if (!make_room(graph, error)) return NULL;
-  cg_node *node = copy_draft(draft, &graph->arena);
+  cg_node *node = cg_memory_claim(bytes_of_node(draft)) ? copy_draft(draft, &graph->arena) : NULL;
   cg_tensor **inputs = CG_NEW(&graph->arena, cg_tensor *, draft->input_count);
-  if (!node || !inputs) return (void)cg_fail_memory(error), NULL;
+  if (!node || !inputs) return (void)no_memory_for_node(graph, error), NULL;
   node->graph = graph;
   node->id = graph->node_count;
   for (int k = 0; k < node->input_count; k++)

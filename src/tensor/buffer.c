@@ -1,5 +1,6 @@
 #include "tensor/buffer.h"
 
+#include "base/memory.h"
 #include "tensor/string.h"
 
 #include <sanitizer/asan_interface.h>
@@ -21,9 +22,10 @@ static struct {
   uint64_t last_use;
 } classes[CLASS_COUNT];
 static cg_buffer_stats stats;
-static size_t peak_live_bytes;
+static size_t peak_live_bytes, claimed_bytes;
 static uint64_t uses;
 static bool caching = true;
+static bool is_short_of_memory; // until a claim succeeds: a failed run must not leave a full cache
 
 static int classify(size_t bytes, size_t *capacity) {
   size_t below = (bytes < SMALLEST_BYTES ? SMALLEST_BYTES : bytes) - 1;
@@ -42,6 +44,7 @@ static cg_buffer *system_allocate(size_t capacity) {
 }
 
 static void system_free(cg_buffer *buffer) {
+  claimed_bytes -= buffer->claimed;
   ASAN_UNPOISON_MEMORY_REGION(buffer->data, buffer->capacity);
   if (buffer->capacity < MAPPED_BYTES)
     free(buffer);
@@ -67,16 +70,38 @@ static void shrink_cache(size_t allowed_bytes) {
   }
 }
 
+static size_t held_bytes(void) { return claimed_bytes + cg_string_live_bytes(); }
+
+static void give_back(void) {
+  shrink_cache(0);
+  is_short_of_memory = true;
+}
+
 // Live and cached memory together stay within half as much again as was ever live at once.
 static cg_buffer *allocate_fresh(size_t capacity) {
+  static const cg_memory_holder holder = {held_bytes, give_back};
+  cg_memory_set_holder(&holder);
   size_t live = stats.live_bytes + capacity;
   size_t peak = live > peak_live_bytes ? live : peak_live_bytes;
   shrink_cache(peak + peak / 2 + SLACK_BYTES - live);
   stats.system_allocations++;
   cg_buffer *buffer = system_allocate(capacity);
-  if (buffer) return buffer;
-  shrink_cache(0);
-  return system_allocate(capacity);
+  if (!buffer) {
+    give_back();
+    buffer = system_allocate(capacity);
+  }
+  if (buffer) *buffer = (cg_buffer){.capacity = capacity};
+  return buffer;
+}
+
+// Only what is asked for is claimed, since the rest of the capacity is never written.
+static bool claim(cg_buffer *buffer, size_t bytes) {
+  if (bytes <= buffer->claimed) return true;
+  if (!cg_memory_claim(bytes - buffer->claimed)) return false;
+  claimed_bytes += bytes - buffer->claimed;
+  buffer->claimed = bytes;
+  is_short_of_memory = false;
+  return true;
 }
 
 cg_buffer *cg_buffer_new(size_t bytes) {
@@ -85,8 +110,13 @@ cg_buffer *cg_buffer_new(size_t bytes) {
   int size_class = classify(bytes, &capacity);
   cg_buffer *buffer = classes[size_class].first ? take_cached(size_class) : allocate_fresh(capacity);
   if (!buffer) return NULL;
+  if (!claim(buffer, sizeof *buffer + bytes)) {
+    system_free(buffer);
+    return NULL;
+  }
   classes[size_class].last_use = ++uses;
-  *buffer = (cg_buffer){.capacity = capacity, .references = 1, .size_class = size_class};
+  *buffer = (cg_buffer){
+      .capacity = capacity, .claimed = buffer->claimed, .references = 1, .size_class = size_class};
   stats.live_bytes += capacity;
   if (stats.live_bytes > peak_live_bytes) peak_live_bytes = stats.live_bytes;
   ASAN_POISON_MEMORY_REGION(buffer->data, capacity);
@@ -100,7 +130,7 @@ void cg_buffer_release(cg_buffer *buffer) {
   cg_string **strings = (cg_string **)buffer->data;
   for (int64_t k = 0; k < buffer->string_count; k++) cg_string_release(strings[k]);
   stats.live_bytes -= buffer->capacity;
-  if (!caching || buffer->capacity > LARGEST_CACHED_BYTES) {
+  if (!caching || is_short_of_memory || buffer->capacity > LARGEST_CACHED_BYTES) {
     system_free(buffer);
     return;
   }

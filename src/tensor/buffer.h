@@ -16,6 +16,7 @@ typedef struct {
 typedef struct cg_buffer {
   struct cg_buffer *next_cached;
   size_t capacity;
+  size_t claimed; // the most of it that was ever asked for, with this header; see base/memory.h
   int64_t references;
   int64_t string_count;                // how many cg_string pointers at the start of `data` the buffer owns
   const cg_object_class *object_class; // NULL for elements

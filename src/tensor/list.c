@@ -1,5 +1,7 @@
 #include "tensor/list.h"
 
+#include "base/memory.h"
+
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
@@ -12,14 +14,21 @@ static void destroy_list(void *object) {
 
 static const cg_object_class list_class = {"a list", destroy_list};
 
+static bool no_memory_for(int64_t count, cg_error *error) {
+  return cg_fail(error, CG_RESOURCE_EXHAUSTED, "out of memory for a list of %" PRId64 " tensors", count);
+}
+
 bool cg_list_resize(cg_list *list, int64_t count, cg_error *error) {
   enum { MOST_ITEMS = 1 << 27 };
   if (count < 0) return cg_fail(error, CG_INVALID_ARGUMENT, "a list cannot have %" PRId64 " tensors", count);
+  if (count > MOST_ITEMS)
+    return cg_fail(error, CG_RESOURCE_EXHAUSTED, "a list holds at most 2^27 tensors, not %" PRId64, count);
+  if (count > list->count && !cg_memory_claim((size_t)(count - list->count) * sizeof(cg_tensor)))
+    return no_memory_for(count, error);
   if (count > list->capacity) {
     int64_t capacity = cg_max(count, 2 * list->capacity);
-    cg_tensor *items = count <= MOST_ITEMS ? realloc(list->items, (size_t)capacity * sizeof *items) : NULL;
-    if (!items)
-      return cg_fail(error, CG_RESOURCE_EXHAUSTED, "out of memory for a list of %" PRId64 " tensors", count);
+    cg_tensor *items = realloc(list->items, (size_t)capacity * sizeof *items);
+    if (!items) return no_memory_for(count, error);
     list->items = items;
     list->capacity = capacity;
   }

@@ -1,5 +1,7 @@
 #include "tensor/string.h"
 
+#include "base/memory.h"
+
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -10,7 +12,7 @@ static size_t live_bytes;
 size_t cg_string_live_bytes(void) { return live_bytes; }
 
 cg_string *cg_string_new(const void *data, size_t size) {
-  cg_string *string = malloc(sizeof *string + size + 1);
+  cg_string *string = cg_memory_claim(sizeof *string + size) ? malloc(sizeof *string + size + 1) : NULL;
   if (!string) return NULL;
   live_bytes += sizeof *string + size;
   string->references = 1;

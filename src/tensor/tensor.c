@@ -2,6 +2,31 @@
 
 #include <string.h>
 
+typedef struct {
+  double number;
+  const char *unit;
+} amount;
+
+static amount amount_of(size_t bytes) {
+  static const char *const units[] = {"B", "kB", "MB", "GB", "TB", "PB"};
+  double number = (double)bytes;
+  int unit = 0;
+  for (; number >= 999.5 && unit < CG_COUNT(units) - 1; unit++) number /= 1000;
+  return (amount){number, units[unit]};
+}
+
+// The tensor that fails may be small, so the message also says what the others take.
+static bool no_memory_for(const cg_tensor *tensor, cg_error *error) {
+  const char *type = cg_dtype_name(tensor->dtype);
+  amount own = amount_of(cg_tensor_bytes(tensor));
+  amount others = amount_of(cg_buffer_statistics().live_bytes + cg_string_live_bytes());
+  return cg_fail(
+      error, CG_RESOURCE_EXHAUSTED,
+      "out of memory for %s %s tensor of shape %s, which needs %.3g %s; other tensors take %.3g %s",
+      type[0] == 'i' ? "an" : "a", type, CG_SHAPE_TEXT(&tensor->shape), own.number, own.unit, others.number,
+      others.unit);
+}
+
 bool cg_tensor_allocate(cg_tensor *tensor, cg_error *error) {
   if (cg_is_handle(tensor->dtype))
     return cg_fail(error, CG_TYPE_ERROR, "a %s is a handle that only ops can make",
@@ -10,9 +35,7 @@ bool cg_tensor_allocate(cg_tensor *tensor, cg_error *error) {
   tensor->buffer = cg_shape_is_within_limit(&tensor->shape) ? cg_buffer_new(bytes) : NULL;
   tensor->data = tensor->buffer ? tensor->buffer->data : NULL;
   tensor->partial = false;
-  if (!tensor->buffer)
-    return cg_fail(error, CG_RESOURCE_EXHAUSTED, "out of memory for a %s tensor of shape %s",
-                   cg_dtype_name(tensor->dtype), CG_SHAPE_TEXT(&tensor->shape));
+  if (!tensor->buffer) return no_memory_for(tensor, error);
   if (tensor->dtype == CG_STRING) {
     memset(tensor->data, 0, bytes);
     tensor->buffer->string_count = cg_tensor_count(tensor);

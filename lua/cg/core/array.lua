@@ -26,6 +26,20 @@ api.know_class("Array")
 ---@return boolean
 function M.is(value) return type(value) == "userdata" and getmetatable(value) == native.array_metatable end
 
+---Passes on the results of `make(a, b, c)`. If that lacked memory, dropped Arrays are freed and it is called again.
+---@param make function
+---@param a any
+---@param b any
+---@param c any
+---@param first any
+---@param ... any
+---@return any ...
+local function or_after_collecting(make, a, b, c, first, ...)
+  if first ~= nil or ... ~= "ResourceExhaustedError" then return errors.check(first, ...) end
+  collectgarbage()
+  return errors.check(make(a, b, c))
+end
+
 ---A new Array with a copy of the value.
 ---@param value any
 ---@param dtype? cg.DType
@@ -35,7 +49,8 @@ function M.new(value, dtype)
   if class.is(value, "Tensor") or class.is(value, "Variable") then
     errors.raise("TypeError", "%s has no value until it is run; get one with sess:run", tostring(value))
   end
-  return (errors.check(native.array(value, dtype and dtype.as_datatype_enum)))
+  local number = dtype and dtype.as_datatype_enum
+  return (or_after_collecting(native.array, value, number, nil, native.array(value, number)))
 end
 
 ---The value itself if it is an Array of the right type, otherwise a new one.
@@ -52,7 +67,8 @@ end
 ---@param attributes? table<string, any>
 ---@return cg.Array ...
 function M.evaluate(op_type, inputs, attributes)
-  return errors.check(native.evaluate(op_type, inputs, attrs.encode(op_type, attributes)))
+  local evaluate, encoded = native.evaluate, attrs.encode(op_type, attributes)
+  return or_after_collecting(evaluate, op_type, inputs, encoded, evaluate(op_type, inputs, encoded))
 end
 
 return M

@@ -14,6 +14,7 @@ local text = require("cg.core.text")
 local M = {}
 
 local DEEPEST_LIST = 10
+local LONGEST_LIST = 2 ^ 27 -- LuaJIT's limit
 
 local WHOLE_NUMBER_ADVICE = ". Lua has one kind of number, so a whole number on its own becomes float32: give "
   .. "it a type, as in cg.constant(0, cg.int32) or cg.Variable(0, { dtype = cg.int32 })"
@@ -32,6 +33,15 @@ function M.is_list(value)
   return type(value) == "table" and (metatable == nil or metatable.__is_list == true)
 end
 
+---The last position in a list that may have holes.
+---@param list table
+---@return integer
+function M.length(list)
+  local last = table.maxn(list)
+  if last > LONGEST_LIST then errors.raise("ValueError", "a table with the key %s is not a list", last) end
+  return last
+end
+
 ---The first part of a nested list that belongs to a graph.
 ---@param value any
 ---@param depth integer
@@ -42,7 +52,7 @@ local function first_in_graph(value, depth)
   if depth > DEEPEST_LIST then
     errors.raise("ValueError", "the lists are nested too deep, or contain themselves")
   end
-  for k = 1, table.maxn(value) do
+  for k = 1, M.length(value) do
     local found = type(value[k]) == "table" and first_in_graph(value[k], depth + 1)
     if found then return found end
   end
@@ -136,7 +146,7 @@ local function convert(graph, value, dtype, name)
   local member = M.is_list(value) and first_in_graph(value, 0)
   if not member then return constant(graph, value, dtype, name) end
   local parts = {}
-  for k = 1, table.maxn(value) do
+  for k = 1, M.length(value) do
     parts[k] = M.is_tensor(value[k]) and value[k]:_as_tensor()
       or convert(graph, value[k], member.dtype, graph._names:unique(name .. "/" .. k - 1))
   end
@@ -255,7 +265,7 @@ function M.node(op_type, inputs, attributes, name)
       )
     end
     local dtype
-    for position = 1, input.is_list and table.maxn(values) or 1 do
+    for position = 1, input.is_list and M.length(values) or 1 do
       local value = values
       if input.is_list then value = values[position] end
       if input.is_ref and class.is(value, "Variable") then value = value:_as_element() end

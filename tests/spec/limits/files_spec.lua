@@ -1,0 +1,161 @@
+-- The second table of docs/limits.md. tests/spec/io/unpacked_size_spec.lua has more of its rows.
+local bit = require("bit")
+local capped = require("support.capped")
+local support = require("support")
+
+local function little_endian(number, size)
+  return size == 0 and "" or string.char(number % 256) .. little_endian(math.floor(number / 256), size - 1)
+end
+
+local function masked_crc(bytes)
+  local crc = -1
+  for k = 1, #bytes do
+    crc = bit.bxor(crc, bytes:byte(k))
+    for _ = 1, 8 do
+      crc = bit.bxor(bit.rshift(crc, 1), bit.band(crc, 1) * 0x82F63B78)
+    end
+  end
+  return little_endian((bit.ror(bit.bnot(crc), 15) + 0xA282EAD8) % 2 ^ 32, 4)
+end
+
+local function refuses(path, reading, ...)
+  support.contains(
+    capped.output(("refusal(function() %s end)"):format(reading), { arguments = path }),
+    path,
+    ...
+  )
+end
+
+local function file(name, contents) return support.write(support.folder() .. "/" .. name, contents) end
+
+describe("a size in a file is checked against the file before anything is allocated:", function()
+  it("that of a record", function()
+    for _, size in ipairs({ 1e9, 2 ^ 63 }) do
+      local length = little_endian(size, 8)
+      local path = file("claims.tfrecord", length .. masked_crc(length) .. "payload")
+      refuses(path, "cg.data.TFRecordDataset(arg[1]):each()()", "DataLossError", "is truncated")
+    end
+  end)
+
+  it("that of an array", function()
+    local header = "{'descr': '<f4', 'fortran_order': False, 'shape': (500000000,), }\n"
+    local path = file("claims.npy", "\147NUMPY\1\0" .. little_endian(#header, 2) .. header .. "data")
+    refuses(path, "cg.np.load(arg[1])", "DataLossError")
+  end)
+
+  it("that of a packed member of an archive", function()
+    local np, path = require("cg").np, support.folder() .. "/claims.npz"
+    np.savez_compressed(path, { a = np.zeros({ 1000 }) })
+    local archive = support.read(path)
+    local size_at = archive:find("PK\1\2", 1, true) + 24
+    support.write(path, archive:sub(1, size_at - 1) .. little_endian(1e9, 4) .. archive:sub(size_at + 4))
+    refuses(path, "cg.np.load(arg[1])", "DataLossError", "claims more bytes than the file can hold")
+  end)
+
+  it("that of MNIST's images, packed or not", function()
+    local path = file("claims", "\0\0\8\3" .. "\0\15\0\0" .. "\0\0\0\28" .. "\0\0\0\28" .. "pixels")
+    support.output(support.shell("gzip -k " .. path))
+    for _, name in ipairs({ path, path .. ".gz" }) do
+      refuses(name, 'require("cg.native").read_idx(arg[1])', "DataLossError", "[983040,28,28]")
+    end
+  end)
+end)
+
+describe("a file that is read whole", function()
+  it("is refused unread if it has 2 GB", function()
+    local path = support.folder() .. "/sparse"
+    support.output(support.shell("truncate -s 2G " .. path))
+    for _, reader in ipairs({ "cg.np.load", "cg.np.loadtxt", "cg.layers.from_config" }) do
+      refuses(path, reader .. "(arg[1])", "ResourceExhaustedError", "2 GB")
+    end
+  end)
+end)
+
+describe("a message", function()
+  it(
+    "as text is nested at most 100 deep",
+    function()
+      capped.check({
+        body = [[
+        local text = 'node { name: "a" op: "NoOp" experimental_type {' .. ("args {"):rep(n - 1) .. ("}"):rep(n + 1)
+        cg.import_graph_def(text, { name = "" })
+        return run("a")]],
+        most = 100,
+        past = { 101, 1e6 },
+        result = "true",
+        refusal = { "ValueError", "nested more than 100 deep" },
+      })
+    end
+  )
+
+  it("as JSON is nested at most 100 deep", function()
+    capped.check({
+      body = [[
+        local path = arg[1] .. "/deep.json"
+        cg.with(io.open(path, "w"), function(json) json:write(("["):rep(n), "7", ("]"):rep(n)) end)
+        local value = require("cg.core.json").read(path)
+        for _ = 1, n do value = value[1] end
+        return value]],
+      most = 100,
+      past = { 101, 2000 },
+      result = "7",
+      refusal = { "ValueError", "nested more than 100 deep" },
+    })
+    refuses(file("endless.json", ("["):rep(1e6)), "cg.layers.from_config(arg[1])", "ValueError", "depth")
+  end)
+
+  it(
+    "has at most 8 million parts #slow",
+    function()
+      capped.check({
+        body = [[return #cg.GraphDef.FromString(("\10\2\26\0"):rep(n)).node]],
+        most = 1e5,
+        past = { 5e6 },
+        megabytes = 1000,
+        result = "100000",
+        refusal = { "ResourceExhaustedError", "more than 8 million parts" },
+      })
+    end
+  )
+end)
+
+describe("an imported graph", function()
+  local CALLS = [[
+    package.path = "tests/?.lua;" .. package.path
+    local g, library = require("support.graph_text"), {}
+    cg.reset_default_graph()
+    for k = 1, n do
+      local op = k < n and "f" .. k + 1 or "Neg"
+      local nodes = {}
+      for call = 1, %d do
+        nodes[call] = g.node("n" .. call, op, { call == 1 and "x" or "n" .. call - 1 .. ":y:0" }, k < n and {} or nil)
+      end
+      library[k] = g.func("f" .. k, nodes, "n" .. #nodes .. ":y:0")
+    end
+    return g.import({ g.placeholder("x"), g.node("y", "f1", { "x" }, {}) }, library):run("y:0", { ["x:0"] = 3 })]]
+
+  it(
+    "has calls nested at most 60 deep",
+    function()
+      capped.check({
+        body = CALLS:format(1),
+        most = 60,
+        result = "-3",
+        refusal = { "ValueError", "more than 60 deep" },
+      })
+    end
+  )
+
+  it(
+    "has at most a million nodes, with those of each call",
+    function()
+      capped.check({
+        body = CALLS:format(10),
+        most = 2,
+        past = { 6, 50 },
+        result = "3",
+        refusal = { "ResourceExhaustedError", "more than 1000000 nodes" },
+      })
+    end
+  )
+end)
