@@ -5,22 +5,13 @@ local markdown = require("support.markdown")
 local support = require("support")
 
 -- The blocks that do not run here: those of `page` that contain `with`. `by` is the test that covers them, and
--- contains `proof`. Shell commands among them are also parsed, by bash and by cglua; for a row without `by`, that is all.
+-- contains `proof`; or each of their lines is `from` these sources. Shell commands need neither, since bash and cglua
+-- at least parse them.
 local ELSEWHERE = {
   { page = "README.md", with = "scripts/test", by = ".ci/run", proof = "scripts/test" },
-  { page = "docs/architecture.md", with = '{"L2Loss"', by = "src/ops/nn.c", proof = '{"L2Loss", "t:T", "T"' },
-  {
-    page = "docs/architecture.md",
-    with = "M.l2_loss",
-    by = "lua/cg/nn/linear.lua",
-    proof = "M.l2_loss(t, name)",
-  },
-  {
-    page = "docs/architecture.md",
-    with = "twice = true",
-    by = "tests/ops/nn.lua",
-    proof = "cg.nn.l2_loss(t.f())",
-  },
+  { page = "docs/architecture.md", with = '{"L2Loss"', from = "src/ops/*.c" },
+  { page = "docs/architecture.md", with = "M.l2_loss", from = "lua/cg/*/*.lua" },
+  { page = "docs/architecture.md", with = "twice = true", from = "tests/ops/*.lua" },
   {
     page = "docs/debugging.md",
     with = "debug_nan.lua",
@@ -95,10 +86,10 @@ describe("a block of the manual", function()
       if row then
         used[row] = true
         it("is checked in another way, at " .. place(block), function()
-          assert(row.by or block.language == "sh", "its row in ELSEWHERE must name a test")
+          assert(row.by or row.from or block.language == "sh", "its row in ELSEWHERE must name a test")
           if row.by then support.contains(support.read(row.by), row.proof) end
           if block.language == "sh" then manual.check_unrun(block) end
-          if block.language == "lua" then assert(loadstring(block.text)) end
+          if row.from then manual.check_excerpt(block, row.from) end
         end)
       elseif manual.can_run(block) then
         table.insert(running, block)
@@ -206,7 +197,7 @@ describe("the manual", function()
         for name in code:gmatch("%f[%w/]cg%.[%w_.]*[%w_]") do
           if not exists(name) then complain(name) end
         end
-        local path, top = code:match("^((%a+)/[%w_./*-]+)")
+        local path, top = code:gsub("/%u%u.*", ""):match("^((%a+)/[%w_./*-]+)") -- capitals stand for any name
         local is_ours = top == "src"
           or top == "lua"
           or top == "tests"

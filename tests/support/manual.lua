@@ -190,11 +190,19 @@ function Reader:read_to(last)
   end
 end
 
+-- Each line of the block is a line of one of the files that the pattern matches.
+function M.check_excerpt(block, pattern)
+  local sources = support.output(support.shell("cat " .. pattern))
+  sources = "\n" .. table.concat(lines_of(sources), "\n") .. "\n"
+  for _, line in ipairs(lines_of(block.text)) do
+    assert(sources:find("\n" .. line .. "\n", 1, true), ("%s has no line %s"):format(pattern, line))
+  end
+end
+
 -- For shell commands that cannot run: bash parses them, cglua knows their options, and the scripts exist.
 function M.check_unrun(block)
-  local commands = M.commands(block)
-  support.output(support.shell("bash -n", table.concat(commands, "\n")))
-  for _, command in ipairs(commands) do
+  support.output(support.shell("bash -n", block.text))
+  for _, command in ipairs(M.commands(block)) do
     local script = command:match("^scripts/[%w_/.-]+")
     assert(not script or cg.gfile.Exists(script), "there is no " .. tostring(script))
     local spaced = " " .. command:gsub("^scripts/run ", "cglua "):gsub("[|;&>].*", "")
