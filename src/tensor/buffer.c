@@ -22,7 +22,7 @@ static struct {
   uint64_t last_use;
 } classes[CLASS_COUNT];
 static cg_buffer_stats stats;
-static size_t peak_live_bytes, claimed_bytes;
+static size_t peak_live_bytes;
 static uint64_t uses;
 static bool caching = true;
 static bool is_short_of_memory; // until a claim succeeds: a failed run must not leave a full cache
@@ -44,7 +44,7 @@ static cg_buffer *system_allocate(size_t capacity) {
 }
 
 static void system_free(cg_buffer *buffer) {
-  claimed_bytes -= buffer->claimed;
+  stats.claimed_bytes -= buffer->claimed;
   ASAN_UNPOISON_MEMORY_REGION(buffer->data, buffer->capacity);
   if (buffer->capacity < MAPPED_BYTES)
     free(buffer);
@@ -70,7 +70,7 @@ static void shrink_cache(size_t allowed_bytes) {
   }
 }
 
-static size_t held_bytes(void) { return claimed_bytes + cg_string_live_bytes(); }
+static size_t held_bytes(void) { return stats.claimed_bytes + cg_string_live_bytes(); }
 
 static void give_back(void) {
   shrink_cache(0);
@@ -98,7 +98,7 @@ static cg_buffer *allocate_fresh(size_t capacity) {
 static bool claim(cg_buffer *buffer, size_t bytes) {
   if (bytes <= buffer->claimed) return true;
   if (!cg_memory_claim(bytes - buffer->claimed)) return false;
-  claimed_bytes += bytes - buffer->claimed;
+  stats.claimed_bytes += bytes - buffer->claimed;
   buffer->claimed = bytes;
   is_short_of_memory = false;
   return true;

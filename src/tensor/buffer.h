@@ -35,6 +35,7 @@ void cg_buffer_release(cg_buffer *buffer); // accepts NULL
 
 typedef struct {
   size_t live_bytes, cached_bytes;
+  size_t claimed_bytes;        // of both kinds, without the capacity that was never asked for
   uint64_t system_allocations; // requests that the cache could not serve
 } cg_buffer_stats;
 cg_buffer_stats cg_buffer_statistics(void);

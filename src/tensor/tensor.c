@@ -15,11 +15,12 @@ static amount amount_of(size_t bytes) {
   return (amount){number, units[unit]};
 }
 
-// The tensor that fails may be small, so the message also says what the others take.
+// The tensor that fails may be small, so the message also says what the others take. A failure
+// has emptied the cache.
 static bool no_memory_for(const cg_tensor *tensor, cg_error *error) {
   const char *type = cg_dtype_name(tensor->dtype);
   amount own = amount_of(cg_tensor_bytes(tensor));
-  amount others = amount_of(cg_buffer_statistics().live_bytes + cg_string_live_bytes());
+  amount others = amount_of(cg_buffer_statistics().claimed_bytes + cg_string_live_bytes());
   return cg_fail(
       error, CG_RESOURCE_EXHAUSTED,
       "out of memory for %s %s tensor of shape %s, which needs %.3g %s; other tensors take %.3g %s",

@@ -69,7 +69,7 @@ function M.new(tensor, value, code, message)
   if build.is_tensor(value) then
     code, advice = "TypeError", "Run it first, and feed the result"
     message = ("The value of a feed cannot be a Tensor, as it is for %s"):format(tensor.name)
-  elseif converted then
+  elseif converted and code ~= "ResourceExhaustedError" then
     local wanted = tensor:_dims() or {}
     message = ("Cannot feed value of shape %s for Tensor %s, which has shape %s"):format(
       tensor_shape.format(given.shape),

@@ -203,22 +203,38 @@ local function explain_foreign(run)
   return table.concat(lines, "\n  ")
 end
 
+---By how a kernel's message starts.
+local ADVICE = {
+  ["^End of sequence"] = "The dataset has no more elements. Add :repeat_(), loop over dataset:each(), or catch this "
+    .. "error; cg.with does that for a monitored session",
+  ["^out of memory for an? %w+ tensor"] = "If the shape is as you meant it, use smaller batches or a smaller model",
+}
+
 ---@param run cg.FailedRun
 ---@return string
+---@return string?
 function explain.node(run)
   local op = run.culprits[1]
   if not op then return run.message end
   if op._foreign then return explain_foreign(run) end
   local forward = op._gradient_of
   local place = forward and ("is part of the gradient of %s, %s"):format(forward:_label(), forward:_origin())
-  return ("%s: %s\n  The node %s"):format(op:_label(), run.message, place or ("was " .. op:_origin()))
+  local message = ("%s: %s\n  The node %s"):format(
+    op:_label(),
+    run.message,
+    place or ("was " .. op:_origin())
+  )
+  for start, advice in pairs(ADVICE) do
+    if run.message:find(start) then return message, advice end
+  end
+  return message
 end
 
 ---@param run cg.FailedRun
 ---@return string
 ---@return string?
 function explain.numerics(run)
-  return ("in run %d, %s"):format(run.number, explain.node(run)), numerics_errors.advice(run)
+  return ("in run %d, %s"):format(run.number, (explain.node(run))), numerics_errors.advice(run)
 end
 
 ---@param fault string See `run` in src/bind/session.c.

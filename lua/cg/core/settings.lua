@@ -8,7 +8,7 @@ local warnings = require("cg.core.warnings")
 ---@field seed? integer The seed of new graphs.
 ---@field optimize boolean
 ---@field check_numerics boolean
----@field has_own_threads boolean Whether the user has chosen the number of threads.
+---@field has_own_threads? boolean Whether the user has chosen the number of threads.
 ---@field debug? boolean
 ---@field anchored_data_folder? string
 local settings = native.shared.settings

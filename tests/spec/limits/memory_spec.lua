@@ -45,6 +45,7 @@ describe("a tensor that the system refuses", function()
       printed,
       "ResourceExhaustedError\thuge\tFill 'huge': out of memory for a float32 tensor of shape [1048576,1048576]",
       "needs 4.4 TB; other tensors take ",
+      "use smaller batches",
       "\n12\t9\n"
     )
   end)
