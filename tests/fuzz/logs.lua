@@ -81,7 +81,7 @@ function M.board(folder)
     local status, headers, body =
       handle({ method = method or "GET", host = host or "localhost", path = path, query = query })
     if status ~= 204 and headers["Content-Type"] == "application/json" then
-      local data, problem = native.parse_json(body, false)
+      local data, problem = native.parse_json(body:gsub("u0000", "u0001"), false) -- it takes no NUL
       assert(data, "the answer is no JSON: " .. tostring(problem))
       harness.check_message(data.error or "")
     end
