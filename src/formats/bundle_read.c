@@ -1,6 +1,7 @@
 // Reading a bundle's tensors. Nothing is allocated for one until its data file is known to be large enough.
 #include "formats/bundle.h"
 
+#include "base/memory.h"
 #include "formats/crc32c.h"
 #include "formats/stored_type.h"
 
@@ -96,7 +97,7 @@ static bool parse_strings(const reading *r, cg_span bytes, uint32_t checksum, cg
 static bool read_strings(const reading *r, const Tf__BundleEntryProto *entry, int descriptor,
                          cg_tensor *tensor) {
   size_t size = (size_t)entry->size;
-  char *bytes = malloc(size);
+  char *bytes = cg_memory_claim(size) ? malloc(size) : NULL;
   if (!bytes) return cg_fail_memory(r->error);
   bool succeeded = cg_bundle_read_file(descriptor, r->path, entry->offset, bytes, size, r->error) &&
                    parse_strings(r, (cg_span){bytes, size}, entry->crc32c, tensor);
@@ -199,6 +200,10 @@ bool cg_bundle_read(const cg_bundle *bundle, const cg_bundle_entry *entry, cg_te
   cg_arena_free(&arena);
   if (succeeded) return true;
   cg_tensor_release(tensor);
+  if (error->code == CG_RESOURCE_EXHAUSTED) {
+    cg_error cause = *error;
+    cg_error_set(error, cause.code, "'%.200s' in '%.1000s': %.800s", r.name, bundle->prefix, cause.message);
+  }
   if (was_replaced(bundle))
     cg_error_set(error, CG_FAILED_PRECONDITION, "'%s' was saved again or removed after it was opened",
                  bundle->prefix);

@@ -1,6 +1,7 @@
 #include "formats/input_stream.h"
 
 #include "base/interrupt.h"
+#include "base/memory.h"
 #include "formats/crc32c.h"
 
 #include <errno.h>
@@ -95,7 +96,7 @@ static bool make_room(cg_input_stream *stream, cg_error *error) {
   stream->next = stream->buffer;
   if (stream->capacity >= USUAL_CAPACITY && stream->capacity - stream->available >= LEAST_ROOM) return true;
   size_t capacity = stream->capacity ? 2 * stream->capacity : FIRST_CAPACITY;
-  char *grown = realloc(stream->buffer, capacity);
+  char *grown = cg_memory_claim(capacity - stream->capacity) ? realloc(stream->buffer, capacity) : NULL;
   if (!grown) return unreadable(stream, ENOMEM, error);
   stream->next = stream->buffer = grown;
   stream->capacity = capacity;

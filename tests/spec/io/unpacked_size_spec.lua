@@ -20,6 +20,15 @@ describe("a file cannot unpack to any size:", function()
     refused(function() support.evaluate(line) end, "line 1 of '/dev/zero' has 1 GB or more")
   end)
 
+  it("a tensor of a checkpoint, which the error names #slow", function()
+    local prefix = require("support.checkpoints").of(
+      function() cg.Variable(cg.zeros({ 3e7 }), { name = "wide" }) end
+    )
+    local source = 'refusal(function() cg.train.load_variable(arg[1], "wide") end)'
+    local printed = require("support.capped").output(source, { arguments = prefix, megabytes = 100 })
+    support.contains(printed, "ResourceExhaustedError: 'wide' in '" .. prefix, "[30000000]")
+  end)
+
   it("a PNG image", function()
     local header = "IHDR" .. big_endian(30000):rep(2) .. "\1\0\0\0\0"
     local crc = harness.gzipped(header):sub(-8, -5):reverse()
