@@ -1,5 +1,7 @@
 #include "base/cpu.h"
 
+#include "base/cgroup.h"
+
 #include <limits.h>
 #include <sched.h>
 #include <stdio.h>
@@ -62,7 +64,8 @@ static void read_numbers(const char *folder, const char *name, long numbers[2]) 
   fclose(file);
 }
 
-static int64_t folder_cpu_limit(const char *folder) {
+static int64_t folder_cpu_limit(const char *folder, const void *context) {
+  (void)context;
   long quota[2], period[2];
   read_numbers(folder, "cpu.max", quota);
   if (quota[0] > 0 && quota[1] > 0) return cg_ceil_div(quota[0], quota[1]);
@@ -71,40 +74,14 @@ static int64_t folder_cpu_limit(const char *folder) {
   return quota[0] > 0 && period[0] > 0 ? cg_ceil_div(quota[0], period[0]) : INT_MAX;
 }
 
-int cg_cgroup_cpu_limit(const char *root, const char *group) {
-  char folder[PATH_MAX];
-  snprintf(folder, sizeof folder, "%s%s", root, group);
-  int64_t limit = INT_MAX;
-  for (;;) {
-    limit = cg_min(limit, folder_cpu_limit(folder));
-    char *slash = strrchr(folder + strlen(root), '/');
-    if (!slash) return (int)limit;
-    *slash = '\0';
-  }
-}
-
-// Each line of /proc/self/cgroup is "id:controllers:path"; version 2 names no controller.
-static int own_cgroup_cpu_limit(void) {
-  FILE *file = fopen("/proc/self/cgroup", "re");
-  if (!file) return INT_MAX;
-  int64_t limit = INT_MAX;
-  char line[PATH_MAX];
-  while (fgets(line, sizeof line, file)) {
-    line[strcspn(line, "\n")] = '\0';
-    const char *group = strchr(line, '/');
-    if (!group) continue;
-    if (strstr(line, "::/")) limit = cg_min(limit, cg_cgroup_cpu_limit("/sys/fs/cgroup", group));
-    if (strstr(line, ":cpu,") || strstr(line, "cpu:/"))
-      limit = cg_min(limit, cg_cgroup_cpu_limit("/sys/fs/cgroup/cpu", group));
-  }
-  fclose(file);
-  return (int)limit;
+int cg_cgroup_cpu_limit(const char *root) {
+  return (int)cg_min(INT_MAX, cg_cgroup_least(root, "cpu", folder_cpu_limit, NULL));
 }
 
 int cg_cpu_count(void) {
   cpu_set_t set;
   long count = sched_getaffinity(0, sizeof set, &set) == 0 ? CPU_COUNT(&set) : sysconf(_SC_NPROCESSORS_ONLN);
-  return (int)cg_max(1, cg_min(count, own_cgroup_cpu_limit()));
+  return (int)cg_max(1, cg_min(count, cg_cgroup_cpu_limit("")));
 }
 
 #ifdef __x86_64__

@@ -19,9 +19,8 @@ bool cg_isa_select(const char *name, cg_error *error);
 // The number of CPUs that the affinity mask and the cgroup quota allow.
 int cg_cpu_count(void);
 
-// The CPUs that the quota of the cgroup `group` and of its ancestors allows, for a cgroup file system
-// mounted at `root`; INT_MAX without a quota. Reads both the version 1 and the version 2 files.
-int cg_cgroup_cpu_limit(const char *root, const char *group);
+// The CPUs that the quotas of the process's cgroups allow; INT_MAX without one. `root` is as in cgroup.h.
+int cg_cgroup_cpu_limit(const char *root);
 
 // The calling thread's floating-point mode. Graphs run with denormals flushed to zero, as in TensorFlow.
 typedef unsigned cg_float_mode;

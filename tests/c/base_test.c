@@ -1,12 +1,10 @@
-// The thread pool, the CPU count and UTF-8.
+// The thread pool and UTF-8.
 #include "support.h"
 
 #include "base/utf8.h"
 
-#include <limits.h>
 #include <stdatomic.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 typedef struct {
@@ -39,28 +37,6 @@ TEST(each_task_runs_once_on_a_worker_of_its_own) {
   }
 }
 
-static void write_file(const char *path, const char *text) {
-  FILE *file = fopen(path, "w");
-  assert_non_null(file);
-  fputs(text, file);
-  fclose(file);
-}
-
-TEST(the_tightest_cgroup_quota_counts) {
-  char root[] = "/tmp/cglua-cgroup-XXXXXX";
-  assert_true(mkdtemp(root) && chdir(root) == 0 && mkdir("a", 0700) == 0 && mkdir("a/b", 0700) == 0);
-  write_file("a/b/cpu.max", "max 100000\n");
-  assert_int_equal(cg_cgroup_cpu_limit(root, "/a/b"), INT_MAX);
-  write_file("a/cpu.max", "250000 100000\n");
-  assert_int_equal(cg_cgroup_cpu_limit(root, "/a/b"), 3);
-  write_file("cpu.cfs_quota_us", "50000\n");
-  write_file("cpu.cfs_period_us", "100000\n");
-  assert_int_equal(cg_cgroup_cpu_limit(root, "/a/b"), 1);
-  const char *made[] = {"a/b/cpu.max",       "a/b", "a/cpu.max", "a", "cpu.cfs_quota_us",
-                        "cpu.cfs_period_us", root};
-  for (int k = 0; k < CG_COUNT(made); k++) assert_int_equal(remove(made[k]), 0);
-}
-
 TEST(only_well_formed_utf8_passes) {
   const char *good[] = {"", "loss", "\xC3\xA9", "\xE6\x8D\x9F", "\xF0\x9F\x99\x82"};
   const char *bad[] = {"\x80", "\xC3", "\xC0\x80", "\xE0\x80\x80", "\xED\xA0\x80", "\xF4\x90\x80\x80",
@@ -73,7 +49,6 @@ TEST(only_well_formed_utf8_passes) {
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(each_task_runs_once_on_a_worker_of_its_own),
-      cmocka_unit_test(the_tightest_cgroup_quota_counts),
       cmocka_unit_test(only_well_formed_utf8_passes),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);

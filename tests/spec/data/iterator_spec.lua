@@ -12,7 +12,7 @@ describe("a one-shot iterator", function()
     same({ 0, 0, 0 }, sess:run({ element, element * 2, element }))
     same({ 0, 1, 2 }, drain(cg.Session(), element))
     same({ 1, 2 }, drain(sess, element))
-    raises("OutOfRangeError", function() sess:run(element) end, "End of sequence")
+    raises("OutOfRangeError", function() sess:run(element) end, "End of sequence", ":repeat_()")
     raises("ValueError", function() return iterator.initializer end, "needs none")
   end)
 

@@ -37,6 +37,15 @@ describe("a size in a file is checked against the file before anything is alloca
     end
   end)
 
+  it("but for that of a packed record, which takes memory only as its bytes arrive", function()
+    for size, code in pairs({ [2e9] = "DataLossError", [2 ^ 31] = "ResourceExhaustedError" }) do
+      local length = little_endian(size, 8)
+      local path = file("claims", length .. masked_crc(length) .. "payload")
+      support.output(support.shell("gzip " .. path))
+      refuses(path .. ".gz", 'cg.data.TFRecordDataset(arg[1], "GZIP"):each()()', code)
+    end
+  end)
+
   it("that of an array", function()
     local header = "{'descr': '<f4', 'fortran_order': False, 'shape': (500000000,), }\n"
     local path = file("claims.npy", "\147NUMPY\1\0" .. little_endian(#header, 2) .. header .. "data")
@@ -69,6 +78,27 @@ describe("a file that is read whole", function()
       refuses(path, reader .. "(arg[1])", "ResourceExhaustedError", "2 GB")
     end
   end)
+end)
+
+describe("a file that unpacks to much", function()
+  it("is refused from its header, if it is an image of more than 2^29 pixels", function()
+    local cg = require("cg")
+    local small = support.evaluate(cg.image.encode_jpeg(cg.zeros({ 1, 1, 1 }, cg.uint8)))
+    local frame, side = small:find("\255\192"), "\117\48"
+    local path =
+      file("large.jpg", small:sub(1, frame + 4) .. side .. side .. small:sub(frame + 9) .. ("\0"):rep(9e5))
+    refuses(
+      path,
+      "run(cg.image.decode_jpeg(cg.read_file(arg[1])))",
+      "ResourceExhaustedError",
+      "536870912 pixels"
+    )
+  end)
+
+  it(
+    "ends in an error if a line has no end #slow",
+    function() refuses("/dev/zero", "cg.data.TextLineDataset(arg[1]):each()()", "ResourceExhaustedError") end
+  )
 end)
 
 describe("a message", function()

@@ -1,4 +1,4 @@
--- The first table of docs/limits.md. tests/c/memory_test.c has the number of nodes.
+-- The first table of docs/limits.md. tests/c/limits_test.c has the number of nodes.
 local capped = require("support.capped")
 local support = require("support")
 
@@ -47,6 +47,27 @@ describe("a tensor has at most", function()
     past = { 2 ^ 27 + 1 },
     result = "1000",
     refusal = { "ValueError", "too large for Lua's tables" },
+  })
+
+  limit("2^28 elements in a matrix that is decomposed #slow", {
+    body = "return run(cg.linalg.cholesky(cg.fill({ n, n }, 9))):item()",
+    most = 1,
+    past = { 2 ^ 14 + 1 },
+    megabytes = 3000,
+    result = "3",
+    refusal = { "ResourceExhaustedError", "Cholesky", "more than 2^28 elements" },
+  })
+
+  limit("2 GB in a string that goes to Lua #slow", {
+    body = [[
+      local megabyte = cg.placeholder(cg.string, {})
+      local joined = require("cg.core.build").op("StringJoin", { repeated(n, megabyte) })
+      return #run(joined, { [megabyte] = ("x"):rep(2 ^ 20) }) / 2 ^ 20]],
+    most = 20,
+    past = { 2048 },
+    megabytes = 2500,
+    result = "20",
+    refusal = { "string length overflow" },
   })
 end)
 

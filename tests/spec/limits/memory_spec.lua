@@ -63,61 +63,60 @@ describe("a tensor that the system refuses", function()
   end)
 end)
 
-describe("on a small machine, an error comes before the process would be killed: #slow", function()
-  it(
-    "for one tensor",
-    function()
-      exhausts("sess:run(cg.range(n), { [n] = 3e7 })", "Range 'range'", "an int32 tensor of shape [30000000]")
-    end
-  )
-
-  it(
-    "for outputs that are all allocated before any is written",
-    function()
-      exhausts("sess:run(cg.split(cg.ones({ 50, n }), 50, 1), { [n] = 3e5 })", "Split 'split'", "[50,6000]")
-    end
-  )
-
-  it(
-    "for many tensors that each would fit",
-    function()
-      exhausts(
-        [[
-      local values = {}
-      for k = 1, 100 do values[k] = cg.ones({ n }) * k end
-      sess:run(values, { [n] = 1e6 })]],
-        "[1000000], which needs 4 MB"
-      )
-    end
-  )
-
-  it(
-    "for what a loop keeps for its gradient",
-    function()
-      exhausts(
-        [[
-      local w = cg.constant(1)
+-- What asks for too much, its source, and parts of the message.
+local GREEDY = {
+  {
+    "one tensor",
+    "sess:run(cg.range(n), { [n] = 3e7 })",
+    "Range 'range'",
+    "an int32 tensor of shape [30000000]",
+  },
+  {
+    "a second tensor",
+    "local first = cg.np.zeros({ 15e6 }) sess:run(afterwards, { [n] = first.size })",
+    "other tensors take 60 MB",
+  },
+  {
+    "outputs that are all allocated before any is written",
+    "sess:run(cg.split(cg.ones({ 50, n }), 50, 1), { [n] = 3e5 })",
+    "Split 'split'",
+    "[50,6000]",
+  },
+  {
+    "many tensors that each would fit",
+    "local all = {} for k = 1, 100 do all[k] = cg.ones({ n }) * k end sess:run(all, { [n] = 1e6 })",
+    "[1000000], which needs 4 MB",
+  },
+  {
+    "what a loop keeps for its gradient",
+    [[local w = cg.constant(1)
       local function step(k, x) return k + 1, x * w end
       local last = cg.while_loop(function(k) return cg.less(k, n) end, step, { cg.constant(0, cg.int32), w })
       sess:run(cg.gradients(last[2], w), { [n] = 1e9 })]],
-        "while"
-      )
-    end
-  )
+    "while",
+  },
+  {
+    "a long TensorArray",
+    "sess:run(cg.TensorArray(cg.float32, n):size(), { [n] = 2e6 })",
+    "a list of 2000000 tensors",
+  },
+  {
+    "strings",
+    'sess:run(cg.decode_csv(cg.fill({ n }, ("x"):rep(1e4)), { "" }), { [n] = 3e4 })',
+    "DecodeCSV",
+  },
+  {
+    "a feed of another type",
+    "local x = cg.placeholder(cg.float32, nil, 'x') sess:run(-x, { [x] = cg.np.zeros({ 2e7 }, cg.uint8) })",
+    "Cannot feed Tensor x:0",
+    "[20000000]",
+  },
+}
 
-  it(
-    "for a long TensorArray",
-    function()
-      exhausts("sess:run(cg.TensorArray(cg.float32, n):size(), { [n] = 2e6 })", "a list of 2000000 tensors")
-    end
-  )
-
-  it(
-    "for strings",
-    function()
-      exhausts('sess:run(cg.decode_csv(cg.fill({ n }, ("x"):rep(1e4)), { "" }), { [n] = 3e4 })', "DecodeCSV")
-    end
-  )
+describe("on a small machine, an error comes before the process would be killed #slow", function()
+  for _, case in ipairs(GREEDY) do
+    it("by " .. case[1], function() exhausts(unpack(case, 2)) end)
+  end
 end)
 
 describe("on a small machine, nothing is refused #slow", function()

@@ -1,10 +1,11 @@
-// What is known of the memory that is left, and the limits that no script can afford to reach.
+// What the machine and the cgroups allow, and the limits that no script can afford to reach.
 #include "support.h"
 
 #include "base/memory.h"
 #include "graph/graph.h"
 
 #include <ftw.h>
+#include <limits.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <sys/sysinfo.h>
@@ -73,6 +74,17 @@ TEST(a_container_of_version_1_finds_its_group_at_the_top) {
   assert_int_equal(cg_memory_left(root), 74300 + 600);
 }
 
+TEST(the_tightest_cgroup_quota_counts) {
+  put("proc/self/cgroup", "3:cpuset:/other\n2:cpu,cpuacct:/a/b\n0::/a/b\n");
+  put("sys/fs/cgroup/a/b/cpu.max", "max 100000\n");
+  assert_int_equal(cg_cgroup_cpu_limit(root), INT_MAX);
+  put("sys/fs/cgroup/a/cpu.max", "250000 100000\n");
+  assert_int_equal(cg_cgroup_cpu_limit(root), 3);
+  put("sys/fs/cgroup/cpu/cpu.cfs_quota_us", "50000\n");
+  put("sys/fs/cgroup/cpu/cpu.cfs_period_us", "100000\n");
+  assert_int_equal(cg_cgroup_cpu_limit(root), 1);
+}
+
 // Linux grants each of these, and none is written to.
 TEST(buffers_end_before_the_memory_of_this_machine) {
   enum { PARTS = 8 };
@@ -103,6 +115,7 @@ int main(void) {
       WITH_ROOT(a_machine_has_its_available_memory_its_swap_and_the_cache_of_zfs),
       WITH_ROOT(the_tightest_group_of_version_2_counts_without_its_cache),
       WITH_ROOT(a_container_of_version_1_finds_its_group_at_the_top),
+      WITH_ROOT(the_tightest_cgroup_quota_counts),
       cmocka_unit_test(buffers_end_before_the_memory_of_this_machine),
       cmocka_unit_test(a_full_graph_takes_no_more_nodes),
   };
