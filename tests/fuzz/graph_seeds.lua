@@ -2,11 +2,16 @@
 -- have control flow, functions and collections.
 local cg = require("cg")
 local g = require("support.graph_text")
+local gives_state = require("fuzz.gives_state")
 local op_cases = require("support.op_cases")
 local single_nodes = require("support.single_nodes")
 local support = require("support")
 
-local function is_plain(tensor) return tensor.dtype.as_datatype_enum < 20 and tensor.op.type ~= "VariableV2" end
+local function is_plain(tensor)
+  local op_type = tensor.op.type
+  local is_flow = op_type:find("^TensorArray") and tensor.shape.ndims == 0
+  return tensor.dtype.as_datatype_enum < 20 and op_type ~= "VariableV2" and not is_flow
+end
 
 local function constant(name, value, dtype)
   local array = cg.array(value, dtype)
@@ -26,7 +31,7 @@ local function cut_out(op, defs, value_of, nodes, seen)
   local def = defs[op.name]
   local node = { name = def.name, op = def.op, input = {}, attr = def.attr }
   for k, input in ipairs(op.inputs) do
-    node.input[k] = is_plain(input) and op.name .. "_" .. k or def.input[k]
+    node.input[k] = is_plain(input) and op.name .. "/in" .. k or def.input[k]
     if is_plain(input) then
       table.insert(nodes, constant(node.input[k], value_of(input), input.dtype))
     else
@@ -34,8 +39,13 @@ local function cut_out(op, defs, value_of, nodes, seen)
     end
   end
   table.insert(nodes, node)
-  if op.type == "VariableV2" then
-    cut_out(op.graph:get_operation_by_name(op.name .. "/Assign"), defs, value_of, nodes, seen)
+  for _, output in ipairs(op.outputs) do
+    for _, user in ipairs(is_plain(output) and {} or output:consumers()) do
+      if gives_state(user) then
+        cut_out(user, defs, value_of, nodes, seen)
+        break
+      end
+    end
   end
   return nodes
 end

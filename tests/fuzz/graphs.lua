@@ -1,5 +1,6 @@
 -- What the targets of binary and text graphs share. An input is a GraphDef, or after an "M" a MetaGraphDef.
 local cg = require("cg")
+local gives_state = require("fuzz.gives_state")
 local harness = require("fuzz.harness")
 local messages = require("fuzz.messages")
 local support = require("support")
@@ -45,7 +46,7 @@ local function feeds_for(operations)
   for _, op in ipairs(operations) do
     local x = op.type == "Placeholder" and op.outputs[1]
     if x and x.dtype.min then
-      local shape = x.shape.ndims and x.shape:as_list() or {}
+      local shape = type(x.shape.ndims) == "number" and x.shape:as_list() or {}
       for axis, size in ipairs(shape) do
         shape[axis] = size == cg.None and 2 or size
       end
@@ -55,7 +56,7 @@ local function feeds_for(operations)
   return feeds
 end
 
--- Runs the nodes that nothing uses, in their order.
+-- Runs the nodes that give state, and then those that nothing uses.
 local function run_graph(graph)
   local operations, is_used, runs = graph:get_operations(), {}, 0
   for _, op in ipairs(operations) do
@@ -66,7 +67,10 @@ local function run_graph(graph)
   local feeds = feeds_for(operations)
   cg.with(cg.Session({ config = cg.ConfigProto({ operation_timeout_in_ms = 1000 }) }), function(sess)
     for _, op in ipairs(operations) do
-      if not is_used[op] and runs < MOST_RUNS then
+      if gives_state(op) then harness.attempt(sess.run, sess, op, feeds) end
+    end
+    for _, op in ipairs(operations) do
+      if not (is_used[op] or gives_state(op)) and runs < MOST_RUNS then
         local output = op.outputs[1]
         runs = runs + 1
         harness.attempt(
