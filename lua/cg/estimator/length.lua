@@ -42,6 +42,10 @@ local COUNTED = {
   Batch = batches,
   PaddedBatch = batches,
   Repeat = function(n, count) return count < 0 and math.huge or count == 0 and 0 or n * count end,
+  Shard = function(n, count, op)
+    local index = known(op.inputs[3])
+    return index and count > 0 and math.max(math.ceil((n - index) / count), 0) or nil
+  end,
   Shuffle = same,
   Prefetch = same,
   Skip = function(n, count) return count < 0 and 0 or math.max(n - count, 0) end,

@@ -2,6 +2,7 @@
 local basic_hooks = require("cg.monitoring.basic_hooks")
 local checkpoint_hook = require("cg.monitoring.checkpoint_hook")
 local class = require("cg.core.class")
+local consensus = require("cg.monitoring.consensus")
 local errors = require("cg.core.errors")
 local global_steps = require("cg.train.global_step")
 local hook_lib = require("cg.monitoring.hook")
@@ -14,6 +15,7 @@ local scopes = require("cg.core.scopes")
 local specs = require("cg.estimator.spec")
 local summaries = require("cg.summary.ops")
 local training = require("cg.monitoring.training")
+local world = require("cg.core.world")
 
 local GraphKeys = scopes.GraphKeys
 
@@ -119,6 +121,7 @@ local function run(estimator, request, model)
     config.log_step_count_steps or 0
   )
 
+  estimator._trains_in_team = session._team ~= nil
   local input_ended, made = true, 0
   scopes.with(session, function()
     local fetches = { spec.train_op, loss }
@@ -142,7 +145,12 @@ return function(estimator, request)
   -- The last training may have left little or nothing of this input, which starts anew now that its end was met.
   local was_spent = made == 0 and (steps or request.max_steps)
   local fell_short = steps and runs and steps <= runs
-  if is_resumed and input_ended and (was_spent or fell_short) then
+  local is_team = estimator._trains_in_team
+  local repeats = (is_resumed or is_team and not world.is_chief())
+    and input_ended
+    and (was_spent or fell_short)
+  if is_team then repeats = consensus.all("the end of Estimator:train", repeats) end
+  if repeats then
     request.steps = steps and steps - made
     made = made + attempt()
   end

@@ -3,12 +3,14 @@ local Estimator = require("cg.estimator.estimator")
 local None = require("cg.core.none")
 local api = require("cg.core.api")
 local class = require("cg.core.class")
+local consensus = require("cg.monitoring.consensus")
 local errors = require("cg.core.errors")
 local hook_lib = require("cg.monitoring.hook")
 local native = require("cg.native")
 local progress = require("cg.monitoring.progress")
 local schedule = require("cg.monitoring.schedule")
 local text = require("cg.core.text")
+local world = require("cg.core.world")
 
 local M = {}
 
@@ -74,6 +76,7 @@ end
 function M.train_and_evaluate(estimator, train_spec, eval_spec)
   local timer, is_first, results = schedule.SecondOrStepTimer(eval_spec.throttle_secs), true, nil
   local function evaluate(step)
+    if estimator._trains_in_team and not world.is_chief() then return end
     timer:update_last_triggered_step(step)
     results =
       estimator:evaluate(eval_spec.input_fn, eval_spec.steps, eval_spec.hooks, nil, eval_spec.name or "")
@@ -93,6 +96,7 @@ function M.train_and_evaluate(estimator, train_spec, eval_spec)
   }
   estimator:train(train_spec.input_fn, train_spec.hooks, nil, train_spec.max_steps, { listener })
   if not results then evaluate(0) end
+  if estimator._trains_in_team then results = consensus.of_chief("the end of train_and_evaluate", results) end
   return assert(results)
 end
 

@@ -312,6 +312,7 @@ describe("the length of an input", function()
       range:map(cg.square):cache():batch(2, true),
       range:repeat_():skip(2):take(5):padded_batch(2, { padded_shapes = {} }),
       Dataset.zip({ range, range:take(4) }),
+      range:shard(4, 0):concatenate(range:shard(4, 1)):concatenate(range:shard(12, 11)),
       range:concatenate(range):flat_map(function() return Dataset.range(2) end),
     }) do
       local count = 0
