@@ -1,5 +1,7 @@
 #include "base/arena.h"
 
+#include "base/memory.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -21,7 +23,7 @@ void *cg_arena_alloc(cg_arena *arena, size_t count, size_t size) {
   if (!arena->blocks || bytes > arena->capacity - arena->used) {
     int64_t usual = cg_min((int64_t)arena->capacity * 2 + FIRST_BLOCK, LARGEST_BLOCK);
     size_t capacity = (size_t)cg_max((int64_t)bytes, usual);
-    struct cg_arena_block *block = calloc(1, sizeof *block + capacity);
+    struct cg_arena_block *block = cg_memory_claim(capacity) ? calloc(1, sizeof *block + capacity) : NULL;
     if (!block) return NULL;
     block->next = arena->blocks;
     *arena = (cg_arena){.blocks = block, .capacity = capacity};

@@ -1,6 +1,7 @@
 // The Array userdata: its memory, fields and square brackets. Its methods are in cg.core.array.
 #include "bind/array.h"
 
+#include "base/memory.h"
 #include "bind/convert.h"
 #include "bind/module.h"
 #include "kernels/copy.h"
@@ -19,7 +20,9 @@ void cg_lua_collect_if_due(lua_State *L) {
   size_t live = native_bytes();
   if (live < fewest_live_bytes) fewest_live_bytes = live;
   size_t grown = live - fewest_live_bytes;
-  if (grown < ALLOWANCE_BYTES || grown - ALLOWANCE_BYTES < (size_t)lua_gc(L, LUA_GCCOUNT, 0) * 1024) return;
+  bool has_grown =
+      grown >= ALLOWANCE_BYTES && grown - ALLOWANCE_BYTES >= (size_t)lua_gc(L, LUA_GCCOUNT, 0) * 1024;
+  if (!cg_memory_take_refusal() && !has_grown) return; // what the refused code has dropped may be in the way
   lua_gc(L, LUA_GCCOLLECT, 0);
   fewest_live_bytes = native_bytes();
 }
@@ -201,6 +204,9 @@ static int array_to_table(lua_State *L) {
       cg_lua_raisef(L, CG_VALUE_ERROR, "an Array of shape %s is too large for Lua's tables",
                     CG_SHAPE_TEXT(&array->shape));
   }
+  if (!cg_memory_claim((size_t)entries * sizeof(lua_Number)))
+    cg_lua_raisef(L, CG_RESOURCE_EXHAUSTED, "out of memory for tables of shape %s",
+                  CG_SHAPE_TEXT(&array->shape));
   push_nested(L, array, 0, &next);
   return 1;
 }

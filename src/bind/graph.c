@@ -53,6 +53,7 @@ static int new_graph(lua_State *L) {
 // add_node(graph, op name, node name, device, input keys, control keys, attrs)
 //   -> the node's key and the numbers of its outputs' types, or nil, code, message
 static int add_node(lua_State *L) {
+  cg_lua_collect_if_due(L);
   cg_graph *graph = cg_lua_check_graph(L, 1);
   cg_attr attrs[CG_MAX_ATTRS] = {0};
   cg_node draft = {.op = cg_lua_check_op(L, 2),

@@ -3,6 +3,19 @@
 #include "bind/array.h"
 #include "bind/host_call.h"
 
+#include <lualib.h>
+
+// LuaJIT crashes when it compiles getmetatable(file), unless the metatable of files has this field. The
+// library asks for the metatable of whatever it is given, and the answer stays the same.
+static void guard_file_metatable(lua_State *L) {
+  luaL_getmetatable(L, LUA_FILEHANDLE);
+  if (lua_istable(L, -1)) {
+    lua_pushvalue(L, -1);
+    lua_setfield(L, -2, "__metatable");
+  }
+  lua_pop(L, 1);
+}
+
 int luaopen_cg_native(lua_State *L) {
   const luaL_Reg *const parts[] = {
       cg_array_functions,   cg_byte_functions,    cg_checkpoint_functions, cg_example_functions,
@@ -11,6 +24,7 @@ int luaopen_cg_native(lua_State *L) {
       cg_record_functions,  cg_session_functions, cg_sort_functions,       cg_state_functions,
       cg_system_functions,  cg_http_functions,    cg_run_functions,        cg_paint_functions,
       cg_process_functions, cg_world_functions};
+  guard_file_metatable(L);
   cg_lua_prepare_host(L);
   lua_newtable(L);
   for (int k = 0; k < CG_COUNT(parts); k++) luaL_register(L, NULL, parts[k]);

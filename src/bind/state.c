@@ -62,10 +62,11 @@ static Cglua__SessionState *unpack(const cg_tensor *packed, cg_arena *arena, cg_
   uint32_t crc = 0;
   bool has_crc = packed->dtype == CG_UINT8 && cg_tensor_count(packed) >= CRC_BYTES;
   if (has_crc) memcpy(&crc, (char *)packed->data + size, CRC_BYTES);
+  bool is_whole = has_crc && crc == cg_crc32c(0, packed->data, size);
   Cglua__SessionState *state =
-      has_crc && crc == cg_crc32c(0, packed->data, size)
-          ? cg_message_unpack(&cglua__session_state__descriptor, packed->data, size, arena, error)
-          : NULL;
+      is_whole ? cg_message_unpack(&cglua__session_state__descriptor, packed->data, size, arena, error)
+               : NULL;
+  if (is_whole && !state && error->code == CG_RESOURCE_EXHAUSTED) return NULL;
   if (state && state->nodes) return state;
   return (void)cg_fail(error, CG_DATA_LOSS, "it is damaged"), NULL;
 }

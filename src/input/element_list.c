@@ -1,5 +1,7 @@
 #include "input/element_list.h"
 
+#include "base/memory.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -15,6 +17,7 @@ static bool make_room(cg_element_list *list) {
     return true;
   }
   int64_t capacity = list->capacity + list->capacity / 2 + 1;
+  if (!cg_memory_claim(bytes_of(list, capacity - list->capacity))) return false;
   cg_tensor *grown = realloc(list->tensors, bytes_of(list, capacity));
   if (!grown) return false;
   list->tensors = grown;

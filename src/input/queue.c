@@ -1,5 +1,6 @@
 #include "input/queue.h"
 
+#include "base/memory.h"
 #include "kernels/copy.h"
 #include "tensor/handle.h"
 
@@ -122,7 +123,7 @@ bool cg_queue_put(cg_queue *queue, cg_tensor *const *values, bool many, bool (*m
 static bool grow_ring(cg_queue *queue, cg_error *error) {
   int64_t room = queue->room ? 2 * queue->room : 16;
   size_t element_size = (size_t)queue->width * sizeof(cg_tensor);
-  cg_tensor *ring = malloc((size_t)room * element_size);
+  cg_tensor *ring = cg_memory_claim((size_t)room * element_size) ? malloc((size_t)room * element_size) : NULL;
   if (!ring) return cg_fail_memory(error);
   for (int64_t at = 0; at < queue->count; at++)
     memcpy(ring + at * queue->width, element_at(queue, at), element_size);

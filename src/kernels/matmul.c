@@ -90,7 +90,8 @@ bool cg_is_general_product(const cg_product *p) {
 }
 
 bool cg_matmul(const cg_product *p, cg_error *error) {
-  bool is_single = p->dtype == CG_FLOAT32 && p->m > 0 && p->n > 0 && p->k > 0;
+  if (p->m == 0 || p->n == 0) return true; // the other sides may be of any length
+  bool is_single = p->dtype == CG_FLOAT32 && p->k > 0;
   if (is_single && cg_sparse_matmul_pays(p) && cg_sparse_matmul(p)) return true;
   if (is_single && cg_isa_current() != CG_ISA_GENERIC) return cg_dense_matmul(p, NULL, error);
   if ((double)p->m * (double)p->n * (double)p->k <= PLAIN_WORK) {

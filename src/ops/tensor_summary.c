@@ -14,7 +14,8 @@ static bool run_tensor(cg_call *call) {
                         cg_string_size(serialized), &builder.arena, call->error);
   if (!metadata) {
     cg_arena_free(&builder.arena);
-    return cg_invalid(call, "'%s' is not a SummaryMetadata message", cg_in_name(call, 2));
+    return call->error->code == CG_DATA_LOSS &&
+           cg_invalid(call, "'%s' is not a SummaryMetadata message", cg_in_name(call, 2));
   }
   Tf__Summary summary = cg_summary_begin(&builder, 1);
   Tf__Summary__Value *value = cg_summary_add(&builder, &summary, cg_bytes_of(cg_summary_tag(call)));

@@ -63,7 +63,8 @@ static cg_plan *take_plan(cg_session *session, cg_run *run) {
 static bool unshare_results(cg_run *run) {
   bool succeeded = true;
   for (int k = 0; k < run->fetch_count && succeeded; k++)
-    succeeded = !run->results[k].data || cg_tensor_make_unique(&run->results[k], run->error);
+    succeeded = !run->results[k].data || cg_tensor_make_unique(&run->results[k], run->error) ||
+                cg_run_blame(run, run->fetches[k].node, 1);
   for (int k = 0; k < run->fetch_count && !succeeded; k++) cg_tensor_release(&run->results[k]);
   return succeeded;
 }

@@ -9,6 +9,8 @@ local tensor_shape = require("cg.core.tensor_shape")
 
 local M = {}
 
+local MOST_ARGUMENTS = 7997 -- what LuaJIT's `unpack` gives
+
 ---@param dataset cg.Dataset
 ---@param body cg.Body
 ---@return cg.Tensor[]
@@ -56,6 +58,11 @@ function M.add_node(dataset, fn, call, finish)
   local element = nest.pack(dataset.output_types, parameters)
   local arguments = build.is_list(element) and #element == #elements.keys_of(element) and element
     or { element }
+  if #arguments > MOST_ARGUMENTS then
+    local message = "a Lua function takes fewer than 8000 values, but an element has %d components; read lines, and "
+      .. "split them with decode_csv"
+    errors.raise("ValueError", message, #arguments)
+  end
   local results, made = body:as_default(function() return finish(fn(unpack(arguments))) end)
   results = body:_adopt(results, {})
   check_changes_no_variable(call.label, body, results)

@@ -5,11 +5,11 @@ local class = require("cg.core.class")
 local contents = require("cg.saving.contents")
 local errors = require("cg.core.errors")
 local evaluate = require("cg.estimator.evaluate")
-local gfile = require("cg.system.gfile")
 local hook_lib = require("cg.monitoring.hook")
 local latest = require("cg.monitoring.latest")
 local log = require("cg.core.log")
 local models = require("cg.estimator.model")
+local native = require("cg.native")
 local predict = require("cg.estimator.predict")
 local progress = require("cg.monitoring.progress")
 local specs = require("cg.estimator.spec")
@@ -43,9 +43,7 @@ Estimator.extend = class.extend
 
 ---@return string
 local function temporary_folder()
-  local path = os.tmpname()
-  gfile.Remove(path)
-  gfile.MkDir(path)
+  local path = native.make_temporary_directory()
   if world.is_chief() then
     log.warn("no model_dir is given, so the model is kept in '%s', and the next run starts afresh", path)
   end

@@ -19,6 +19,8 @@ local unary = require("cg.ops.unary")
 
 local M = {}
 
+local MOST_CLASSES = 2 ^ 24 -- each has a name, in a Lua table
+
 ---Logits are [batch, units], labels [batch, label_size], and weights and losses [batch, 1] or [batch, units].
 ---@class cg.Head
 ---@field units integer
@@ -129,6 +131,9 @@ end
 ---@return string[]
 local function class_names(n_classes, vocabulary)
   if n_classes < 2 then errors.raise("ValueError", "n_classes must be 2 or more, not %s", n_classes) end
+  if n_classes > MOST_CLASSES then
+    errors.raise("ValueError", "n_classes must be at most %d, not %s", MOST_CLASSES, n_classes)
+  end
   if vocabulary and #vocabulary ~= n_classes then
     errors.raise("ValueError", "label_vocabulary has %d names, but n_classes is %d", #vocabulary, n_classes)
   end

@@ -8,6 +8,8 @@ local text = require("cg.core.text")
 
 local M = {}
 
+local MOST_MEMBERS = 2 ^ 24
+
 ---The members of a list, or the rows of an Array, as Arrays of one type.
 ---@param arrays any
 ---@param prepare? fun(a: cg.Array): cg.Array
@@ -17,6 +19,9 @@ local function members(arrays, prepare)
     errors.raise("TypeError", "the Arrays to join must be in a list, not %s", text.describe(arrays))
   end
   if #arrays == 0 then errors.raise("ValueError", "at least one Array is needed to join") end
+  if #arrays > MOST_MEMBERS then
+    errors.raise("ValueError", "at most %d Arrays can be joined, not %d", MOST_MEMBERS, #arrays)
+  end
   local parts, all_numbers = {}, true
   for k = 1, #arrays do
     parts[k] = array.is(arrays) and kernels.gather(arrays --[[@as cg.Array]], k - 1, 0) or arrays[k]

@@ -209,13 +209,11 @@ end
 ---@param axis integer
 ---@return cg.Array
 local function part(a, from, to, axis)
-  local positions = kernels.apply("StridedSlice", {
-    kernels.range(M.size(a, axis)),
-    kernels.integers({ from }),
-    kernels.integers({ to }),
-    kernels.integers({ 1 }),
-  })
-  return kernels.gather(a, positions, axis)
+  local length = M.size(a, axis)
+  local function within(place) return math.min(place < 0 and math.max(place + length, 0) or place, length) end
+  local first, last = within(from), within(to)
+  local bounds = { kernels.integers(first), kernels.integers(math.max(first, last)), kernels.integers(1) }
+  return kernels.gather(a, kernels.apply("Range", bounds), axis)
 end
 
 ---Cuts an Array into a list of parts, of which the first may be longer by one.

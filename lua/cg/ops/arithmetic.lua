@@ -190,10 +190,9 @@ derivative.binary(
 ---@param name? string
 ---@return cg.Tensor
 function M.add_n(inputs, name)
-  if #inputs == 0 then
-    errors.raise("ValueError", "add_n needs at least one tensor, but the list is empty")
-  end
-  if #inputs == 1 and not name then return build.tensor(inputs[1]) end
+  local count = build.length(inputs)
+  if count == 0 then errors.raise("ValueError", "add_n needs at least one tensor, but the list is empty") end
+  if count == 1 and not name then return build.tensor(inputs[1]) end
   return build.op("AddN", { inputs }, nil, name)
 end
 derivative.joint("AddN", function(op, grads)

@@ -85,7 +85,7 @@ derivative.unary("L2Loss", function(grad, x) return x * grad end)
 function M.global_norm(t_list, name)
   return build.scope(name or "global_norm", t_list, function()
     local halves = {}
-    for k = 1, table.maxn(t_list) do
+    for k = 1, build.length(t_list) do
       halves[#halves + 1] = t_list[k] and build.op("L2Loss", { values_of(t_list[k]) }) or nil
     end
     return unary.sqrt(reduce.reduce_sum(halves) * 2, "global_norm")
@@ -105,7 +105,7 @@ function M.clip_by_global_norm(t_list, clip_norm, use_norm, name)
   return build.scope(name or "clip_by_global_norm", { t_list, clip_norm }, function()
     local limit, results = build.typed_tensor(clip_norm, norm.dtype, "clip_norm"), {}
     local scale = limit * (1 / arithmetic.maximum(norm, limit)) + (norm - norm)
-    for k = 1, table.maxn(t_list) do
+    for k = 1, build.length(t_list) do
       results[k] = t_list[k] and clipped(t_list[k], function(x) return x * scale end) or false
     end
     return results, norm

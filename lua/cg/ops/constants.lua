@@ -16,10 +16,10 @@ local M = {}
 ---@return cg.Array
 local function spread(values, dims)
   local count, flat = tensor_shape.count(dims), kernels.view(values, { -1 })
+  if values.size == 1 and count ~= 1 then
+    return kernels.apply("Fill", { kernels.integers(dims), kernels.view(values, {}) })
+  end
   if values.size > count or (values.size == 0 and count > 0) then
-    if values.size == 1 then
-      return kernels.apply("Fill", { kernels.integers(dims), kernels.view(values, {}) })
-    end
     errors.raise("ValueError", "%d values do not fit the shape %s", values.size, tensor_shape.format(dims))
   end
   if values.size < count then

@@ -9,6 +9,8 @@ local text = require("cg.core.text")
 
 local M = {}
 
+local MOST_THREADS = 2 ^ 16
+
 ---@class cg.Batching
 ---@field batch_size cg.TensorLike
 ---@field capacity? integer
@@ -102,6 +104,8 @@ local function batched(sources, threads_each, name, how)
   if #sources == 0 then errors.raise("ValueError", "at least one list of tensors is needed") end
   if threads_each < 1 then
     errors.raise("ValueError", "num_threads must be positive, not %d", threads_each)
+  elseif threads_each > MOST_THREADS then
+    errors.raise("ValueError", "num_threads must be at most %d, not %s", MOST_THREADS, threads_each)
   end
   if type(how.batch_size) == "number" and how.batch_size < 1 then
     errors.raise("ValueError", "batch_size must be positive, not %s", how.batch_size)

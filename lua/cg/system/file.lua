@@ -1,7 +1,9 @@
 local api = require("cg.core.api")
 local class = require("cg.core.class")
 local errors = require("cg.core.errors")
+local file_bytes = require("cg.core.file_bytes")
 local gfile = require("cg.system.gfile")
+local native = require("cg.native")
 
 ---An open file. Each write goes to the system at once, so a failure is raised by the call that met it, and
 ---nothing is lost if the file is never closed.
@@ -33,7 +35,11 @@ end
 ---@return string
 function GFile:read(n)
   local is_partial = n and n >= 0 and n < 2 ^ 31 - 256
-  return errors.check_io("read", self.name, self:_open():read(is_partial and n or "*a")) or ""
+  local file, size = self:_open(), not is_partial and select(2, native.stat(self.name))
+  if size and size - (file:seek() or 0) > file_bytes.LONGEST_STRING then
+    errors.raise("ResourceExhaustedError", "'%s' has 2 GB or more, which is too much to read", self.name)
+  end
+  return errors.check_io("read", self.name, file:read(is_partial and n or "*a")) or ""
 end
 
 ---The next line, with its line break; "" at the end.

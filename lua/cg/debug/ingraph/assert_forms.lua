@@ -179,7 +179,7 @@ end
 ---@param dtype? cg.DType The type that they must have.
 ---@return cg.DType
 function M.assert_same_float_dtype(tensors, dtype)
-  for k = 1, table.maxn(tensors or {}) do
+  for k = 1, build.length(tensors or {}) do
     local item = tensors and tensors[k]
     local own = item and build.dtype_of(item)
     if item and not own then

@@ -40,7 +40,7 @@ end
 local function rule_of(x, shape)
   local entries, shown = entries_of(shape), {}
   local rule = { x = build.tensor(x), sizes = {}, is_open = false }
-  for k = 1, table.maxn(entries) do
+  for k = 1, build.length(entries) do
     local entry = tonumber(entries[k]) or entries[k]
     if entry == "..." or entry == "*" then
       if k > 1 then errors.raise("ValueError", "'%s' can only come first in a shape", entry) end

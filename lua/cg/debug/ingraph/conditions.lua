@@ -83,7 +83,7 @@ end
 ---@param parts any[]
 ---@return any[]
 function M.after_message(message, parts)
-  return message and table.move(parts, 1, table.maxn(parts), 2, { message }) or parts
+  return message and table.move(parts, 1, build.length(parts), 2, { message }) or parts
 end
 
 ---Raises now if the operands are known without a run, and break the condition.

@@ -36,7 +36,7 @@ local function returned(wanted, may_be_list, ...)
   if may_be_list and table.maxn(values) == 1 and build.is_list(first) and (wanted > 1 or #first == 1) then
     values = first
   end
-  return values, table.maxn(values)
+  return values, build.length(values)
 end
 
 ---@param op cg.Operation
