@@ -1,0 +1,53 @@
+-- Every public function, called with bad arguments; see tests/support/misuse. CGLUA_SEEDS=17 or 1-20 picks the seeds.
+local support = require("support")
+
+local FIRST_SEED, LAST_SEED = (os.getenv("CGLUA_SEEDS") or "1"):match("^(%d+)%-?(%d*)$")
+assert(FIRST_SEED, "CGLUA_SEEDS must be a seed or a range, such as 17 or 1-20")
+
+local COMMAND = [[
+  scratch=%s && mkdir "$scratch/home" && unset XDG_CACHE_HOME XDG_STATE_HOME &&
+  HOME=$scratch/home TMPDIR=$scratch/home CGLUA_DATA=$scratch/home CGLUA_OFFLINE=1 \
+  ASAN_OPTIONS=handle_abort=1:allocator_may_return_null=1:quarantine_size_mb=32:hard_rss_limit_mb=3000:malloc_context_size=6 \
+  $cglua --threads 1 tests/support/misuse/main.lua "$scratch" %d >/dev/null]]
+
+-- The report of a process that has ended well.
+local function misuse(seed)
+  local scratch = support.folder()
+  local result = support.shell(COMMAND:format(support.quote(scratch), seed))
+  if result.status ~= 0 then
+    local last_call = support.shell("tail -n 1 " .. support.quote(scratch .. "/journal")).out
+    error(
+      ("CGLUA_SEEDS=%d: status %d in %s%s"):format(seed, result.status, last_call, result.err:sub(-6000)),
+      0
+    )
+  end
+  return support.read(scratch .. "/report")
+end
+
+local function documented_names()
+  local names = {}
+  for name in
+    support.output(support.shell("cat docs/reference/*.md")):gmatch("\n###? ([%w_.:]+)\n\n`[%w_.]+%(")
+  do
+    table.insert(names, name)
+  end
+  return names
+end
+
+describe("the host survives bad arguments to every function, and never hangs, #slow", function()
+  for seed = tonumber(FIRST_SEED), tonumber(LAST_SEED) or tonumber(FIRST_SEED) do
+    it(("for the seed %d"):format(seed), function()
+      local report = misuse(seed)
+      local accepted, all = select(2, report:gsub("\taccepted\n", "")), select(2, report:gsub("\n", ""))
+      assert(
+        accepted > 0.9 * all,
+        ("right arguments were found for only %d of %d functions"):format(accepted, all)
+      )
+      local missed = {}
+      for _, name in ipairs(documented_names()) do
+        missed[#missed + 1] = not report:find("[.:]" .. name:match("[%w_]+$") .. "\t") and name or nil
+      end
+      assert.are.same({}, missed, "the reference has functions that were not called")
+    end)
+  end
+end)
