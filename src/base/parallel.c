@@ -55,13 +55,17 @@ static void relax(unsigned spins) {
 #endif
 }
 
+// A claim only acquires and a finish only releases. Were they stronger, they would order the tasks of a job
+// among themselves, and ThreadSanitizer would see a race only between two that happen to overlap.
 static void drain(share *from, int worker) {
   int_fast64_t state = atomic_load(&from->state);
   while (tasks_left(state) > 0 && worker < state >> LEFT_BITS) {
-    if (!atomic_compare_exchange_weak(&from->state, &state, state - 1)) continue;
+    if (!atomic_compare_exchange_weak_explicit(&from->state, &state, state - 1, memory_order_acquire,
+                                               memory_order_relaxed))
+      continue;
     if (worker > 0) cg_float_mode_set(job.float_mode);
     job.task(job.context, from->end - tasks_left(state), worker);
-    atomic_fetch_sub(&job.unfinished, 1);
+    atomic_fetch_sub_explicit(&job.unfinished, 1, memory_order_release);
     state = atomic_load(&from->state);
   }
 }
