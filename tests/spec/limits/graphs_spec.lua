@@ -103,6 +103,15 @@ describe("a graph", function()
     refusal = { "ResourceExhaustedError", "'TensorArray", "at most 2^27 tensors" },
   })
 
+  limit("gives a dataset's function 7,997 components #slow", {
+    body = [[
+      local wide = cg.data.Dataset.from_tensors(repeated(n, cg.constant(1)))
+      return wide:map(function(...) return cg.add_n({ ... }) end):each()()]],
+    most = 7997,
+    result = "7997",
+    refusal = { "ValueError", "7998 components" },
+  })
+
   limit("runs on at most 256 threads", {
     body = [[
       local config = cg.ConfigProto({ intra_op_parallelism_threads = n })

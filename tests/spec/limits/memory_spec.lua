@@ -111,6 +111,26 @@ local GREEDY = {
     "Cannot feed Tensor x:0",
     "[20000000]",
   },
+  {
+    "the copy of a fetched variable",
+    [[local big = cg.get_variable("big", { 15e6 }, { initializer = cg.ones_initializer() })
+      sess:run(big.initializer)
+      sess:run(big)]],
+    "'big",
+    "[15000000]",
+  },
+  {
+    "a loop that adds nodes",
+    "cg.Graph():as_default(function() local x = cg.constant(1) while true do x = -x end end)",
+    "out of memory",
+  },
+  {
+    "a buffer that shuffles too much",
+    "cg.data.Dataset.range(1e9):shuffle(1e9):each()()",
+    "IteratorGetNext",
+  },
+  { "Arrays", "local arrays = {} for k = 1, 1e3 do arrays[k] = cg.np.zeros({ 1e5 }) end", "[100000]" },
+  { "an Array as tables", "cg.np.zeros({ 2e7 }, cg.uint8):totable()", "tables of shape [20000000]" },
 }
 
 describe("on a small machine, an error comes before the process would be killed #slow", function()
