@@ -5,6 +5,7 @@ option(CGLUA_WERROR "Treat compiler warnings as errors" OFF)
 option(CGLUA_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 option(CGLUA_WIDE_GENERIC "Give the generic kernels 64-byte vectors, to test 16-lane code on any CPU" OFF)
 option(CGLUA_MPI "Build the module for several machines, if MPI is installed" ON)
+option(CGLUA_ROCK "Also build the library as a module for plain luajit; the rockspec sets this" OFF)
 
 if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
@@ -43,6 +44,9 @@ endif()
 if(CGLUA_SANITIZE)
   add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer -g1 -O1)
   add_link_options(-fsanitize=address,undefined)
+endif()
+if(CGLUA_ROCK)
+  add_compile_options(-fPIC -fno-semantic-interposition)
 endif()
 
 # Protocol buffers
@@ -119,6 +123,17 @@ add_executable(cglua ${host_sources} ${generated}/embedded_modules.c ${generated
 target_link_libraries(cglua PRIVATE cglua_core PkgConfig::LUAJIT PkgConfig::JANSSON)
 target_link_options(cglua PRIVATE -Wl,--as-needed)
 
+# The rock's module: the program less its main and signals. It uses the LuaJIT of the process, and is never
+# unloaded, since the pool's threads outlive Lua.
+
+if(CGLUA_ROCK)
+  add_library(cglua-rock MODULE "$<FILTER:$<TARGET_OBJECTS:cglua>,EXCLUDE,/src/host/(main|signals)[.]>")
+  add_dependencies(cglua-rock cglua)
+  set_target_properties(cglua-rock PROPERTIES PREFIX "" OUTPUT_NAME embedded LINKER_LANGUAGE C)
+  target_link_libraries(cglua-rock PRIVATE cglua_core PkgConfig::JANSSON)
+  target_link_options(cglua-rock PRIVATE LINKER:--as-needed,-z,nodelete,-Bsymbolic,--exclude-libs,ALL)
+endif()
+
 # The optional module, which the program loads under mpirun
 
 if(CGLUA_MPI)
@@ -130,6 +145,8 @@ if(CGLUA_MPI AND MPI_C_FOUND)
   target_link_libraries(cglua-mpi PRIVATE MPI::MPI_C)
   add_dependencies(cglua cglua-mpi)
 endif()
+
+include(scripts/packaging/install.cmake)
 
 # Tests of the core: cmake --build build --target c_tests
 

@@ -1,12 +1,14 @@
 -- Writes the API reference from the annotations. Usage, from the project's root: cglua scripts/reference.lua FOLDER
 --
 -- It walks the live module, so it lists exactly what users can reach, and stops at a function that has no annotation.
-local annotations = dofile("scripts/lib/annotations.lua")
 local api = require("cg.core.api")
 local calling = require("cg.layers.calling")
 local cg = require("cg")
 local class = require("cg.core.class")
+local public = dofile("scripts/lib/public_api.lua")
 local text = require("cg.core.text")
+
+local comment_of, prose = public.comment_of, public.prose
 
 -- The pages, in the order in which a member with several names is claimed. Each also has the namespaces inside it.
 local PAGES = {
@@ -43,69 +45,6 @@ local PAGES = {
   { "cg.math", "Other names for maths" },
   { "cg.random", "Other names for random ops" },
 }
-
--- Classes whose objects users get, but do not make.
-local RESULT_CLASSES = {
-  cg = {
-    cg.GraphDef.__parent,
-    getmetatable(cg.get_variable_scope()),
-    { __name = "DType" },
-    { __name = "Error" },
-  },
-  ["cg.train"] = {
-    require("cg.queues.thread"),
-    require("cg.monitoring.hook")._SessionRunContext,
-    { __name = "SessionRunValues" },
-  },
-  ["cg.debug"] = { require("cg.debug.graph.dump"), { __name = "DebugTensorDatum" } },
-  ["cg.feature_column"] = { { __name = "NumericColumn" } },
-  ["cg.layers"] = { (require("cg.layers.network")) },
-  ["cg.datasets"] = {
-    { __name = "CsvTable" },
-    getmetatable(cg.datasets.mnist.read_data_sets({ fake_data = true }).test),
-  },
-  ["cg.np"] = { { __name = "Array" } },
-  ["cg.plot"] = { require("cg.plot.figure"), require("cg.plot.axes"), { __name = "Artist" } },
-  ["cg.profiler"] = { { __name = "ProfileOptions" }, { __name = "ProfileRow" } },
-}
-
----@type table<string, annotations.Function>, table<string, annotations.Function>
-local by_place, class_comments = {}, {}
-for path in assert(io.popen("find lua/cg -name '*.lua'")):lines() do
-  local source = cg.gfile.GFile(path):read() --[[@as string]]
-  for _, found in ipairs(annotations.functions(source, path)) do
-    by_place["=[cg]/" .. path:match("^lua/cg/(.*)") .. ":" .. found.line] = found
-  end
-  for name, found in pairs(annotations.classes(source)) do
-    if found.text[1] or not class_comments[name] then class_comments[name] = found end -- it may span files
-  end
-end
-
----@param fn function
----@return annotations.Function?
-local function comment_of(fn)
-  while api.originals[fn] do
-    fn = api.originals[fn]
-  end
-  local info = debug.getinfo(fn, "S")
-  return by_place[info.source .. ":" .. info.linedefined]
-end
-
----A comment as Markdown: what is indented becomes a block of Lua.
----@param lines string[]
----@return string
-local function prose(lines)
-  local source = "\n" .. table.concat(lines, "\n") .. "\n"
-  local paragraphs, in_code = {}, false
-  for paragraph in (source .. "\n"):gmatch("\n*(.-)\n\n") do
-    local is_code = paragraph:find("^    ") ~= nil
-    if is_code then paragraph = ("\n" .. paragraph):gsub("\n    ", "\n"):sub(2) end
-    if in_code and not is_code then paragraphs[#paragraphs] = paragraphs[#paragraphs] .. "\n```" end
-    paragraphs[#paragraphs + 1], in_code =
-      (is_code and not in_code and "```lua\n" or "") .. paragraph, is_code
-  end
-  return table.concat(paragraphs, "\n\n") .. (in_code and "\n```" or "")
-end
 
 ---@param kind string
 ---@return string
@@ -180,7 +119,7 @@ local first_names = {}
 ---@param is_made boolean Whether users call the class.
 local function add_class(out, path, subject, is_made)
   local name, parent = subject.__name, subject.__parent
-  local comment = assert(class_comments[name], "no @class for " .. path)
+  local comment = assert(public.class_comments[name], "no @class for " .. path)
   local init = is_made
     and subject.init
     and assert(comment_of(subject.init), "no annotation for the init of " .. path)
@@ -244,8 +183,7 @@ local function add_namespace(out, path, namespace)
     local member, member_path = namespace[key], path .. "." .. key
     local identity = type(member) == "function" and not key:find("read_data_sets") and comment_of(member)
       or member
-    local is_namespace = type(member) == "table"
-      and (not getmetatable(member) or getmetatable(member).__load_all)
+    local is_namespace = public.is_namespace(member)
     if not (is_namespace or type(member) == "function" or class.is_class(member)) then
       table.insert(constants, "`" .. key .. "`")
     elseif first_names[identity] then
@@ -299,7 +237,7 @@ for _, page in ipairs(PAGES) do
   local path, subject = unpack(page)
   local name, out = path:match("[%w_]+$"), { "# " .. path, subject .. "." }
   add_namespace(out, path, path == "cg" and cg or cg[name])
-  for _, result_class in ipairs(RESULT_CLASSES[path] or {}) do
+  for _, result_class in ipairs(public.RESULT_CLASSES[path] or {}) do
     add(out, "## " .. result_class.__name)
     add_class(out, result_class.__name, result_class, false)
   end

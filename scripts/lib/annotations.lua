@@ -19,7 +19,7 @@ local M = {}
 ---@param text string
 ---@return string type
 ---@return string description
-local function split_type(text)
+function M.split_type(text)
   local depth = 0
   for at = 1, #text do
     local character = text:sub(at, at)
@@ -40,7 +40,7 @@ local function parse_comment(comment, name, line)
   for _, text in ipairs(comment) do
     local tag, parameter, mark, rest = text:match("^@(%a+) ([%w_.]+)(%??) (.*)")
     if tag == "param" or tag == "field" then
-      local kind, description = split_type(rest)
+      local kind, description = M.split_type(rest)
       table.insert(
         tag == "param" and found.parameters or found.fields,
         { name = parameter, optional = mark == "?", type = kind, description = description }
@@ -109,6 +109,26 @@ function M.classes(source)
     end
   end
   return classes
+end
+
+---Adds the comments that declare classes and aliases, without their dashes. A class may be declared in several files.
+---@param source string
+---@param declarations table<string, string[]> By full name.
+function M.add_declarations(source, declarations)
+  local prose, lines = {}, nil
+  for line in (source .. "\n"):gmatch("(.-)\n") do
+    local comment = line:match("^%-%-%-(.*)")
+    local name = comment and (comment:match("^@class ([%w_.]+)") or comment:match("^@alias ([%w_.]+)"))
+    if name then
+      lines = declarations[name] or {}
+      declarations[name], prose = table.move(prose, 1, #prose, #lines + 1, lines), {}
+    end
+    if comment then
+      table.insert(lines or prose, comment)
+    else
+      prose, lines = {}, nil
+    end
+  end
 end
 
 return M

@@ -1,10 +1,16 @@
 #include "host/embedded.h"
 
+#include "bind/module.h"
+
 #include <lauxlib.h>
 #include <string.h>
 
 static int search(lua_State *L) {
   const char *name = luaL_checkstring(L, 1);
+  if (strcmp(name, "cg.native") == 0) {
+    lua_pushcfunction(L, luaopen_cg_native);
+    return 1;
+  }
   for (const cg_embedded_file *module = cg_embedded_modules; module->name; module++) {
     if (strcmp(module->name, name) != 0) continue;
     if (luaL_loadbuffer(L, module->bytes, module->size, name) != 0) lua_error(L);
@@ -23,6 +29,12 @@ void cg_add_embedded_searcher(lua_State *L) {
   lua_pushcfunction(L, search);
   lua_rawseti(L, -2, 2);
   lua_pop(L, 2);
+}
+
+int luaopen_cg_embedded(lua_State *L) {
+  if (luaL_newmetatable(L, "cg.embedded")) cg_add_embedded_searcher(L); // once, though busted reloads modules
+  lua_pushcfunction(L, search);
+  return 1;
 }
 
 static int push_files(lua_State *L, const cg_embedded_file *files) {

@@ -1,9 +1,9 @@
 // The cglua program: a LuaJIT state with the library built in. The command line is read in cg.cli.main.
-#include "bind/module.h"
 #include "host/embedded.h"
 #include "host/signals.h"
 
 #include <errno.h>
+#include <lauxlib.h>
 #include <lualib.h>
 #include <stdbool.h>
 #include <stdio.h>
@@ -50,7 +50,6 @@ static void preload(lua_State *L, const char *name, lua_CFunction open) {
 static int run_command(lua_State *L) {
   command *line = lua_touserdata(L, 1);
   luaL_openlibs(L);
-  preload(L, "cg.native", luaopen_cg_native);
   preload(L, "cg.host", luaopen_cg_host);
   cg_add_embedded_searcher(L);
   cg_install_signal_handlers(L);

@@ -8,7 +8,12 @@ local support = require("support")
 -- contains `proof`; or each of their lines is `from` these sources. Shell commands need neither, since bash and cglua
 -- at least parse them.
 local ELSEWHERE = {
-  { page = "README.md", with = "scripts/test", by = ".ci/run", proof = "scripts/test" },
+  {
+    page = "README.md",
+    with = "scripts/test",
+    by = "scripts/test-fresh-debian",
+    proof = "scripts/run examples/mnist.lua",
+  },
   { page = "docs/architecture.md", with = '{"L2Loss"', from = "src/ops/*.c" },
   { page = "docs/architecture.md", with = "M.l2_loss", from = "lua/cg/*/*.lua" },
   { page = "docs/architecture.md", with = "twice = true", from = "tests/ops/*.lua" },

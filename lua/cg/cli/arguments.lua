@@ -32,7 +32,8 @@ Commands, each with --help:
   grade             Grade a folder of submissions for a lab.
   checkpoint        List the tensors of a checkpoint, or print one.
 
-Environment: CGLUA_DATA, CGLUA_OFFLINE, CGLUA_THREADS, CGLUA_ISA, CGLUA_OPTIMIZE, NO_COLOR.
+Environment: CGLUA_DATA, CGLUA_OFFLINE, CGLUA_THREADS, CGLUA_ISA, CGLUA_OPTIMIZE, CGLUA_TRACEBACK,
+CGLUA_CHECK_MEMORY, CGLUA_NO_WARNINGS, NO_COLOR.
 ]=]
 
 ---@class cg.CommandLine
