@@ -66,7 +66,7 @@ function M.present()
   for _, name in ipairs(require("cg.cli.repl.commands").NAMES) do
     names["REPL " .. name] = ""
   end
-  add_matches(names, "environment ", "grep -rh CGLUA_ lua", '"(CGLUA_[%u_]+)"')
+  add_matches(names, "environment ", "grep -rh CGLUA_ lua src", '"(CGLUA_[%u_]+)"')
   add_matches(names, "assert.", "cat lua/cg/testing/init.lua", '\nregister%("([%w_]+)"')
   add_matches(names, "route data/", "cat lua/cg/board/series.lua", "KINDS%.(%w+)")
   add_matches(names, "route data/", "cat lua/cg/board/routes.lua", 'name == "(%a+)"')

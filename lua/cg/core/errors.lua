@@ -176,11 +176,6 @@ function M.stack_of(err)
   return noted_stack
 end
 
----The user's frames at that point, innermost first.
----@param err any
----@return debuginfo[]
-function M.frames_of(err) return M.stack_of(err).users end
-
 ---Raises again what `xpcall(body, note_frames)` caught, with the frames that it had.
 ---@param err any
 function M.pass_on(err) error(err, 0) end

@@ -9,11 +9,11 @@ local class = require("cg.core.class")
 local devices = require("cg.core.devices")
 local dtypes = require("cg.core.dtypes")
 local errors = require("cg.core.errors")
-local log = require("cg.core.log")
 local native = require("cg.native")
 local new_table = require("table.new")
 local settings = require("cg.core.settings")
 local text = require("cg.core.text")
+local warn_of_unportable_nodes = require("cg.core.portability")
 
 local M = {}
 
@@ -373,38 +373,11 @@ function Graph:clear_collection(name)
   self._collections[name] = nil
 end
 
----Says what TensorFlow will refuse in the nodes that are new since the last export.
-function Graph:_warn_of_unportable_nodes()
-  local first = (self._exported or 0) + 1
-  self._exported = #self._operations
-  for k = first, #self._operations do
-    local op = self._operations[k]
-    if op.name:find("[\128-\255]") and not self._has_wide_names then
-      local message =
-        "the name '%s' is not ASCII: TensorBoard shows this graph, but TensorFlow will not import it"
-      log.warn(message, op.name)
-      self._has_wide_names = true
-    end
-    if op._changes_variables then
-      log.warn(
-        "%s (defined at %s) changes a variable inside a branch or loop: TensorBoard shows this graph, but TensorFlow will not run that node",
-        op:_label(),
-        op.defined_at
-      )
-    end
-  end
-  self:_each_node(first, function(op)
-    if not op._not_portable then return end
-    local message = "TensorBoard shows this graph, but TensorFlow will not run %s (defined at %s): %s"
-    log.warn(message, op:_label(), op.defined_at, op._not_portable)
-  end)
-end
-
 ---The bytes of a GraphDef.
 ---@param add_shapes boolean
 ---@return string
 function Graph:_serialize(add_shapes)
-  self:_warn_of_unportable_nodes()
+  warn_of_unportable_nodes(self)
   local bytes, functions = native.serialize_graph(self._handle, add_shapes), self._foreign_functions
   -- Two serialized messages, one after the other, are read as one.
   return functions and bytes .. native.encode("GraphDef", { library = { ["function"] = functions } }) or bytes
