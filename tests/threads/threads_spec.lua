@@ -44,7 +44,7 @@ local KERNELS = {
   {
     "dense products",
     function()
-      local weights, x = values(160, 160), values(128, 160)
+      local weights, x = values(400, 400), values(32, 400)
       for _ = 1, 3 do
         x = cg.matmul(x, weights)
       end
