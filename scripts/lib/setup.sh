@@ -11,9 +11,6 @@ build_packages=(gcc libc6-dev make cmake pkgconf luajit libluajit-5.1-dev libpro
   libminizip-dev libjansson-dev libturbojpeg0-dev libedit-dev libmicrohttpd-dev libcairo2 fonts-dejavu-core
   lua-busted dataset-fashion-mnist)
 
-# Only for training on several machines.
-mpi_packages=(libopenmpi-dev openmpi-bin)
-
 say() { echo "$*" >&2; }
 
 die() {
@@ -51,6 +48,12 @@ install_packages() {
   in_turn "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends \
     "${missing[@]}" </dev/null >&2
 }
+
+# With any further packages that it is given.
+install_for_building() { install_packages "${build_packages[@]}" "$@"; }
+
+# Only for training on several machines, and for testing that between network namespaces.
+install_mpi() { install_packages libopenmpi-dev openmpi-bin iproute2 mount hostname; }
 
 # conda_environment NAME: makes $tools/NAME, unless it is there with the right packages.
 conda_environment() {

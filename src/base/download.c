@@ -1,9 +1,9 @@
 #include "base/download.h"
 
 #include "base/interrupt.h"
+#include "base/library.h"
 
 #include <curl/curl.h>
-#include <dlfcn.h>
 #include <errno.h>
 #include <stdio.h>
 
@@ -17,16 +17,13 @@ static struct {
 } curl;
 
 static bool load_curl(cg_error *error) {
-  if (curl.init) return true;
-  void *library = dlopen("libcurl.so.4", RTLD_LAZY | RTLD_LOCAL);
-  if (!library)
-    return cg_fail(error, CG_UNAVAILABLE, "downloads need libcurl (Debian's libcurl4): %s", dlerror());
-  curl.set = (__typeof__(curl.set))dlsym(library, "curl_easy_setopt");
-  curl.perform = (__typeof__(curl.perform))dlsym(library, "curl_easy_perform");
-  curl.cleanup = (__typeof__(curl.cleanup))dlsym(library, "curl_easy_cleanup");
-  if (curl.set && curl.perform && curl.cleanup)
-    curl.init = (__typeof__(curl.init))dlsym(library, "curl_easy_init");
-  return curl.init || cg_fail(error, CG_UNAVAILABLE, "libcurl.so.4 lacks the functions of libcurl");
+  static const cg_symbol symbols[] = {{"curl_easy_setopt", &curl.set},
+                                      {"curl_easy_perform", &curl.perform},
+                                      {"curl_easy_cleanup", &curl.cleanup},
+                                      {"curl_easy_init", &curl.init},
+                                      {0}};
+  return curl.init ||
+         cg_load_library("libcurl.so.4", "downloads need libcurl (Debian's libcurl4)", symbols, error);
 }
 
 typedef struct {

@@ -1,9 +1,9 @@
 #include "bind/editor.h"
 
 #include "base/common.h"
+#include "base/library.h"
 #include "bind/keyboard.h"
 
-#include <dlfcn.h>
 #include <histedit.h>
 #include <limits.h>
 #include <locale.h>
@@ -149,13 +149,13 @@ static void bind_keys(void) {
   libedit.el_source(editor, NULL); // the user's ~/.editrc
 }
 
+// Under Debian's name, or everyone else's. Without it, lines are read plainly.
 static bool load_libedit(void) {
-  void *library = dlopen("libedit.so.2", RTLD_LAZY | RTLD_LOCAL);         // Debian's name
-  if (!library) library = dlopen("libedit.so.0", RTLD_LAZY | RTLD_LOCAL); // everyone else's
-  bool found = library != NULL;
-#define FIND(name) found = found && (libedit.name = (__typeof__(libedit.name))dlsym(library, #name));
-  LIBEDIT_FUNCTIONS(FIND)
-  return found;
+#define SYMBOL(name) {#name, &libedit.name},
+  static const cg_symbol symbols[] = {LIBEDIT_FUNCTIONS(SYMBOL){0}};
+  cg_error ignored;
+  return cg_load_library("libedit.so.2", "", symbols, &ignored) ||
+         cg_load_library("libedit.so.0", "", symbols, &ignored);
 }
 
 bool cg_editor_open(void) {

@@ -7,7 +7,6 @@
 
 static const char server_type[] = "cg.HttpServer";
 
-// close_server(server)
 static int close_server(lua_State *L) {
   cg_http_close(luaL_checkudata(L, 1, server_type));
   return 0;
@@ -91,5 +90,4 @@ static int serve(lua_State *L) {
   return 0;
 }
 
-const luaL_Reg cg_http_functions[] = {
-    {"listen", listen_on}, {"serve", serve}, {"close_server", close_server}, {NULL, NULL}};
+const luaL_Reg cg_http_functions[] = {{"listen", listen_on}, {"serve", serve}, {NULL, NULL}};

@@ -1,6 +1,7 @@
 #include "board/http.h"
 
-#include <dlfcn.h>
+#include "base/library.h"
+
 #include <errno.h>
 #include <microhttpd.h>
 #include <netdb.h>
@@ -24,14 +25,10 @@ enum { IDLE_SECONDS = 60, MOST_CONNECTIONS = 512 };
 static struct { MHD_FUNCTIONS(DECLARE) } mhd;
 
 static bool load_library(cg_error *error) {
-  void *library = dlopen("libmicrohttpd.so.12", RTLD_LAZY | RTLD_LOCAL);
-  if (!library)
-    return cg_fail(error, CG_UNAVAILABLE, "the board needs libmicrohttpd (Debian's libmicrohttpd12): %s",
-                   dlerror());
-  bool has_all = true;
-#define FIND(name) has_all &= (mhd.name = (__typeof__(mhd.name))dlsym(library, "MHD_" #name)) != NULL;
-  MHD_FUNCTIONS(FIND)
-  return has_all || cg_fail(error, CG_UNAVAILABLE, "the board needs libmicrohttpd 0.9.73 or later");
+#define SYMBOL(name) {"MHD_" #name, &mhd.name},
+  static const cg_symbol symbols[] = {MHD_FUNCTIONS(SYMBOL){0}};
+  const char *need = "the board needs libmicrohttpd 0.9.73 or later (Debian's libmicrohttpd12)";
+  return cg_load_library("libmicrohttpd.so.12", need, symbols, error);
 }
 
 struct cg_http_request {

@@ -1,9 +1,9 @@
 #include "formats/jpeg.h"
 
 #include "base/interrupt.h"
+#include "base/library.h"
 #include "formats/pixel_limit.h"
 
-#include <dlfcn.h>
 #include <stdio.h>
 #include <string.h>
 #include <turbojpeg.h>
@@ -19,17 +19,11 @@ static struct {
 } turbo;
 
 static bool load_turbo(cg_error *error) {
-  if (turbo.loaded) return true;
-  void *library = dlopen("libturbojpeg.so.0", RTLD_LAZY | RTLD_LOCAL);
-  if (!library)
-    return cg_fail(error, CG_UNAVAILABLE, "JPEG images need TurboJPEG (Debian's libturbojpeg0): %s",
-                   dlerror());
-#define LOAD(name)                                        \
-  turbo.name = (__typeof__(name) *)dlsym(library, #name); \
-  if (!turbo.name) return cg_fail(error, CG_UNAVAILABLE, "libturbojpeg.so.0 is too old: it lacks " #name);
-  TURBO_FUNCTIONS(LOAD)
-  turbo.loaded = true;
-  return true;
+#define SYMBOL(name) {#name, &turbo.name},
+  static const cg_symbol symbols[] = {TURBO_FUNCTIONS(SYMBOL){0}};
+  const char *need = "JPEG images need TurboJPEG (Debian's libturbojpeg0)";
+  turbo.loaded = turbo.loaded || cg_load_library("libturbojpeg.so.0", need, symbols, error);
+  return turbo.loaded;
 }
 
 // What the markers of a file say. TurboJPEG's own reader of headers gives no offsets, refuses unusual

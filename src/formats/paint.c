@@ -1,6 +1,7 @@
 #include "formats/paint.h"
 
-#include <dlfcn.h>
+#include "base/library.h"
+
 #include <math.h>
 #include <stdlib.h>
 
@@ -62,18 +63,11 @@ const char *__lsan_default_options(void) { return "print_suppressions=0"; }
 #endif
 
 static bool load_cairo(cg_error *error) {
-  if (cairo.is_loaded) return true;
-  void *library = dlopen("libcairo.so.2", RTLD_LAZY | RTLD_LOCAL);
-  if (!library)
-    return cg_fail(error, CG_UNAVAILABLE,
-                   "a figure's pixels need cairo (Debian's libcairo2); SVG does not: %s", dlerror());
-  int missing = 0;
-#define FIND(result, name, ...)                                        \
-  cairo.name = (__typeof__(cairo.name))dlsym(library, "cairo_" #name); \
-  missing += !cairo.name;
-  CAIRO_FUNCTIONS(FIND)
-  cairo.is_loaded = missing == 0;
-  return cairo.is_loaded || cg_fail(error, CG_UNAVAILABLE, "libcairo.so.2 lacks the functions of cairo");
+#define SYMBOL(result, name, ...) {"cairo_" #name, &cairo.name},
+  static const cg_symbol symbols[] = {CAIRO_FUNCTIONS(SYMBOL){0}};
+  const char *need = "a figure's pixels need cairo (Debian's libcairo2); SVG does not";
+  cairo.is_loaded = cairo.is_loaded || cg_load_library("libcairo.so.2", need, symbols, error);
+  return cairo.is_loaded;
 }
 
 static void *surface_of(const cg_pixels *pixels) {
