@@ -14,6 +14,8 @@ local unary = require("cg.ops.unary")
 
 local M = {}
 
+local MOST_PARTITIONS = 2 ^ 16 -- as for the outputs of a node
+
 ---Each index is completed by its own position in the first `batch_dims` axes.
 ---@param params cg.TensorLike
 ---@param indices cg.Tensor
@@ -151,6 +153,9 @@ end
 ---@param name? string
 ---@return cg.Tensor[]
 function M.dynamic_partition(data, partitions, num_partitions, name)
+  if num_partitions > MOST_PARTITIONS then
+    errors.raise("ValueError", "num_partitions must be at most %d, not %s", MOST_PARTITIONS, num_partitions)
+  end
   return build.scope(name or "DynamicPartition", { data, partitions }, function()
     data = build.tensor(data, nil, "data")
     local checked, parts = M.gather(constants.range(num_partitions), partitions), {}

@@ -42,6 +42,7 @@ describe("a huge count is refused by", function()
       'cg.estimator.LinearClassifier({ cg.feature_column.numeric_column("x") }, { n_classes = 2 ^ 40 })',
       "n_classes must be at most",
     },
+    { "cg.dynamic_partition({ 1 }, { 0 }, 2 ^ 31 - 1)", "num_partitions must be at most" },
     { "cg.train.batch({ cg.zeros({ 1 }) }, 2, 2 ^ 40)", "num_threads must be at most" },
     { "cg.np.stack(cg.np.zeros({ 2 ^ 40, 0 }))", "Arrays can be joined" },
   }) do
