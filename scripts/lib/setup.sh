@@ -49,8 +49,7 @@ install_packages() {
     "${missing[@]}" </dev/null >&2
 }
 
-# With any further packages that it is given.
-install_for_building() { install_packages "${build_packages[@]}" "$@"; }
+install_for_building() { install_packages "${build_packages[@]}"; }
 
 # Only for training on several machines, and for testing that between network namespaces.
 install_mpi() { install_packages libopenmpi-dev openmpi-bin iproute2 mount hostname; }
