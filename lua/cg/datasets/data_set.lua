@@ -96,8 +96,8 @@ end
 ---@return cg.Array images
 ---@return cg.Array labels
 function DataSet:next_batch(batch_size, fake_data, shuffle)
-  if batch_size < 1 or batch_size > 2 ^ 31 then
-    errors.raise("ValueError", "batch_size must be from 1 to 2^31, not %s", batch_size)
+  if batch_size < 1 or batch_size > 2 ^ 24 then
+    errors.raise("ValueError", "batch_size must be from 1 to 2^24, not %s", batch_size)
   end
   if fake_data then return DataSet._fake(batch_size, self._form):next_batch(batch_size, false, false) end
   if self.num_examples == 0 then errors.raise("ValueError", "this set has no examples to make a batch of") end

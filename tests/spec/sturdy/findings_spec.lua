@@ -43,6 +43,10 @@ describe("a huge count is refused by", function()
       "n_classes must be at most",
     },
     { "cg.dynamic_partition({ 1 }, { 0 }, 2 ^ 31 - 1)", "num_partitions must be at most" },
+    {
+      "cg.datasets.mnist.read_data_sets({ fake_data = true }).test:next_batch(2 ^ 31)",
+      "batch_size must be from",
+    },
     { "cg.train.batch({ cg.zeros({ 1 }) }, 2, 2 ^ 40)", "num_threads must be at most" },
     { "cg.np.stack(cg.np.zeros({ 2 ^ 40, 0 }))", "Arrays can be joined" },
   }) do
