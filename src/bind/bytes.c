@@ -5,8 +5,10 @@
 #include "formats/replace.h"
 #include "kernels/elementwise.h"
 
+#include <errno.h>
 #include <iconv.h>
 #include <md5.h>
+#include <stdio.h>
 #include <string.h>
 
 // array_bytes(array) -> its elements as they lie in memory
@@ -17,13 +19,19 @@ static int array_bytes(lua_State *L) {
   return 1;
 }
 
+static cg_dtype check_number_type(lua_State *L, int index) {
+  cg_dtype dtype = cg_lua_check_dtype(L, index);
+  luaL_argcheck(L, cg_is_floating(dtype) || cg_is_integer(dtype), index,
+                "not all bytes are values of this type");
+  return dtype;
+}
+
 // array_from_bytes(bytes, offset, dtype number, count) -> an Array with one axis
 static int array_from_bytes(lua_State *L) {
   size_t size;
   const char *bytes = luaL_checklstring(L, 1, &size);
   size_t offset = (size_t)cg_lua_check_int(L, 2, 0, (int64_t)size, "an offset");
-  cg_dtype dtype = cg_lua_check_dtype(L, 3);
-  luaL_argcheck(L, dtype != CG_STRING && dtype != CG_BOOL, 3, "not all bytes are values of this type");
+  cg_dtype dtype = check_number_type(L, 3);
   int64_t count = cg_lua_check_int(L, 4, 0, (int64_t)((size - offset) / cg_dtype_size(dtype)), "a count");
   cg_tensor *array = cg_lua_allocate_array(L, dtype, cg_vector_shape(count));
   memcpy(array->data, bytes + offset, cg_tensor_bytes(array));
@@ -53,14 +61,42 @@ static int convert_text(lua_State *L) {
   return 2;
 }
 
-// replace_file(path, bytes)
+// replace_file(path, bytes, an Array whose elements follow them or nil)
 static int replace_file(lua_State *L) {
   const char *path = cg_lua_check_text(L, 1, "a path");
   size_t size;
   const char *bytes = luaL_checklstring(L, 2, &size);
+  struct iovec elements = {"", 0};
+  if (!lua_isnoneornil(L, 3)) {
+    const cg_tensor *array = cg_lua_check_array(L, 3);
+    luaL_argcheck(L, array->dtype != CG_STRING, 3, "strings have no fixed size");
+    elements = (struct iovec){array->data, cg_tensor_bytes(array)};
+  }
   cg_error error;
-  if (!cg_replace_file_with_bytes(path, bytes, size, &error)) cg_lua_raise(L, &error);
+  if (!cg_replace_file_with_parts(path, (struct iovec){(void *)bytes, size}, elements, &error))
+    cg_lua_raise(L, &error);
   return 0;
+}
+
+// array_from_file(path, offset, dtype number, count) -> an Array with one axis, which may be larger than a
+// Lua string
+static int array_from_file(lua_State *L) {
+  const char *path = cg_lua_check_text(L, 1, "a path");
+  int64_t offset = cg_lua_check_int(L, 2, 0, CG_MAX_ELEMENTS, "an offset");
+  cg_dtype dtype = check_number_type(L, 3);
+  cg_shape shape = cg_vector_shape(cg_lua_check_int(L, 4, 0, CG_MAX_ELEMENTS, "a count"));
+  cg_lua_collect_if_due(L);
+  cg_tensor *array = cg_lua_allocate_array(L, dtype, shape);
+  FILE *file = fopen(path, "rbe");
+  if (!file) cg_lua_raise_errno(L, errno, "read", path);
+  size_t size = cg_tensor_bytes(array);
+  errno = 0;
+  bool is_whole = fseeko(file, offset, SEEK_SET) == 0 && fread(array->data, 1, size, file) == size;
+  int failure = feof(file) ? 0 : errno;
+  fclose(file);
+  if (!is_whole && failure) cg_lua_raise_errno(L, failure, "read", path);
+  if (!is_whole) cg_lua_raisef(L, CG_DATA_LOSS, "'%s' became shorter while it was read", path);
+  return 1;
 }
 
 // read_archive(path) -> { name = bytes, ... }
@@ -132,6 +168,7 @@ const luaL_Reg cg_byte_functions[] = {
     {"unit_pixels", unit_pixels},
     {"array_bytes", array_bytes},
     {"array_from_bytes", array_from_bytes},
+    {"array_from_file", array_from_file},
     {"convert_text", convert_text},
     {"replace_file", replace_file},
     {"read_archive", read_archive},

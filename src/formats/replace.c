@@ -28,21 +28,21 @@ bool cg_replace_file(const char *path, cg_file_writer *writer, const void *conte
   return !failure || cg_fail_errno(error, failure, "write to", path);
 }
 
-typedef struct {
-  const char *data;
-  size_t size;
-} span;
-
-static bool write_span(const char *target, const void *contents) {
-  const span *bytes = contents;
+static bool write_two_parts(const char *target, const void *contents) {
+  const struct iovec *given = contents;
+  struct iovec parts[] = {given[0], given[1]};
   int descriptor = open(target, O_WRONLY | O_CLOEXEC);
   if (descriptor < 0) return false;
-  int failure = cg_write_whole(descriptor, &(struct iovec){(void *)bytes->data, bytes->size}, 1);
+  int failure = cg_write_whole(descriptor, parts, CG_COUNT(parts));
   if (close(descriptor) != 0 && !failure && errno != EINTR) failure = errno;
   errno = failure;
   return !failure;
 }
 
 bool cg_replace_file_with_bytes(const char *path, const char *data, size_t size, cg_error *error) {
-  return cg_replace_file(path, write_span, &(span){data, size}, error);
+  return cg_replace_file_with_parts(path, (struct iovec){(void *)data, size}, (struct iovec){"", 0}, error);
+}
+
+bool cg_replace_file_with_parts(const char *path, struct iovec head, struct iovec tail, cg_error *error) {
+  return cg_replace_file(path, write_two_parts, (struct iovec[]){head, tail}, error);
 }

@@ -29,6 +29,16 @@ function M.kind_of(contents)
 end
 
 ---@param path string
+---@param count integer
+---@return string
+function M.read_start(path, count)
+  local file = errors.check_io("read", path, io.open(path, "rb"))
+  local start, message, number = file:read(count)
+  file:close()
+  return errors.check_io("read", path, start, message, number) or ""
+end
+
+---@param path string
 ---@return string
 function M.read(path)
   local _, size = native.stat(path)

@@ -46,10 +46,12 @@ end
 ---@param file string
 ---@return any
 function M.load(file)
-  local contents = bytes.read(file)
+  local kind, size = native.stat(file)
+  local is_large = kind == "file" and size > npy.HEAD_SIZE -- a pipe, whose size is 0, can be read only once
+  local contents = is_large and bytes.read_start(file, npy.HEAD_SIZE) or bytes.read(file)
   if contents:find("^PK\3\4") then return decode_archive(file, native.read_archive(file)) end
   if contents:find("^PK\5\6%z+$") then return decode_archive(file, {}) end -- minizip refuses an empty archive
-  return npy.decode(contents, "'" .. file .. "'")
+  return is_large and npy.read(file, contents, size) or npy.decode(contents, "'" .. file .. "'")
 end
 
 ---@param path string
@@ -63,7 +65,7 @@ end
 ---Writes an Array to an .npy file. The name gets that ending unless it has it.
 ---@param file string
 ---@param arr cg.ArrayLike
-function M.save(file, arr) native.replace_file(with_extension(file, ".npy"), npy.encode(kernels.operand(arr))) end
+function M.save(file, arr) npy.write(with_extension(file, ".npy"), kernels.operand(arr)) end
 
 ---@param compress boolean
 ---@param file any

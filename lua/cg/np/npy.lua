@@ -15,6 +15,7 @@ local M = {}
 
 M.MAGIC = "\147NUMPY"
 local ALIGNMENT, LONGEST_HEADER = 64, 65535
+M.HEAD_SIZE = 12 + LONGEST_HEADER
 
 ---Strings of width 0 take no room in a file, so its size does not bound their number.
 local MOST_EMPTY_STRINGS = 2 ^ 20
@@ -97,11 +98,12 @@ local function damaged(label, format, ...)
   errors.raise("DataLossError", "%s is %s", label, format:format(...))
 end
 
----@param contents string
+---@param contents string All of the file, or its first HEAD_SIZE bytes.
+---@param size integer That of the file.
 ---@param label string
 ---@return string dictionary
 ---@return integer offset
-local function header_text(contents, label)
+local function header_text(contents, size, label)
   if contents:sub(1, #M.MAGIC) ~= M.MAGIC then
     local is_recoded = contents:sub(1, 16):find("N%z*U%z*M%z*P%z*Y")
     local kind = is_recoded and "damaged: it was changed as if it were text" or bytes.kind_of(contents)
@@ -120,7 +122,7 @@ local function header_text(contents, label)
   for at = before, 9, -1 do
     length = length * 256 + contents:byte(at)
   end
-  if before + length > #contents then damaged(label, "truncated: it ends in its header") end
+  if before + length > size then damaged(label, "truncated: it ends in its header") end
   if length > LONGEST_HEADER then
     errors.raise("ResourceExhaustedError", "%s has a header of more than %d bytes", label, LONGEST_HEADER)
   end
@@ -144,10 +146,11 @@ local function parse_shape(tuple)
 end
 
 ---@param contents string
+---@param size integer
 ---@param label string
 ---@return cg.npy.Header
-local function read_header(contents, label)
-  local dictionary, offset = header_text(contents, label)
+local function read_header(contents, size, label)
+  local dictionary, offset = header_text(contents, size, label)
   local function field(name, pattern) return dictionary:match("['\"]" .. name .. "['\"]%s*:%s*" .. pattern) end
   if field("descr", "%[") then
     errors.raise(
@@ -240,11 +243,12 @@ local function read_strings(contents, header, label)
 end
 
 ---@param contents string
----@param label string Names the file in messages.
----@return cg.Array
-function M.decode(contents, label)
-  local header = read_header(contents, label)
-  local needed, present = header.count * header.size, #contents - header.offset
+---@param size integer
+---@param label string
+---@return cg.npy.Header
+local function fitting_header(contents, size, label)
+  local header = read_header(contents, size, label)
+  local needed, present = header.count * header.size, size - header.offset
   if needed ~= present then
     local state = needed > present and "truncated" or "damaged, or holds several arrays"
     damaged(
@@ -256,15 +260,46 @@ function M.decode(contents, label)
       present
     )
   end
-  local flat = (header.kind:find("[SU]") and read_strings or read_numbers)(contents, header, label)
+  return header
+end
+
+---@param flat cg.Array
+---@param header cg.npy.Header
+---@return cg.Array
+local function shaped(flat, header)
   if not header.is_fortran then return kernels.view(flat, header.shape) end
   return shapes.transpose(kernels.view(flat, shapes.flip(kernels.integers(header.shape))))
+end
+
+---@param contents string
+---@param label string Names the file in messages.
+---@return cg.Array
+function M.decode(contents, label)
+  local header = fitting_header(contents, #contents, label)
+  return shaped((header.kind:find("[SU]") and read_strings or read_numbers)(contents, header, label), header)
+end
+
+---Reads a regular file. Little-endian numbers go straight into the Array, and so may be larger than a Lua string.
+---@param path string
+---@param head string Its first HEAD_SIZE bytes.
+---@param size integer
+---@return cg.Array
+function M.read(path, head, size)
+  local label = "'" .. path .. "'"
+  local header = fitting_header(head, size, label)
+  if header.kind:find("[SU]") or header.is_big_endian then return M.decode(bytes.read(path), label) end
+  local dtype, finish = unpack(NUMBER_TYPES[header.kind .. header.size])
+  local raw = native.array_from_file(path, header.offset, assert(dtype).as_datatype_enum, header.count)
+  return shaped(finish and finish(raw, label) or raw, header)
 end
 
 ---@param size number
 local function check_size(size)
   if size > bytes.LONGEST_STRING - 1024 then
-    errors.raise("ResourceExhaustedError", "an Array of 2 GB or more cannot be saved; save it in parts")
+    errors.raise(
+      "ResourceExhaustedError",
+      "an Array of 2 GB or more can be saved only by cg.np.save, and if it holds no strings"
+    )
   end
 end
 
@@ -294,6 +329,15 @@ local function string_elements(a)
   return (is_text and "<U" or "|S") .. width / unit, table.concat(elements)
 end
 
+---@param code string
+---@param shape integer[]
+---@return string
+local function header_for(code, shape)
+  local header = ("{'descr': '%s', 'fortran_order': False, 'shape': %s, }"):format(code, text.tuple(shape))
+  header = header .. (" "):rep(-(#M.MAGIC + 4 + #header + 1) % ALIGNMENT) .. "\n"
+  return M.MAGIC .. string.char(1, 0, #header % 256, math.floor(#header / 256)) .. header
+end
+
 ---@param a cg.Array
 ---@return string contents
 function M.encode(a)
@@ -305,9 +349,14 @@ function M.encode(a)
   else
     code, elements = string_elements(a)
   end
-  local header = ("{'descr': '%s', 'fortran_order': False, 'shape': %s, }"):format(code, text.tuple(a.shape))
-  header = header .. (" "):rep(-(#M.MAGIC + 4 + #header + 1) % ALIGNMENT) .. "\n"
-  return M.MAGIC .. string.char(1, 0, #header % 256, math.floor(#header / 256)) .. header .. elements
+  return header_for(code, a.shape) .. elements
+end
+
+---@param path string
+---@param a cg.Array
+function M.write(path, a)
+  local code = CODES[a.dtype.name]
+  native.replace_file(path, code and header_for(code, a.shape) or M.encode(a), code and a)
 end
 
 return M

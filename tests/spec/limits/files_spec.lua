@@ -74,9 +74,10 @@ describe("a file that is read whole", function()
   it("is refused unread if it has 2 GB", function()
     local path = support.folder() .. "/sparse"
     support.output(support.shell("truncate -s 2G " .. path))
-    for _, reader in ipairs({ "cg.np.load", "cg.np.loadtxt", "cg.layers.from_config" }) do
+    for _, reader in ipairs({ "cg.np.loadtxt", "cg.layers.from_config" }) do
       refuses(path, reader .. "(arg[1])", "ResourceExhaustedError", "2 GB")
     end
+    refuses(path, "cg.np.load(arg[1])", "DataLossError", "not a NumPy file")
   end)
 end)
 

@@ -1,0 +1,55 @@
+-- Beyond the longest header, an .npy file is read straight into its Array.
+local cg = require("cg")
+local support = require("support")
+
+local np = cg.np
+
+describe("a large .npy file", function()
+  local path
+  before_each(function() path = support.folder() .. "/a.npy" end)
+
+  local function with_header(old, new)
+    local contents = support.read(path)
+    local first, last = contents:find(old, 1, true)
+    support.write(path, contents:sub(1, first - 1) .. new .. contents:sub(last + 1))
+  end
+
+  it("gives what the same bytes give through a pipe, for each type and order", function()
+    local source = 'local a, b = cg.np.load(arg[1]), cg.np.load("/dev/stdin") '
+      .. "print(a.dtype == b.dtype, a.shape[1] == b.shape[1], a.size, cg.np.array_equal(a, b))"
+    for _, change in ipairs({
+      { "<i2", "<i2" },
+      { "<i2", ">i2" },
+      { "<i2", "<u2" },
+      { "<i2", "|S2" },
+      { "False", "True " },
+    }) do
+      np.save(path, (np.arange(60000) % 3000 - 7):astype(cg.int16):reshape({ 200, 300 }))
+      with_header(unpack(change))
+      local result = support.run(source, { before = "cat " .. path .. " |", arguments = path })
+      assert.are.equal("true\ttrue\t60000\ttrue\n", support.output(result))
+    end
+  end)
+
+  it("is refused if it is cut short or goes on", function()
+    np.save(path, np.zeros({ 100000 }))
+    local contents = support.read(path)
+    support.write(path, contents:sub(1, -2))
+    support.raises("DataLossError", function() np.load(path) end, "truncated")
+    support.write(path, contents .. contents)
+    support.raises("DataLossError", function() np.load(path) end, "several arrays")
+  end)
+
+  it("may have more than 2 GB #slow", function()
+    local source = [[
+      local a = cg.np.zeros({ 2200, 1000000 }, cg.uint8)
+      a[1][2], a[2200][1000000] = 3, 5
+      cg.np.save(arg[1], a)
+      a = nil
+      collectgarbage()
+      a = cg.np.load(arg[1])
+      os.remove(arg[1])
+      print(a.size, a[1][2], a[2200][999999], a[2200][1000000])]]
+    assert.are.equal("2200000000\t3\t0\t5\n", support.output(support.run(source, { arguments = path })))
+  end)
+end)
