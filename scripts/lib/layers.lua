@@ -2,7 +2,7 @@
 -- A folder may use itself and the folders before it in its list; the Lua modules also may form no cycle.
 local C_LAYERS = "base tensor kernels graph formats ranks mpi board input ops session bind host"
 local LUA_LAYERS =
-  "native signatures reference core np system console ops autodiff control variables nn losses metrics layers recurrent summary plot profiler datasets io image data queues train distribute exchange saving resuming monitoring estimator debug aliases init testing lab host board cli"
+  "native signatures reference core np system console ops autodiff control variables nn losses metrics layers recurrent summary profiler datasets io image data queues train distribute plot exchange saving resuming monitoring estimator debug aliases init testing lab host board cli"
 
 local problems = 0
 
