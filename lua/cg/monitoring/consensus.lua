@@ -1,6 +1,4 @@
 -- Lets the ranks that have trained together go on alike, though only rank 0 sees the checkpoints. All must make each call.
-local array = require("cg.core.array")
-local buffer = require("string.buffer")
 local native = require("cg.native")
 local parcels = require("cg.resuming.parcels")
 local world = require("cg.core.world")
@@ -18,45 +16,18 @@ function M.all(subject, holds)
   return true
 end
 
----@param value any
----@return any
-local function to_plain(value)
-  if array.is(value) then
-    return { shape = { unpack(value.shape) }, bytes = parcels.pack({ flat = value:reshape({ -1 }) }) }
-  end
-  if type(value) ~= "table" then return value end
-  local items = {}
-  for key, item in pairs(value) do
-    items[key] = to_plain(item)
-  end
-  return { items = items }
-end
-
----@param plain any
----@return any
-local function from_plain(plain)
-  if type(plain) ~= "table" then return plain end
-  ---@type any
-  local flat = plain.bytes and parcels.unpack(plain.bytes).flat
-  if flat then return flat:reshape(plain.shape) end
-  for key, item in pairs(plain.items) do
-    plain.items[key] = from_plain(item)
-  end
-  return plain.items
-end
-
 ---The value that rank 0 gives.
 ---@param subject string
 ---@param value any Numbers, strings, booleans and Arrays, or tables of them.
 ---@return any
 function M.of_chief(subject, value)
-  local own, sent = world.is_chief() and buffer.encode(to_plain(value)) or "", {}
+  local own, sent = world.is_chief() and parcels.pack(value) or "", {}
   for k = 1, world.place().size do
     sent[k] = k > 1 and own or ""
   end
   local received = native.exchange_with_ranks(subject, sent)[1]
   if world.is_chief() then return value end
-  return from_plain(buffer.decode(received))
+  return parcels.unpack(received)
 end
 
 return M

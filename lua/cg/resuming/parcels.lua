@@ -1,36 +1,55 @@
--- The vectors of a state as one string, for their way to another rank. No file holds this form.
+-- A value as one string, for its way to another rank. No file holds this form.
 local array = require("cg.core.array")
 local buffer = require("string.buffer")
 local dtypes = require("cg.core.dtypes")
+local kernels = require("cg.np.kernels")
 local native = require("cg.native")
 
 local M = {}
 
----@param vectors table<string, cg.Array>
----@return string
-function M.pack(vectors)
-  local plain = {}
-  for key, vector in pairs(vectors) do
-    local dtype = vector.dtype
+---@param value any
+---@return any plain With a table for each Array, and `{ items = ... }` for each table.
+local function to_plain(value)
+  if array.is(value) then
+    local dtype = value.dtype
     local has_bytes = dtype ~= dtypes.string and dtype ~= dtypes.bool
-    local contents = has_bytes and native.array_bytes(vector) or native.array_to_table(vector)
-    plain[key] = { dtype.as_datatype_enum, vector.size, contents }
+    return {
+      type_number = dtype.as_datatype_enum,
+      shape = { unpack(value.shape) },
+      count = value.size,
+      contents = has_bytes and native.array_bytes(value) or native.array_to_table(kernels.flat(value)),
+    }
   end
-  return buffer.encode(plain)
+  if type(value) ~= "table" then return value end
+  local items = {}
+  for key, item in pairs(value) do
+    items[key] = to_plain(item)
+  end
+  return { items = items }
 end
 
----@param bytes string
----@return table<string, cg.Array>
-function M.unpack(bytes)
-  local vectors = {}
-  for key, plain in
-    pairs(buffer.decode(bytes) --[[@as table]])
-  do
-    local number, count, contents = unpack(plain)
-    vectors[key] = type(contents) == "string" and native.array_from_bytes(contents, 0, number, count)
-      or array.new(contents, dtypes._by_number[number])
+---@param plain any
+---@return any
+local function from_plain(plain)
+  if type(plain) ~= "table" then return plain end
+  if plain.items then
+    for key, item in pairs(plain.items) do
+      plain.items[key] = from_plain(item)
+    end
+    return plain.items
   end
-  return vectors
+  local flat = type(plain.contents) == "string"
+      and native.array_from_bytes(plain.contents, 0, plain.type_number, plain.count)
+    or array.new(plain.contents, dtypes._by_number[plain.type_number])
+  return kernels.view(flat, plain.shape)
 end
+
+---@param value any Lua's plain values and Arrays, in any nesting.
+---@return string
+function M.pack(value) return buffer.encode(to_plain(value)) end
+
+---@param bytes string
+---@return any
+function M.unpack(bytes) return from_plain(buffer.decode(bytes)) end
 
 return M
