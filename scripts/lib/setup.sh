@@ -81,10 +81,17 @@ install_node_modules() {
     cp "$1/package-lock.json" "$stamp"
 }
 
-# Puts Node and the pinned packages of tests/browser on the PATH. Debian 12's own Node is too old for them.
-web_tools() {
+# Debian 12's own Node is too old for the packages of tests/browser.
+has_recent_node() {
   local is_recent='const [a, b] = process.versions.node.split(".").map(Number); process.exit(+(a * 100 + b < 2019))'
-  if ! { command -v npm && node -e "$is_recent"; } >/dev/null 2>&1; then
+  { command -v npm && node -e "$is_recent"; } >/dev/null 2>&1
+}
+
+can_have_node() { has_recent_node || [ -x "$tools/node/bin/node" ] || command -v micromamba >/dev/null; }
+
+# Puts Node and the pinned packages of tests/browser on the PATH.
+web_tools() {
+  if ! has_recent_node; then
     conda_environment node
     PATH="$tools/node/bin:$PATH"
   fi
@@ -94,8 +101,8 @@ web_tools() {
 }
 
 browser_tools() {
-  command -v chromium >/dev/null || install_packages chromium
   web_tools
+  command -v chromium >/dev/null || install_packages chromium
 }
 
 # build FOLDER "TARGETS" [CMAKE OPTION...]: quiet unless it fails. Builds of one folder take turns.
