@@ -47,13 +47,13 @@ function Axes:legend(handles, labels, loc, fontsize, ncol, title, frameon)
   end
   if handles and labels then data.check_lengths("handles", handles, "labels", labels) end
   local entries = {}
-  for _, handle in ipairs(handles or self._artists) do
+  for k, handle in ipairs(handles or self._artists) do
     local artist = type(handle) == "table" and handle[1] or handle -- `plot` gives a list
     if not class.is(artist, "Artist") then
       errors.raise("TypeError", "'handles' must be what plot, scatter or bar returned")
     end
     local name = artist._label:find("^[^_]") and artist._label
-    if labels then name = labels[#entries + 1] end
+    if labels then name = labels[handles and k or #entries + 1] end
     if name and next(artist._sample) then
       table.insert(entries, { text = font.clean(name):gsub("\n", " "), sample = artist._sample })
     end

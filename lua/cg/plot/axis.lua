@@ -25,7 +25,7 @@ local M = {}
 ---@field label? cg.plot.Label
 ---@field angle? number Of the ticks' labels.
 ---@field hides_labels? boolean
----@field grid? table The fields of its lines' item.
+---@field grid? { pen: cg.plot.Item, has_minor: boolean }
 
 ---@class cg.plot.Scale
 ---@field from number

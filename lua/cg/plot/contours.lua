@@ -171,11 +171,14 @@ function Axes:contour(X, Y, Z, levels, cmap, colors, alpha, vmin, vmax, linewidt
   local inks =
     colors_of(heights, heights, { colors = colors, cmap = cmap, alpha = alpha, vmin = vmin, vmax = vmax })
   local width, lines = data.within("linewidths", linewidths, 0, 100) or 1.5, {}
+  local has_one_color = colors ~= nil
+  for _, ink in ipairs(inks) do
+    has_one_color = has_one_color and ink == inks[1]
+  end
   for k, level in ipairs(heights) do
-    local dashes =
-      style.dashes(linestyles or (colors and inks[1] == inks[#inks] and level < 0 and "--" or "-"), width)
-    local pen = { kind = "path", role = "contour", stroke = inks[k], width = width, dashes = dashes }
-    for _, curve in ipairs(dashes and marching.curves(field, level, false) or {}) do
+    local pen =
+      style.pen("contour", inks[k], width, linestyles or has_one_color and level < 0 and "--" or "-")
+    for _, curve in ipairs(pen and marching.curves(field, level, false) or {}) do
       table.insert(lines, { pen = pen, curve = curve })
     end
   end

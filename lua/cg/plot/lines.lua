@@ -11,15 +11,12 @@ local style = require("cg.plot.style")
 ---@class cg.Axes
 local Axes = {}
 
----@param role string
 ---@param color cg.plot.Color
 ---@param linewidth? number
 ---@param linestyle? string
----@return cg.plot.Item? pen A path that lacks its points.
-local function pen_of(role, color, linewidth, linestyle)
-  local width = data.within("linewidth", linewidth, 0, 100) or 1.5
-  local dashes = style.dashes(linestyle or "-", width)
-  return dashes and { kind = "path", role = role, stroke = color, width = width, dashes = dashes }
+---@return cg.plot.Item?
+local function pen_of(color, linewidth, linestyle)
+  return style.pen("line", color, data.within("linewidth", linewidth, 0, 100) or 1.5, linestyle)
 end
 
 ---Draws a line through points, or one for each column. NaN leaves a gap. Several sets of `x, y, fmt` may follow
@@ -66,7 +63,7 @@ function Axes:plot(x, y, fmt, label, color, linewidth, linestyle, marker, marker
     local xs, ys = all_xs[k] or all_xs[1], all_ys[k] or all_ys[1]
     data.check_lengths("x", xs, "y", ys)
     local ink = colors.parse(color or artist.next_color(self, "lines"), alpha)
-    local pen = pen_of("line", ink, linewidth, linestyle or format.linestyle)
+    local pen = pen_of(ink, linewidth, linestyle or format.linestyle)
     local stamp = shape
       and { kind = "markers", role = "markers", marker = shape, colors = { ink }, sizes = { size }, width = 1 }
     axis.cover(self._x, xs)
@@ -197,7 +194,7 @@ end
 function Axes:axhline(y, xmin, xmax, label, color, linewidth, linestyle, alpha, lw, ls)
   linewidth, linestyle =
     api.either("linewidth", linewidth, "lw", lw), api.either("linestyle", linestyle, "ls", ls)
-  local pen = pen_of("line", colors.parse(color or "C0", alpha), linewidth, linestyle)
+  local pen = pen_of(colors.parse(color or "C0", alpha), linewidth, linestyle)
   return add_rule(self, "y", y, { xmin or 0, xmax or 1 }, pen, label)
 end
 
@@ -216,7 +213,7 @@ end
 function Axes:axvline(x, ymin, ymax, label, color, linewidth, linestyle, alpha, lw, ls)
   linewidth, linestyle =
     api.either("linewidth", linewidth, "lw", lw), api.either("linestyle", linestyle, "ls", ls)
-  local pen = pen_of("line", colors.parse(color or "C0", alpha), linewidth, linestyle)
+  local pen = pen_of(colors.parse(color or "C0", alpha), linewidth, linestyle)
   return add_rule(self, "x", x, { ymin or 0, ymax or 1 }, pen, label)
 end
 

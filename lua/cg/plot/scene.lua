@@ -111,14 +111,13 @@ end
 ---Thin horizontal and vertical lines.
 ---@param role string
 ---@param points number[]
----@param color? cg.plot.Color
 ---@return cg.plot.Item
-function M.rule(role, points, color)
+function M.rule(role, points)
   return {
     kind = "path",
     role = role,
     points = points,
-    stroke = color or colors.BLACK,
+    stroke = colors.BLACK,
     width = 0.8,
     is_crisp = true,
   }

@@ -172,21 +172,14 @@ Axes._set_ticks = set_ticks
 ---@param alpha? number
 function Axes:grid(visible, which, axis, color, linestyle, linewidth, alpha)
   local width = data.within("linewidth", linewidth, 0, 100) or 0.8
-  local dashes = style.dashes(linestyle or "-", width)
-  local pen = {
-    kind = "path",
-    role = "grid",
-    stroke = colors.parse(color or "#b0b0b0", alpha),
-    width = width,
-    dashes = dashes,
-    is_crisp = true,
-  }
+  local pen = style.pen("grid", colors.parse(color or "#b0b0b0", alpha), width, linestyle)
+  if pen then pen.is_crisp = true end
   local has_minor = api.one_of("which", which or "major", { "major", "both" }) == "both"
   local toggles = visible == nil and not (which or color or linestyle or linewidth or alpha)
   api.one_of("axis", axis or "both", { "both", "x", "y" })
   for name, direction in pairs({ x = self._x, y = self._y }) do
     if axis == name or (axis or "both") == "both" then
-      local shows = dashes and visible ~= false and not (toggles and direction.grid)
+      local shows = pen and visible ~= false and not (toggles and direction.grid)
       direction.grid = shows and { pen = pen, has_minor = has_minor } or nil
     end
   end

@@ -73,16 +73,26 @@ function M.marker_size(item, index)
   return item.sizes[index] + (has_edge and 0 or item.width / 2 / (item.marker.radius or 0.4))
 end
 
----@param linestyle? string
+---@param linestyle string
 ---@param width number
 ---@return number[]? dashes Empty for a solid line, and nil for none.
-function M.dashes(linestyle, width)
+local function dashes_of(linestyle, width)
   if is_none(linestyle) then return nil end
   local dashes = {}
   for k, length in ipairs(DASHES[api.one_of("linestyle", linestyle, text.sorted_keys(DASHES))]) do
     dashes[k] = length * math.max(width, 0.1)
   end
   return width > 0 and dashes or nil
+end
+
+---@param role string
+---@param color cg.plot.Color
+---@param width number
+---@param linestyle? string
+---@return cg.plot.Item? pen A path that lacks its points; nil if it would draw nothing.
+function M.pen(role, color, width, linestyle)
+  local dashes = dashes_of(linestyle or "-", width)
+  return dashes and { kind = "path", role = role, stroke = color, width = width, dashes = dashes }
 end
 
 ---@param fmt string

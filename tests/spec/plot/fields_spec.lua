@@ -134,6 +134,18 @@ describe("contours", function()
     assert.are.same(lines[1].pieces[1][1], lines[1].pieces[1][#lines[1].pieces[1]])
   end)
 
+  it("dash negative levels only if all levels have one colour", function()
+    for colors, expected in pairs({ k = "dashed solid solid", [{ "r", "b" }] = "solid solid solid" }) do
+      plt.clf()
+      plt.contour({ { -2, 2 }, { -2, 2 } }, { levels = { -1, 0, 1 }, colors = colors })
+      local styles = {}
+      for k, line in ipairs(figures.picture():all("contour")) do
+        styles[k] = line["stroke-dasharray"] and "dashed" or "solid"
+      end
+      assert.are.equal(expected, table.concat(styles, " "))
+    end
+  end)
+
   it("join the high corners of a saddle only below its middle", function()
     plt.contourf({ { 1, 0 }, { 0, 1 } }, { levels = { 0, 0.4, 0.6, 1 }, colors = { "r", "lime", "b" } })
     local at = figures.sampler()

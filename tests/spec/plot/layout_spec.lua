@@ -146,6 +146,12 @@ describe("the legend", function()
     assert.are.equal("lower right", corner())
   end)
 
+  it("gives each handle its own label, also after one that it cannot show", function()
+    local boundary, line = plt.contour({ { 0, 1 }, { 0, 1 } }), plt.plot({ 0, 1 })
+    plt.legend({ boundary, line }, { "boundary", "fit" })
+    assert.are.equal("fit", figures.picture():texts("legend-label"))
+  end)
+
   it("warns when nothing has a label", function()
     plt.plot({ 1 })
     support.contains(select(2, support.quietly(plt.legend)), "the legend is empty")
