@@ -1,5 +1,6 @@
 -- A profile as a table of text.
 local profile_options = require("cg.profiler.options")
+local width = require("cg.console.layout").width
 
 local M = {}
 
@@ -22,7 +23,7 @@ function M.bytes(bytes) return scaled(bytes, { "B", "kB", "MB", "GB", "TB" }) en
 
 ---@param micros number
 ---@return string
-function M.time(micros) return scaled(micros, { "µs", "ms", "s" }) end
+local function time(micros) return scaled(micros, { "µs", "ms", "s" }) end
 
 ---@param number number
 ---@return string
@@ -32,16 +33,12 @@ end
 
 ---@type table<string, { title: string, show: (fun(value: number): string), has_share: boolean }>
 local COLUMNS = {
-  exec_micros = { title = "Time", show = M.time, has_share = true },
+  exec_micros = { title = "Time", show = time, has_share = true },
   requested_bytes = { title = "Memory", show = M.bytes, has_share = true },
   parameters = { title = "Parameters", show = with_commas, has_share = true },
   float_ops = { title = "Float ops", show = with_commas, has_share = true },
   definition_count = { title = "Nodes", show = with_commas, has_share = false },
 }
-
----@param cell string UTF-8.
----@return integer
-local function width(cell) return #cell:gsub("[\128-\191]", "") end
 
 ---@param lines string[][] The first cell of each is set to the left, the others to the right.
 ---@return string

@@ -1,4 +1,5 @@
 -- Tables of what the nodes of a graph cost.
+local ProfileOptionBuilder = require("cg.profiler.builder")
 local api = require("cg.core.api")
 local class = require("cg.core.class")
 local costs = require("cg.profiler.costs")
@@ -173,13 +174,13 @@ end
 function M.profile(graph, run_meta, op_log, cmd, options)
   local by_scope = api.one_of("cmd", cmd or "scope", { "scope", "op" }) == "scope"
   local profiler = Profiler(graph, op_log)
-  options = profile_options.checked(options or M.ProfileOptionBuilder.trainable_variables_parameter())
+  options = profile_options.checked(options or ProfileOptionBuilder.trainable_variables_parameter())
   if run_meta and run_meta.step_stats.dev_stats[1] then -- recipes for counting pass an empty one
     profiler:add_step(math.max(options.step, 0), run_meta)
   end
   return profiler:_profile(by_scope, options)
 end
 
-M.ProfileOptionBuilder = profile_options.ProfileOptionBuilder
+M.ProfileOptionBuilder = ProfileOptionBuilder
 
 return M
