@@ -1,7 +1,7 @@
 -- The commands of the graph debugger. Each gives the lines to show; one that goes on with the script sets the plan.
 local array = require("cg.core.array")
-local compile = require("cg.debug.graph.expressions")
 local errors = require("cg.core.errors")
+local expressions = require("cg.debug.graph.expressions")
 local naming = require("cg.debug.graph.naming")
 local node_views = require("cg.debug.graph.node_views")
 local reports = require("cg.debug.graph.reports")
@@ -135,31 +135,6 @@ define(
   { options = {}, most = 0, act = reports.request }
 )
 
----A condition that fails stops the run too, so that it can be corrected.
----@param debugger cg.GraphDebugger
----@param source string
----@return function
-local function condition_of(debugger, source)
-  local evaluate = compile(source)
-  local function holds(datum, values)
-    local result = evaluate(debugger, datum)
-    return naming.verdict(
-      type(result) == "function" and result(datum, values) or type(result) ~= "function" and result
-    )
-  end
-  return function(datum, values)
-    local succeeded, result = pcall(holds, datum, values)
-    if not succeeded then
-      local message = errors.message_of(result)
-      print(("The condition `%s` failed: %s"):format(source, message))
-      if message:find("compare.*userdata") then
-        print("Compare one number of an Array, such as value:max().")
-      end
-    end
-    return not succeeded or result
-  end
-end
-
 define(
   "break b",
   "[NODE [if CONDITION]]",
@@ -171,7 +146,8 @@ define(
         errors.raise("ValueError", "write it like this: break loss if value > 10")
       end
       if rest ~= "" then
-        local breakpoint = debugger:add_breakpoint(node or rest, source and condition_of(debugger, source))
+        local breakpoint =
+          debugger:add_breakpoint(node or rest, source and expressions.condition(debugger, source))
         breakpoint.source = source
         return reports.breakpoints({ breakpoint })
       end
@@ -198,7 +174,7 @@ define(
       local tensor_name = naming.tensor_name(graph, name)
       for _, datum in ipairs(stop.data or {}) do
         if datum.tensor_name == tensor_name then
-          debugger:replace(datum, (compile(source)(debugger, datum)))
+          debugger:replace(datum, (expressions.compile(source)(debugger, datum)))
           return tensor_views.columns({ tensor_views.row(datum) })
         end
       end
@@ -211,7 +187,8 @@ define(
           op.name
         )
       end
-      debugger.replacements[tensor_name] = array.new((compile(source)(debugger)), op.outputs[slot + 1].dtype)
+      debugger.replacements[tensor_name] =
+        array.new((expressions.compile(source)(debugger)), op.outputs[slot + 1].dtype)
       return { ("'%s' will be replaced when it is next computed or fed"):format(tensor_name) }
     end,
   }
@@ -225,7 +202,7 @@ define("eval ev", "EXPRESSION", "Evaluate Lua, in which `x:0` in backquotes is a
       end
       return lines
     end
-    return shown(compile(rest)(debugger, ((debugger.stop or {}).data or {})[1]))
+    return shown(expressions.compile(rest)(debugger, ((debugger.stop or {}).data or {})[1]))
   end,
 })
 define("detach", "", "Let the script finish without the debugger", {

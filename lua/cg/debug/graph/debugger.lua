@@ -5,9 +5,9 @@ local callbacks = require("cg.core.callbacks")
 local class = require("cg.core.class")
 local dtypes = require("cg.core.dtypes")
 local errors = require("cg.core.errors")
+local filters = require("cg.debug.graph.filters")
 local naming = require("cg.debug.graph.naming")
 local native = require("cg.native")
-local statistics = require("cg.debug.graph.statistics")
 local tensor_shape = require("cg.core.tensor_shape")
 local text = require("cg.core.text")
 
@@ -63,7 +63,7 @@ local Debugger = class.new("GraphDebugger")
 function Debugger:init(session, plan, converse)
   self.session, self.plan, self.converse, self.number = session, plan, converse, 0
   self.idle_plan, self.filters =
-    plan.records and plan or { is_off = true }, { has_inf_or_nan = statistics.has_inf_or_nan }
+    plan.records and plan or { is_off = true }, { has_inf_or_nan = filters.has_inf_or_nan }
   self.breakpoints, self.breakpoints_made, self.replacements = {}, 0, {}
 end
 
@@ -165,7 +165,7 @@ function Debugger:_meet_breakpoints(datum)
       and (
         not condition
         or (datum.array or breakpoint.label == datum.node_name)
-          and naming.verdict(condition(datum, datum.array))
+          and filters._verdict(condition(datum, datum.array))
       )
     if is_met and breakpoint.action then
       local replacement = breakpoint.action(datum, datum.array)
@@ -203,7 +203,7 @@ function Debugger:_see(name, arrays)
       filter
       and datum.array
       and not self.passed
-      and naming.verdict(self.filters[filter](datum, datum.array))
+      and filters._verdict(self.filters[filter](datum, datum.array))
     then
       self.passed = datum
     end

@@ -2,6 +2,7 @@
 local api = require("cg.core.api")
 local class = require("cg.core.class")
 local errors = require("cg.core.errors")
+local filters = require("cg.debug.graph.filters")
 local naming = require("cg.debug.graph.naming")
 
 local MOST_PER_TENSOR, MOST_BYTES = 100, 2 ^ 30
@@ -86,7 +87,7 @@ function Dump:find(filter)
   end
   table.sort(data, function(a, b) return a.position < b.position end)
   for _, datum in ipairs(data) do
-    found[#found + 1] = (not filter or datum.array and naming.verdict(filter(datum, datum.array))) and datum
+    found[#found + 1] = (not filter or datum.array and filters._verdict(filter(datum, datum.array))) and datum
       or nil
   end
   return found

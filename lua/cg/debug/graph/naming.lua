@@ -1,5 +1,4 @@
 -- How the user of a debugger names nodes and tensors. Unlike a fetch, one may be inside a branch or loop.
-local array = require("cg.core.array")
 local errors = require("cg.core.errors")
 local text = require("cg.core.text")
 
@@ -88,21 +87,6 @@ function M.matcher(wanted)
     end
     return false
   end
-end
-
----What a filter or condition returned, as a boolean. An Array would always count as true.
----@param result any
----@return boolean
-function M.verdict(result)
-  if not array.is(result) then return result and true or false end
-  if result.size ~= 1 then
-    errors.raise(
-      "TypeError",
-      "a filter or condition must give one boolean, not an Array; add :any() or :all()"
-    )
-  end
-  local item = result:item()
-  return item ~= false and item ~= 0
 end
 
 return M

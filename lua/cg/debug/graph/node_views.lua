@@ -31,7 +31,7 @@ end
 local function described(tensor, dump)
   local series = dump and dump._series[naming.running_node(tensor.op).name .. ":" .. tensor.value_index]
   local array = series and series[series.count - 1].array
-  local form = array and statistics._form(array) .. "  " .. statistics._brief(array)
+  local form = array and statistics.form(array) .. "  " .. statistics.brief(array)
     or tensor.dtype.name .. " " .. tostring(tensor.shape)
   return ("%s  %s  %s"):format(tensor.name, tensor.op.type, form)
 end
@@ -91,7 +91,7 @@ function M.info(graph, dump, words)
         or show(value):gsub("%s+", " ")
       )
   end)
-  if words.t then M.add_listing(lines, (op._gradient_of or op).defined_at, 2) end
+  if words.t then M.add_listing(lines, op, 2) end
   return lines
 end
 
@@ -133,11 +133,12 @@ function M.tree(graph, dump, words, is_inputs)
   return lines
 end
 
+---Adds the line that made a node; for a gradient, that of the forward op.
 ---@param lines string[]
----@param place? string
----@param around integer
-function M.add_listing(lines, place, around)
-  local path, digits = (place or ""):match("^(.*):(%d+)$")
+---@param op cg.Operation
+---@param around integer How many lines to add on each side.
+function M.add_listing(lines, op, around)
+  local path, digits = ((op._gradient_of or op).defined_at or ""):match("^(.*):(%d+)$")
   local listed, number = path and sources.lines(path) or {}, tonumber(digits) or 0
   for at = math.max(number - around, 1), math.min(number + around, #listed) do
     table.insert(
@@ -153,7 +154,7 @@ end
 function M.source(graph, words)
   local op = named(graph, words)
   local lines = { op:_label() .. ", " .. M.origin(op) }
-  M.add_listing(lines, (op._gradient_of or op).defined_at, 2)
+  M.add_listing(lines, op, 2)
   return lines
 end
 

@@ -58,7 +58,7 @@ end
 ---@param data cg.DebugTensorDatum[] The outputs of one node.
 local function add_node(lines, data)
   local op, rows = data[1].op, {}
-  node_views.add_listing(lines, (op._gradient_of or op).defined_at, 0)
+  node_views.add_listing(lines, op, 0)
   for _, datum in ipairs(data) do
     rows[#rows + 1] = datum.array and tensor_views.row(datum) or nil
   end

@@ -1,18 +1,10 @@
 -- What there is to say about a value in a few words.
+local filters = require("cg.debug.graph.filters")
 local format = require("cg.np.format")
 local np = require("cg.np")
 local text = require("cg.core.text")
 
 local M = {}
-
----Whether a tensor holds a NaN or an infinity. It is the filter "has_inf_or_nan" of every debugger.
----@param datum? cg.Nest Unused.
----@param tensor cg.ArrayLike
----@return boolean
-function M.has_inf_or_nan(datum, tensor) -- luacheck: ignore 212/datum
-  tensor = np.asarray(tensor)
-  return tensor.dtype.is_floating and not np.all(np.isfinite(tensor))
-end
 
 ---@param number number
 ---@return string
@@ -23,7 +15,7 @@ local function short(number) return ("%.4g"):format(number == 0 and 0 or number)
 ---@return cg.Array finite
 local function non_finite(array)
   local flat, counts = np.ravel(array), {}
-  if not M.has_inf_or_nan(nil, flat) then return counts, flat end
+  if not filters.has_inf_or_nan(nil, flat) then return counts, flat end
   for _, kind in ipairs({
     { "NaN", np.isnan(flat) },
     { "-inf", np.equal(flat, -math.huge) },
@@ -37,12 +29,12 @@ end
 
 ---@param array cg.Array
 ---@return string
-function M._form(array) return array.dtype.name .. " " .. text.tuple(array.shape) end
+function M.form(array) return array.dtype.name .. " " .. text.tuple(array.shape) end
 
 ---A scalar's value, or the range of more.
 ---@param array cg.Array
 ---@return string
-function M._brief(array)
+function M.brief(array)
   if array.size == 0 then return "empty" end
   if array.dtype.name == "string" then return array.ndim == 0 and #array:totable() .. " bytes" or "" end
   if array.ndim == 0 or (array.ndim == 1 and array.size <= 4 and not array.dtype.is_floating) then
@@ -57,7 +49,7 @@ end
 ---Counts by sign, and the statistics of the finite elements.
 ---@param array cg.Array
 ---@return string[] lines
-function M._summary(array)
+function M.summary(array)
   if array.size < 2 or array.dtype.name == "string" then return {} end
   if array.dtype.is_bool then return { ("%d of %d are true"):format(np.count_nonzero(array), array.size) } end
   local counts, finite = non_finite(array)

@@ -36,7 +36,7 @@ end
 function M.row(datum)
   local name = datum.tensor_name .. (datum.number > 0 and " #" .. datum.number or "")
   if not datum.array then return { name, datum.op.type, "", "not kept" } end
-  return { name, datum.op.type, statistics._form(datum.array), statistics._brief(datum.array) }
+  return { name, datum.op.type, statistics.form(datum.array), statistics.brief(datum.array) }
 end
 
 ---@type table<string, fun(datum: cg.DebugTensorDatum): number|string>
@@ -120,11 +120,11 @@ function M.print(dump, words)
     ("%s%s: %s%s"):format(
       datum.tensor_name,
       slice and "[" .. slice .. "]" or "",
-      statistics._form(array),
+      statistics.form(array),
       which
     ),
   }
-  local summary = statistics._summary(array)
+  local summary = statistics.summary(array)
   if words.w then
     np.save(words.w, array)
     table.insert(summary, "Written to " .. words.w:gsub("%.npy$", "") .. ".npy")

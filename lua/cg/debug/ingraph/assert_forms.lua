@@ -1,6 +1,5 @@
 -- Assertions about ranks and types. Most can be decided while the graph is built.
 local build = require("cg.core.build")
-local checks = require("cg.ops.checks")
 local conditions = require("cg.debug.ingraph.conditions")
 local control = require("cg.ops.control")
 local dtypes = require("cg.core.dtypes")
@@ -8,17 +7,9 @@ local errors = require("cg.core.errors")
 local reduce = require("cg.ops.reduce")
 local text = require("cg.core.text")
 
+local refuse = conditions.refuse
+
 local M = {}
-
-local DECIDED = "static_checks_determined_all_ok"
-
----@param code string
----@param message? string The user's.
----@param format string
----@param ... any
-local function refuse(code, message, format, ...)
-  errors.raise(code, "%s%s", message and message .. ".  " or "", format:format(...))
-end
 
 ---@class cg.RankRule
 ---@field words string
@@ -67,7 +58,7 @@ local function check_rank(rule, x, ranks, data, summarize, message, name)
     local tensors, known = wanted_ranks(ranks)
     if dims and known then
       for _, wanted in ipairs(known) do
-        if rule.fits(#dims, wanted) then return control.no_op(DECIDED) end
+        if rule.fits(#dims, wanted) then return conditions.decided() end
       end
       local shown = rule == RULES.among and text.tuple(known) or known[1]
       refuse(
@@ -82,12 +73,8 @@ local function check_rank(rule, x, ranks, data, summarize, message, name)
     end
     local wanted = build.tensor(tensors)
     local fits = reduce.reduce_any(build.op(rule.op_type, { build.op("Rank", { x }), wanted }))
-    local parts = data or { claim, wanted, "Received shape: ", build.op("Shape", { x }) }
-    return checks._assert(
-      fits,
-      checks._shown(conditions.after_message(message, parts)),
-      summarize or not data and -1 or nil
-    )
+    local parts = { claim, wanted, "Received shape: ", build.op("Shape", { x }) }
+    return conditions.assert_showing(fits, parts, data, summarize, message)
   end)
 end
 

@@ -1,11 +1,9 @@
 -- An assertion about the shapes of several tensors, whose sizes may have names.
 local None = require("cg.core.none")
 local build = require("cg.core.build")
-local checks = require("cg.ops.checks")
 local class = require("cg.core.class")
 local conditions = require("cg.debug.ingraph.conditions")
 local constants = require("cg.ops.constants")
-local control = require("cg.ops.control")
 local dtypes = require("cg.core.dtypes")
 local errors = require("cg.core.errors")
 local reduce = require("cg.ops.reduce")
@@ -124,11 +122,10 @@ function M.assert_shapes(shapes, data, summarize, message, name)
     for _, rule in ipairs(rules_of(shapes)) do
       local function require_that(holds, note)
         if holds == false then
-          local start = message and message .. ".  " or ""
-          errors.raise(
+          conditions.refuse(
             "ValueError",
-            "%s%s%s.  Received shape %s",
-            start,
+            message,
+            "%s%s.  Received shape %s",
             rule.claim,
             note or "",
             rule.x.shape
@@ -154,9 +151,8 @@ function M.assert_shapes(shapes, data, summarize, message, name)
       end
       table.move({ rule.claim .. ", and has", build.op("Shape", { rule.x }) }, 1, 2, #parts + 1, parts)
     end
-    if not late[1] then return control.no_op("static_checks_determined_all_ok") end
-    local shown = checks._shown(conditions.after_message(message, data or parts))
-    return checks._assert(reduce.reduce_all(build.tensor(late)), shown, summarize or not data and -1 or nil)
+    if not late[1] then return conditions.decided() end
+    return conditions.assert_showing(reduce.reduce_all(build.tensor(late)), parts, data, summarize, message)
   end)
 end
 

@@ -1,9 +1,10 @@
--- Makes an assertion of an element-wise condition. Its message shows the first elements that break the condition.
+-- What the assertions share. That of an element-wise condition shows the first elements that break it.
 local array = require("cg.core.array")
 local build = require("cg.core.build")
 local checks = require("cg.ops.checks")
 local cond = require("cg.control.cond")
 local constants = require("cg.ops.constants")
+local control = require("cg.ops.control")
 local dtypes = require("cg.core.dtypes")
 local errors = require("cg.core.errors")
 local reduce = require("cg.ops.reduce")
@@ -82,8 +83,33 @@ end
 ---@param message? string
 ---@param parts any[]
 ---@return any[]
-function M.after_message(message, parts)
+local function after_message(message, parts)
   return message and table.move(parts, 1, build.length(parts), 2, { message }) or parts
+end
+
+---Raises an error that starts with the user's message.
+---@param code string
+---@param message? string
+---@param format string
+---@param ... any
+function M.refuse(code, message, format, ...)
+  errors.raise(code, "%s%s", message and message .. ".  " or "", format:format(...))
+end
+
+---The result of an assertion that is known to hold without a run.
+---@return cg.Operation
+function M.decided() return control.no_op("static_checks_determined_all_ok") end
+
+---An Assert that shows the message, and then the user's data or else our parts.
+---@param holds cg.Tensor One bool.
+---@param parts any[] Shown whole, unless `summarize` is given.
+---@param data? any[]
+---@param summarize? integer
+---@param message? string
+---@return cg.Operation
+function M.assert_showing(holds, parts, data, summarize, message)
+  local shown = checks._shown(after_message(message, data or parts))
+  return checks._assert(holds, shown, summarize or not data and -1 or nil)
 end
 
 ---Raises now if the operands are known without a run, and break the condition.
@@ -99,7 +125,7 @@ function M.check_now(condition)
   local findings = holds.ndim > 0 and find_breaches(array.evaluate, array.new, holds, values, most) or nil
   local words = {}
   for k, part in
-    ipairs(M.after_message(condition.message, condition.data or report(condition, findings, values)))
+    ipairs(after_message(condition.message, condition.data or report(condition, findings, values)))
   do
     local value = build.is_tensor(part) and part:_as_tensor():_value() or part
     words[k] = tostring(value):gsub("%s+", " "):gsub(" $", "")
@@ -111,12 +137,10 @@ end
 ---@return cg.Operation
 function M.add_assert(condition)
   local all_hold, dims = reduce.reduce_all(condition.holds), condition.holds:_dims()
-  local parts, summarize = condition.data, condition.summarize
-  if not parts then
-    local is_scalar = dims and #dims == 0
-    parts, summarize = report(condition, not is_scalar and findings_in_run(condition, all_hold) or nil), -1
-  end
-  return checks._assert(all_hold, checks._shown(M.after_message(condition.message, parts)), summarize)
+  local has_findings = not condition.data and not (dims and #dims == 0)
+  local parts = report(condition, has_findings and findings_in_run(condition, all_hold) or nil)
+  local summarize = condition.data and condition.summarize -- the findings are cut already
+  return M.assert_showing(all_hold, parts, condition.data, summarize, condition.message)
 end
 
 return M
