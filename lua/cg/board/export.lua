@@ -81,7 +81,6 @@ function M.page(logdir)
         return ('%s\n<meta http-equiv="Content-Security-Policy" content="%s">'):format(head, POLICY)
       end
     )
-    :gsub('<link rel="modulepreload".->', "")
     :gsub(
       '<link rel="stylesheet" href="(.-)".->',
       function(name) return "<style>\n" .. files[name] .. "</style>" end

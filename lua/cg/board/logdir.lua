@@ -96,7 +96,7 @@ function Logdir:_describe(run)
   return self._described[contents]
 end
 
----The runs and their tags, as docs/board.md describes them.
+---The runs and their tags, as `Index` in src/web/types.d.ts.
 ---@return table
 function Logdir:index()
   local runs = {}

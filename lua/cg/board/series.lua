@@ -1,4 +1,4 @@
--- The data of one tag, as the page gets it. docs/board.md describes each kind.
+-- The data of one tag, as the page gets it. src/web/types.d.ts describes each kind.
 local errors = require("cg.core.errors")
 local histograms = require("cg.board.histograms")
 local json = require("cg.core.json")
@@ -146,7 +146,6 @@ local GRAPH_FORMATS = {
   ["@meta_graph_def"] = "meta_graph_def",
   graph_keras_model = "keras_model",
   graph_run_metadata_graph = "run_metadata",
-  graph_run_metadata = "run_metadata",
 }
 
 ---@param run cg.board.Run

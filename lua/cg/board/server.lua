@@ -18,17 +18,22 @@ local function address(host, port)
   return ("http://%s:%d/"):format(name:find(":") and "[" .. name .. "]" or name, port)
 end
 
+---Passes on what `native.listen` gave, or ends the program with its failure.
+---@param server? userdata
+---@param ... any
+---@return any ...
+local function listening(server, ...)
+  if server then return server, ... end
+  local code, message = ...
+  local advice = ". Is another board running? Choose another port with --port; 0 takes any that is free"
+  errors.exit(1, message .. (code == "AlreadyExistsError" and advice or ""))
+end
+
 ---@param logdir cg.board.Logdir
 ---@param host string
 ---@param port integer 0 for any that is free.
 function M.serve(logdir, host, port)
-  local server, port_in_use, is_loopback = native.listen(host, port)
-  if not server then
-    local advice = port_in_use == "AlreadyExistsError"
-        and ". Is another board running? Choose another port with --port; 0 takes any that is free"
-      or ""
-    errors.exit(1, is_loopback .. advice)
-  end
+  local server, port_in_use, is_loopback = listening(native.listen(host, port))
   local handle = routes.handler(logdir, hosts.checker(host, is_loopback))
   local function answer(request)
     local succeeded, status, headers, body = pcall(handle, request)
