@@ -66,7 +66,8 @@ local function rule_from(grad_fn, result_count, argument_count, variables)
     local given = derivative.or_zeros(op, grads, result_count)
     given[result_count + 1] = variables[1] and variables
     local returned, all = { grad_fn(unpack(given)) }, {}
-    local for_arguments = (#variables > 0 or table.maxn(returned) == 1) and returned[1] or returned
+    local for_arguments = returned
+    if #variables > 0 or table.maxn(returned) == 1 then for_arguments = returned[1] end
     local for_variables = #variables > 0
         and gradient_list("variables that the function uses", #variables, returned[2])
       or {}

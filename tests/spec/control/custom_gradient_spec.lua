@@ -23,6 +23,16 @@ describe("cg.custom_gradient", function()
     assert.are.same({ 7, 15 }, support.evaluate(cg.gradients(scale(x), { x, w })))
   end)
 
+  it("takes `false` for the one argument, beside the variables' gradients", function()
+    local w, x = cg.Variable(3), cg.constant(2)
+    local scale = cg.custom_gradient(function(input)
+      return input * w, function(dy) return false, { dy * 5 } end
+    end)
+    local grads = cg.gradients(scale(x), { x, w })
+    assert.is_false(grads[1])
+    assert.are.equal(5, support.evaluate(grads[2]))
+  end)
+
   it("refuses a function that gives no gradient, or too few", function()
     local x = cg.constant(1)
     support.raises("TypeError", function()
