@@ -1,4 +1,5 @@
--- How many runs an input lasts, as far as the graph shows. It serves the estimate of time, and a warning.
+-- How many runs an input lasts, as far as the graph shows. It serves the estimate of time, the check for an endless
+-- input, and the decision to start a spent one again.
 local access = require("cg.np.access")
 local reach = require("cg.monitoring.reach")
 
@@ -14,15 +15,16 @@ end
 ---@type fun(op: cg.Operation): number?
 local length_of
 
----The length of the dataset that a body makes last.
+---The length of the dataset that an op's body returns.
 ---@param op cg.Operation
 ---@return number?
-local function length_of_body(op)
-  local ops = op._bodies[1]._operations
-  for k = #ops, 1, -1 do
-    if ops[k].type:find("Dataset") then return length_of(ops[k]) end
-  end
-end
+local function length_of_body(op) return length_of(op._bodies[1].results[1].op) end
+
+---Nothing stays nothing, even when repeated for ever.
+---@param a number
+---@param b number
+---@return number
+local function times(a, b) return (a == 0 or b == 0) and 0 or a * b end
 
 ---@param n number
 ---@return number
@@ -41,7 +43,7 @@ end
 local COUNTED = {
   Batch = batches,
   PaddedBatch = batches,
-  Repeat = function(n, count) return count < 0 and math.huge or count == 0 and 0 or n * count end,
+  Repeat = function(n, count) return times(n, count < 0 and math.huge or count) end,
   Shard = function(n, count, op)
     local index = known(op.inputs[3])
     return index and count > 0 and math.max(math.ceil((n - index) / count), 0) or nil
@@ -65,10 +67,10 @@ function length_of(op)
     return start and stop and step and step ~= 0 and math.max(math.ceil((stop - start) / step), 0) or nil
   end
   local n = inputs[1] and length_of(inputs[1].op)
-  if not n or kind == "Map" or kind == "Cache" then return n end
+  if not n or kind == "Map" or kind == "ParallelMap" or kind == "Cache" then return n end
   if kind == "FlatMap" then
     local each = length_of_body(op)
-    return each and n * each
+    return each and times(n, each)
   end
   if kind == "Zip" or kind == "Concatenate" then
     for k = 2, #inputs do
@@ -86,9 +88,11 @@ end
 ---@return number?
 local function length_of_iterator(iterator)
   if iterator.type == "OneShotIterator" then return length_of_body(iterator) end
+  local starts = {}
   for _, op in ipairs(iterator.outputs[1]:consumers()) do
-    if op.type == "MakeIterator" then return length_of(op.inputs[1].op) end
+    starts[#starts + 1] = op.type == "MakeIterator" and op or nil
   end
+  return #starts == 1 and length_of(starts[1].inputs[1].op) or nil
 end
 
 ---Whether a node, or one in its bodies, takes input of an unknown length.
@@ -100,9 +104,10 @@ local function may_end(op)
       if may_end(inner) then return true end
     end
   end
-  for _, start in ipairs({ "^IteratorGetNext", "^Queue", "^Reader", "^CountUpTo", "^Placeholder$" }) do
+  for _, start in ipairs({ "^IteratorGetNext", "^Queue", "^Reader", "^CountUpTo" }) do
     if op.type:find(start) then return true end
   end
+  if op.type == "Placeholder" then return op.graph == op.graph._root end -- in a body, it is a parameter
   return op.type == "PyFunc" and not op._has_no_position
 end
 
