@@ -36,7 +36,6 @@ local ModeKeys = specs.ModeKeys
 ---@field config cg.RunConfig
 ---@field params table
 ---@field _warm_start_from? string
----@field _trains_in_team? boolean Whether the last training was one of several ranks together.
 ---@overload fun(...: any): cg.Estimator
 local Estimator = class.new("Estimator")
 Estimator.extend = class.extend

@@ -78,12 +78,16 @@ local function saver_hooks(config, scaffold, hooks, listeners)
   return {}
 end
 
+---@class cg.estimator.Attempt
+---@field made integer How many steps.
+---@field input_ended boolean
+---@field runs? number How many steps the whole input has, if that is known.
+---@field is_team boolean Whether several ranks trained together.
+
 ---@param estimator cg.Estimator
 ---@param request cg.estimator.Training
 ---@param model cg.estimator.Model
----@return integer made How many steps.
----@return boolean input_ended
----@return number? runs How many steps the whole input has, if that is known.
+---@return cg.estimator.Attempt
 local function run(estimator, request, model)
   local config, spec, loss = estimator.config, model.spec, assert(model.spec.loss)
   local is_limited = (request.steps or request.max_steps) ~= nil
@@ -121,7 +125,6 @@ local function run(estimator, request, model)
     config.log_step_count_steps or 0
   )
 
-  estimator._trains_in_team = session._team ~= nil
   local input_ended, made = true, 0
   scopes.with(session, function()
     local fetches = { spec.train_op, loss }
@@ -130,7 +133,7 @@ local function run(estimator, request, model)
     end
     input_ended = false
   end)
-  return made, input_ended, runs
+  return { made = made, input_ended = input_ended, runs = runs, is_team = session._team ~= nil }
 end
 
 ---@param estimator cg.Estimator
@@ -141,20 +144,20 @@ return function(estimator, request)
     return models.with(estimator, request.input_fn, specs.ModeKeys.TRAIN, estimator:latest_checkpoint(), body)
   end
   local steps, is_resumed = request.steps, estimator:latest_checkpoint() ~= nil
-  local made, input_ended, runs = attempt()
+  local first = attempt()
+  local made = first.made
   -- The last training may have left little or nothing of this input, which starts anew now that its end was met.
   local was_spent = made == 0 and (steps or request.max_steps)
-  local fell_short = steps and runs and steps <= runs
-  local is_team = estimator._trains_in_team
-  local repeats = (is_resumed or is_team and not world.is_chief())
-    and input_ended
+  local fell_short = steps and first.runs and steps <= first.runs
+  local repeats = (is_resumed or first.is_team and not world.is_chief())
+    and first.input_ended
     and (was_spent or fell_short)
-  if is_team then repeats = consensus.all("the end of Estimator:train", repeats) end
+  if first.is_team then repeats = consensus.all("the end of Estimator:train", repeats) end
   if repeats then
     request.steps = steps and steps - made
-    made = made + attempt()
+    made = made + attempt().made
   end
-  if input_ended and made == 0 then
+  if first.input_ended and made == 0 then
     log.warn("training made no step: the input is empty, or the last training had used it up")
   end
 end

@@ -75,8 +75,10 @@ end
 ---@return table<string, any> results Those of the last checkpoint.
 function M.train_and_evaluate(estimator, train_spec, eval_spec)
   local timer, is_first, results = schedule.SecondOrStepTimer(eval_spec.throttle_secs), true, nil
+  local is_team, team_watcher = false, hook_lib.SessionRunHook() -- a hook, since only rank 0 has listeners
+  team_watcher._start = function(_, monitor) is_team = monitor._team ~= nil end
   local function evaluate(step)
-    if estimator._trains_in_team and not world.is_chief() then return end
+    if is_team and not world.is_chief() then return end
     timer:update_last_triggered_step(step)
     results =
       estimator:evaluate(eval_spec.input_fn, eval_spec.steps, eval_spec.hooks, nil, eval_spec.name or "")
@@ -94,9 +96,10 @@ function M.train_and_evaluate(estimator, train_spec, eval_spec)
       if step ~= timer:last_triggered_step() then evaluate(step) end
     end,
   }
-  estimator:train(train_spec.input_fn, train_spec.hooks, nil, train_spec.max_steps, { listener })
+  local hooks = hook_lib._joined(train_spec.hooks, { team_watcher })
+  estimator:train(train_spec.input_fn, hooks, nil, train_spec.max_steps, { listener })
   if not results then evaluate(0) end
-  if estimator._trains_in_team then results = consensus.of_chief("the end of train_and_evaluate", results) end
+  if is_team then results = consensus.of_chief("the end of train_and_evaluate", results) end
   return assert(results)
 end
 

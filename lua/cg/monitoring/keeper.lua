@@ -4,7 +4,6 @@
 -- and a checkpoint must lie between two turns. In a loop that asks `should_stop`, a turn ends there; in any other,
 -- with its step. Ctrl-C is held back until then. What a script does between two epochs belongs to the next step's turn,
 -- since a resumed script starts with an epoch and would leave it out.
-local CheckpointReader = require("cg.saving.reader")
 local class = require("cg.core.class")
 local errors = require("cg.core.errors")
 local latest = require("cg.monitoring.latest")
@@ -28,19 +27,23 @@ local world = require("cg.core.world")
 ---@field extras? table<string, cg.Array> The state besides the variables, as it was after `extras_runs` runs.
 ---@field extras_runs integer
 ---@field seen_runs? integer How many runs the Session had made after the last monitored one.
----@overload fun(monitor: cg.MonitoredSession, savers: cg.CheckpointSaverHook[], restored?: string, folder?: string): cg.Keeper
+---@overload fun(monitor: cg.MonitoredSession, savers: cg.CheckpointSaverHook[]): cg.Keeper
 local Keeper = class.new("Keeper")
 
 ---@param monitor cg.MonitoredSession
 ---@param savers cg.CheckpointSaverHook[]
----@param restored? string
----@param folder? string The one in which that was found.
-function Keeper:init(monitor, savers, restored, folder)
+function Keeper:init(monitor, savers)
   self.monitor, self.savers = monitor, savers
   self.has_stepped, self.was_asked, self.turn_is_open = false, false, false
   self.is_interrupted, self.input_ended, self.seen_runs = false, false, monitor._session._runs
-  if not restored then return end
-  local reader = CheckpointReader(restored)
+end
+
+---Takes up the state besides the variables, from the checkpoint that those came from.
+---@param reader cg.CheckpointReader
+---@param restored string The checkpoint, as the script or the folder names it.
+---@param folder? string The one in which it was found.
+function Keeper:resume(reader, restored, folder)
+  local monitor = self.monitor
   local function get_tensor(key) return reader:has_tensor(key) and reader:_array(key) or nil end
   if world.is_chief() then -- the state is that of rank 0, whose examples another rank would repeat
     latest.read(folder, restored, function() resuming.restore(monitor._session, get_tensor) end)

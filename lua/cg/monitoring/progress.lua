@@ -70,6 +70,7 @@ end
 ---@field _redraws boolean
 ---@field _started number
 ---@field _next_time number
+---@field _measured_since number
 ---@field _mark? { time: number, count: integer } When the rate was last updated.
 ---@overload fun(label: string, counts_steps: boolean, expected?: fun(first: integer): integer?): cg.ProgressHook
 local ProgressHook = class.new("ProgressHook", hook_lib.SessionRunHook)

@@ -1,4 +1,5 @@
 -- Monitored sessions: they start a model, and let hooks take part in every run.
+local CheckpointReader = require("cg.saving.reader")
 local Keeper = require("cg.monitoring.keeper")
 local Team = require("cg.monitoring.team")
 local api = require("cg.core.api")
@@ -77,10 +78,15 @@ function MonitoredSession:_open(creator)
     savers[#savers + 1] = class.is(hook, "CheckpointSaverHook") and hook or nil
     self._is_training = self._is_training or hook._is_for_training == true
   end
-  if savers[1] then self._keeper = Keeper(self, savers, creator._restored, creator._checkpoint_dir) end
+  local checkpoint = savers[1] and creator._restored and CheckpointReader(creator._restored)
+  if savers[1] then
+    local keeper = Keeper(self, savers)
+    if checkpoint then keeper:resume(checkpoint, creator._restored, creator._checkpoint_dir) end
+    self._keeper = keeper
+  end
   if creator._is_for_team then
     self._team = Team(self)
-    self._team:start()
+    self._team:start(checkpoint)
   end
   hook_lib._tell(hooks, "_start", self)
   if self._keeper then self._keeper:hold_between_runs() end

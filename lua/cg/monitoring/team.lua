@@ -1,6 +1,5 @@
 -- Keeps the training sessions of several ranks together. Only rank 0 reads and writes checkpoints, so it hands out the
 -- variables, and collects and hands out each rank's state of input and random numbers.
-local CheckpointReader = require("cg.saving.reader")
 local array = require("cg.core.array")
 local class = require("cg.core.class")
 local dtypes = require("cg.core.dtypes")
@@ -75,23 +74,24 @@ function Team:meet(subject, wants_states, is_last)
   if bit.band(wishes, WANTS_STATES) ~= 0 then self:collect(bit.band(wishes, INPUT_ENDED) ~= 0) end
 end
 
----The checkpoint, if it has a state for each of these ranks.
----@return cg.CheckpointReader?
-function Team:fitting_checkpoint()
-  local keeper = self.monitor._keeper
-  local reader = keeper and keeper.restored and CheckpointReader(keeper.restored)
-  if not reader or not reader:has_tensor("_CGLUA_VERSION") then return nil end
+---Whether a checkpoint has a state for each of these ranks.
+---@param reader cg.CheckpointReader
+---@return boolean
+function Team:fits(reader)
+  if not reader:has_tensor("_CGLUA_VERSION") then return false end
   ---@type any
   local saved = reader:has_tensor(RANKS_KEY) and reader:_array(RANKS_KEY)
   local count = saved and saved.size == 1 and saved:item() or 1
-  if count == self.place.size then return reader end
+  if count == self.place.size then return true end
   local message = "the checkpoint has the state of %s, not of %d. The variables are restored, but the other ranks' input "
     .. "starts from its beginning"
   log.warn(message, count == 1 and "1 rank" or count .. " ranks", self.place.size)
+  return false
 end
 
-function Team:start()
-  local reader = self.place.rank == 0 and self:fitting_checkpoint()
+---@param checkpoint? cg.CheckpointReader The one that this rank has resumed from.
+function Team:start(checkpoint)
+  local reader = self.place.rank == 0 and checkpoint and self:fits(checkpoint) and checkpoint
   local function saved_state(rank)
     local prefix, state = RANK_PREFIX:format(rank), {}
     for key in pairs(reader and reader._entries or {}) do
