@@ -65,21 +65,10 @@ end
 function M.to_tensors(value, is_tuple)
   if not is_tuple and not M.has_components(value) then return to_component(value) end
   local tensors = {}
-  for _, key in ipairs(M.keys_of(value)) do
+  for _, key in ipairs(nest.keys(value)) do
     tensors[key] = M.to_tensors(value[key])
   end
   return setmetatable(tensors, getmetatable(value))
-end
-
----The keys of a list or map, in the order of cg.core.nest.
----@param branch table
----@return any[]
-function M.keys_of(branch)
-  local keys = {}
-  for key in pairs(branch) do
-    keys[key] = key
-  end
-  return nest.flatten(keys)
 end
 
 ---@param tensors cg.Nest
@@ -103,8 +92,8 @@ function M.parts_of(types, value, what)
       parts[#parts + 1] = part
       return part ~= nil
     end
-    local keys = M.keys_of(branch)
-    local fits = build.is_list(part) and #M.keys_of(part) == #keys
+    local keys = nest.keys(branch)
+    local fits = build.is_list(part) and #nest.keys(part) == #keys
     for _, key in ipairs(keys) do
       fits = fits and visit(branch[key], part[key])
     end

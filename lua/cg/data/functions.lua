@@ -56,8 +56,7 @@ function M.add_node(dataset, fn, call, finish)
   local body = Body(graph)
   local parameters = new_arguments(dataset, body)
   local element = nest.pack(dataset.output_types, parameters)
-  local arguments = build.is_list(element) and #element == #elements.keys_of(element) and element
-    or { element }
+  local arguments = build.is_list(element) and #element == #nest.keys(element) and element or { element }
   if #arguments > MOST_ARGUMENTS then
     local message = "a Lua function takes fewer than 8000 values, but an element has %d components; read lines, and "
       .. "split them with decode_csv"

@@ -1,23 +1,22 @@
 -- What running some fetches would do, found from the graph.
+local lineage = require("cg.core.lineage")
 local nest = require("cg.core.nest")
 
 local M = {}
 
----The Operations that running the fetches needs.
+---The Operations that running the fetches needs, without those in their bodies.
 ---@param graph cg.Graph
 ---@param fetches cg.Nest
 ---@return cg.Operation[]
 function M.needed_by(graph, fetches)
-  local pending, seen, needed = nest.flatten(fetches), {}, {}
-  while #pending > 0 do
-    local element = graph:as_graph_element(table.remove(pending))
-    local op = element.op or element
-    if not seen[op] then
-      seen[op], needed[#needed + 1] = true, op
-      table.move(op.inputs, 1, #op.inputs, #pending + 1, pending)
-      table.move(op.control_inputs, 1, #op.control_inputs, #pending + 1, pending)
-    end
+  local elements, needed = nest.flatten(fetches), {}
+  for k, fetch in ipairs(elements) do
+    elements[k] = graph:as_graph_element(fetch)
   end
+  lineage.walk(elements, function(op)
+    if op.graph ~= graph then return true end
+    table.insert(needed, op)
+  end)
   return needed
 end
 

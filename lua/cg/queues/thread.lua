@@ -3,6 +3,7 @@ local api = require("cg.core.api")
 local class = require("cg.core.class")
 local demand = require("cg.queues.demand")
 local errors = require("cg.core.errors")
+local lineage = require("cg.core.lineage")
 local run_options = require("cg.core.run_options")
 
 ---One enqueue op of a QueueRunner in one Session. Once started, it runs whenever its queue needs elements.
@@ -59,16 +60,9 @@ end
 ---@param node cg.Operation
 ---@return boolean
 function QueueThread:_needs(node)
-  local pending = not self._ancestors and { self._op } or {}
-  self._ancestors = self._ancestors or {}
-  while #pending > 0 do
-    local element = table.remove(pending)
-    local op = element.op or element
-    if not self._ancestors[op] then
-      self._ancestors[op] = true
-      table.move(op.inputs, 1, #op.inputs, #pending + 1, pending)
-      table.move(op.control_inputs, 1, #op.control_inputs, #pending + 1, pending)
-    end
+  if not self._ancestors then
+    self._ancestors = {}
+    lineage.walk({ self._op }, function(op) self._ancestors[op] = true end)
   end
   return self._ancestors[node] == true
 end
