@@ -2,7 +2,8 @@
 local Layer = require("cg.layers.layer")
 local api = require("cg.core.api")
 local class = require("cg.core.class")
-local pieces = require("cg.layers.pieces")
+local settings = require("cg.layers.settings")
+local weights = require("cg.layers.weights")
 
 ---Applies a function, as is needed after batch normalization.
 ---@class cg.Activation: cg.Layer
@@ -14,11 +15,11 @@ local Activation = class.new("Activation", Layer)
 ---@param name? string
 function Activation:init(activation, name)
   Layer.init(self, nil, name)
-  self.activation = pieces.activation(activation)
+  self.activation = settings.activation(activation)
 end
 
 ---@param inputs cg.Tensor
 ---@return cg.Tensor
-function Activation:call(inputs) return pieces.output(self, inputs) end
+function Activation:call(inputs) return weights.output(self, inputs) end
 
 return { Activation = api.publish(Activation) }

@@ -6,10 +6,12 @@ local calling = require("cg.layers.calling")
 local class = require("cg.core.class")
 local dtypes = require("cg.core.dtypes")
 local errors = require("cg.core.errors")
+local input_checks = require("cg.layers.input_checks")
 local normalize = require("cg.layers.normalize")
-local pieces = require("cg.layers.pieces")
+local settings = require("cg.layers.settings")
 local text = require("cg.core.text")
 local unary = require("cg.ops.unary")
+local weights = require("cg.layers.weights")
 
 local M = {}
 
@@ -116,7 +118,7 @@ function BatchNormalization:init(
   self.epsilon, self.center, self.scale = epsilon or 0.001, center ~= false, scale ~= false
   self.renorm, self.renorm_clipping, self.fused, self.adjustment =
     renorm or false, renorm_clipping or {}, fused ~= false, adjustment
-  self.virtual_batch_size = virtual_batch_size and pieces.count("virtual_batch_size", virtual_batch_size)
+  self.virtual_batch_size = virtual_batch_size and settings.count("virtual_batch_size", virtual_batch_size)
   for key in pairs(self.renorm_clipping) do
     api.one_of("a key of renorm_clipping", key, { "rmin", "rmax", "dmax" })
   end
@@ -126,15 +128,15 @@ function BatchNormalization:init(
   if virtual_batch_size and adjustment then
     errors.raise("ValueError", "'virtual_batch_size' and 'adjustment' cannot be used together")
   end
-  pieces.plan_weight(self, "beta", beta_initializer or "zeros", beta_regularizer, beta_constraint)
-  pieces.plan_weight(self, "gamma", gamma_initializer or "ones", gamma_regularizer, gamma_constraint)
-  pieces.plan_weight(self, "moving_mean", moving_mean_initializer or "zeros")
-  pieces.plan_weight(self, "moving_variance", moving_variance_initializer or "ones")
+  weights.plan_weight(self, "beta", beta_initializer or "zeros", beta_regularizer, beta_constraint)
+  weights.plan_weight(self, "gamma", gamma_initializer or "ones", gamma_regularizer, gamma_constraint)
+  weights.plan_weight(self, "moving_mean", moving_mean_initializer or "zeros")
+  weights.plan_weight(self, "moving_variance", moving_variance_initializer or "ones")
 end
 
 ---@param input_shape cg.TensorShape
 function BatchNormalization:_settle_axes(input_shape)
-  local rank, seen = #pieces.input_dims(self, input_shape, "batch, ..., features", 1), {}
+  local rank, seen = #input_checks.input_dims(self, input_shape, "batch, ..., features", 1), {}
   self._sizes = {}
   for position = 1, rank do
     self._sizes[position] = 1
@@ -154,7 +156,7 @@ function BatchNormalization:_settle_axes(input_shape)
       errors.raise("ValueError", "with 'virtual_batch_size', 'axis' cannot be that of the batch")
     end
     self.axis[k], seen[axis], self._sizes[axis + 1] =
-      axis, true, pieces.known_size(self, input_shape, axis + 1)
+      axis, true, input_checks.known_size(self, input_shape, axis + 1)
   end
   local is_plain = #self.axis == 1 and not (self.renorm or self.virtual_batch_size or self.adjustment)
   local has_channels = (rank == 4 or rank == 5) and (self.axis[1] == 1 or self.axis[1] == rank - 1)
@@ -163,13 +165,13 @@ end
 
 ---@param input_shape any
 function BatchNormalization:build(input_shape)
-  input_shape = pieces.as_shape(input_shape)
+  input_shape = input_checks.as_shape(input_shape)
   self:_settle_axes(input_shape)
   local dims = (#self.axis > 1 or self.virtual_batch_size) and { unpack(self._sizes) }
     or { self._sizes[self.axis[1] + 1] }
   if self.virtual_batch_size then table.insert(dims, 2, 1) end
-  self.gamma = self.scale and pieces.make_weight(self, "gamma", dims) or nil
-  self.beta = self.center and pieces.make_weight(self, "beta", dims) or nil
+  self.gamma = self.scale and weights.make_weight(self, "gamma", dims) or nil
+  self.beta = self.center and weights.make_weight(self, "beta", dims) or nil
   local function statistic(name, initializer)
     return self:add_weight(name, dims, self.dtype, initializer, nil, false)
   end
@@ -189,15 +191,15 @@ end
 ---@return cg.Tensor
 function BatchNormalization:call(inputs, training)
   local axes = ("?, "):rep(#self._sizes):sub(1, -3)
-  pieces.input_dims(self, inputs.shape, axes, #self._sizes, #self._sizes)
+  input_checks.input_dims(self, inputs.shape, axes, #self._sizes, #self._sizes)
   for _, axis in ipairs(self.axis) do
-    pieces.check_fit(self, inputs, axis + 1, self._sizes[axis + 1])
+    input_checks.check_fit(self, inputs, axis + 1, self._sizes[axis + 1])
   end
   local earlier = #self.updates
   local outputs = (self.fused and normalize.fused or normalize.stepwise)(
     self,
     inputs,
-    pieces.training(training)
+    settings.training(training)
   )
   for k = earlier + 1, #self.updates do
     self.updates[k].op._update_of = { layer = self, output = outputs.op }

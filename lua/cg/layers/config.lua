@@ -7,9 +7,9 @@ local class = require("cg.core.class")
 local convolution = require("cg.layers.convolution")
 local errors = require("cg.core.errors")
 local json = require("cg.core.json")
-local pieces = require("cg.layers.pieces")
 local pooling = require("cg.layers.pooling")
 local regularizers = require("cg.variables.regularizers")
+local settings = require("cg.layers.settings")
 local text = require("cg.core.text")
 
 local M = {}
@@ -77,7 +77,7 @@ end
 ---@param value any
 ---@return any
 local function initializer_from(value)
-  if type(value) == "number" then return pieces.initializer("", "constant")(value) end
+  if type(value) == "number" then return settings.initializer("", "constant")(value) end
   if not build.is_list(value) then return value end
   if type(value.type) ~= "string" then
     errors.raise(
@@ -85,7 +85,7 @@ local function initializer_from(value)
       'write a number, a name, or a table such as {"type": "truncated_normal", "stddev": 0.1}'
     )
   end
-  return pieces.initializer("type", value.type)(options_of(value, "type"))
+  return settings.initializer("type", value.type)(options_of(value, "type"))
 end
 
 ---@param value any

@@ -4,9 +4,11 @@ local api = require("cg.core.api")
 local calling = require("cg.layers.calling")
 local class = require("cg.core.class")
 local convolution = require("cg.nn.convolution")
+local input_checks = require("cg.layers.input_checks")
 local pad = require("cg.ops.pad")
-local pieces = require("cg.layers.pieces")
+local settings = require("cg.layers.settings")
 local shapes = require("cg.ops.shapes")
+local weights = require("cg.layers.weights")
 
 local M = {}
 
@@ -35,11 +37,11 @@ Conv._spatial = 2
 ---@param dilation_rate? integer|integer[]
 function Conv:_set_window(filters, kernel_size, strides, padding, data_format, dilation_rate)
   self.filters, self.kernel_size =
-    pieces.count("filters", filters), pieces.sizes("kernel_size", kernel_size, self._spatial)
+    settings.count("filters", filters), settings.sizes("kernel_size", kernel_size, self._spatial)
   self.strides, self.dilation_rate =
-    pieces.sizes("strides", strides, self._spatial),
-    pieces.sizes("dilation_rate", dilation_rate, self._spatial)
-  pieces.set_window(self, padding, data_format, self._spatial == 1)
+    settings.sizes("strides", strides, self._spatial),
+    settings.sizes("dilation_rate", dilation_rate, self._spatial)
+  settings.set_window(self, padding, data_format, self._spatial == 1)
 end
 
 ---@param filters integer The number of channels that come out.
@@ -81,8 +83,8 @@ function Conv:init(
   dtype
 )
   Layer.init(self, trainable, name, dtype, activity_regularizer)
-  pieces.plan_weight(self, "kernel", kernel_initializer, kernel_regularizer, kernel_constraint)
-  pieces.plan_output(self, activation, use_bias, bias_initializer, bias_regularizer, bias_constraint)
+  weights.plan_weight(self, "kernel", kernel_initializer, kernel_regularizer, kernel_constraint)
+  weights.plan_output(self, activation, use_bias, bias_initializer, bias_regularizer, bias_constraint)
   self:_set_window(filters, kernel_size, strides, padding, data_format, dilation_rate)
 end
 
@@ -94,23 +96,24 @@ function Conv:_kernel_dims(inward, outward)
 end
 
 function Conv:_make_kernels()
-  self.kernel = pieces.make_weight(self, "kernel", self:_kernel_dims(self._channels, self.filters))
+  self.kernel = weights.make_weight(self, "kernel", self:_kernel_dims(self._channels, self.filters))
 end
 
 ---@param input_shape any
 function Conv:build(input_shape)
-  input_shape = pieces.as_shape(input_shape)
-  self._channels = pieces.known_size(self, input_shape, select(2, pieces.image_dims(self, input_shape)))
+  input_shape = input_checks.as_shape(input_shape)
+  self._channels =
+    input_checks.known_size(self, input_shape, select(2, input_checks.image_dims(self, input_shape)))
   self:_make_kernels()
-  self.bias = self.use_bias and pieces.make_weight(self, "bias", { self.filters }) or nil
+  self.bias = self.use_bias and weights.make_weight(self, "bias", { self.filters }) or nil
   self.built = true
 end
 
 ---@param inputs cg.Tensor
 ---@return cg.Tensor
 function Conv:call(inputs)
-  pieces.check_fit(self, inputs, select(2, pieces.image_dims(self, inputs.shape)), self._channels)
-  return pieces.output(self, self:_convolve(inputs))
+  input_checks.check_fit(self, inputs, select(2, input_checks.image_dims(self, inputs.shape)), self._channels)
+  return weights.output(self, self:_convolve(inputs))
 end
 
 ---A convolution of [batch, width, channels]. Its padding may also be "causal", so that no output sees later inputs.
@@ -211,19 +214,19 @@ function Conv2DTranspose:init(
   dtype
 )
   Layer.init(self, trainable, name, dtype, activity_regularizer)
-  pieces.plan_weight(self, "kernel", kernel_initializer, kernel_regularizer, kernel_constraint)
-  pieces.plan_output(self, activation, use_bias, bias_initializer, bias_regularizer, bias_constraint)
+  weights.plan_weight(self, "kernel", kernel_initializer, kernel_regularizer, kernel_constraint)
+  weights.plan_output(self, activation, use_bias, bias_initializer, bias_regularizer, bias_constraint)
   self:_set_window(filters, kernel_size, strides, padding, data_format, 1)
 end
 
 function Conv2DTranspose:_make_kernels()
-  self.kernel = pieces.make_weight(self, "kernel", self:_kernel_dims(self.filters, self._channels))
+  self.kernel = weights.make_weight(self, "kernel", self:_kernel_dims(self.filters, self._channels))
 end
 
 ---@param inputs cg.Tensor
 ---@return cg.Tensor
 function Conv2DTranspose:_convolve(inputs)
-  local dims, channels_at = pieces.image_dims(self, inputs.shape)
+  local dims, channels_at = input_checks.image_dims(self, inputs.shape)
   local function size(position)
     return dims[position] >= 0 and dims[position] or shapes.shape(inputs)[position]
   end
@@ -298,21 +301,21 @@ function SeparableConv2D:init(
   dtype
 )
   Layer.init(self, trainable, name, dtype, activity_regularizer)
-  pieces.plan_weight(self, "depthwise", depthwise_initializer, depthwise_regularizer, depthwise_constraint)
-  pieces.plan_weight(self, "pointwise", pointwise_initializer, pointwise_regularizer, pointwise_constraint)
-  pieces.plan_output(self, activation, use_bias, bias_initializer, bias_regularizer, bias_constraint)
+  weights.plan_weight(self, "depthwise", depthwise_initializer, depthwise_regularizer, depthwise_constraint)
+  weights.plan_weight(self, "pointwise", pointwise_initializer, pointwise_regularizer, pointwise_constraint)
+  weights.plan_output(self, activation, use_bias, bias_initializer, bias_regularizer, bias_constraint)
   self:_set_window(filters, kernel_size, strides, padding, data_format, dilation_rate)
-  self.depth_multiplier = pieces.count("depth_multiplier", depth_multiplier or 1)
+  self.depth_multiplier = settings.count("depth_multiplier", depth_multiplier or 1)
 end
 
 function SeparableConv2D:_make_kernels()
-  self.depthwise_kernel = pieces.make_weight(
+  self.depthwise_kernel = weights.make_weight(
     self,
     "depthwise_kernel",
     self:_kernel_dims(self._channels, self.depth_multiplier),
     "depthwise"
   )
-  self.pointwise_kernel = pieces.make_weight(
+  self.pointwise_kernel = weights.make_weight(
     self,
     "pointwise_kernel",
     { 1, 1, self._channels * self.depth_multiplier, self.filters },

@@ -3,9 +3,11 @@ local Layer = require("cg.layers.layer")
 local api = require("cg.core.api")
 local calling = require("cg.layers.calling")
 local class = require("cg.core.class")
+local input_checks = require("cg.layers.input_checks")
 local matmul = require("cg.ops.matmul")
-local pieces = require("cg.layers.pieces")
+local settings = require("cg.layers.settings")
 local tensordot = require("cg.ops.tensordot")
+local weights = require("cg.layers.weights")
 
 local M = {}
 
@@ -51,26 +53,27 @@ function Dense:init(
   dtype
 )
   Layer.init(self, trainable, name, dtype, activity_regularizer)
-  pieces.plan_weight(self, "kernel", kernel_initializer, kernel_regularizer, kernel_constraint)
-  pieces.plan_output(self, activation, use_bias, bias_initializer, bias_regularizer, bias_constraint)
-  self.units = pieces.count("units", units)
+  weights.plan_weight(self, "kernel", kernel_initializer, kernel_regularizer, kernel_constraint)
+  weights.plan_output(self, activation, use_bias, bias_initializer, bias_regularizer, bias_constraint)
+  self.units = settings.count("units", units)
 end
 
 ---@param input_shape any
 function Dense:build(input_shape)
-  input_shape = pieces.as_shape(input_shape)
-  local rank = #pieces.input_dims(self, input_shape, "batch, ..., features", 2)
-  self.kernel = pieces.make_weight(self, "kernel", { pieces.known_size(self, input_shape, rank), self.units })
-  self.bias = self.use_bias and pieces.make_weight(self, "bias", { self.units }) or nil
+  input_shape = input_checks.as_shape(input_shape)
+  local rank = #input_checks.input_dims(self, input_shape, "batch, ..., features", 2)
+  self.kernel =
+    weights.make_weight(self, "kernel", { input_checks.known_size(self, input_shape, rank), self.units })
+  self.bias = self.use_bias and weights.make_weight(self, "bias", { self.units }) or nil
   self.built = true
 end
 
 ---@param inputs cg.Tensor
 ---@return cg.Tensor
 function Dense:call(inputs)
-  local rank = #pieces.input_dims(self, inputs.shape, "batch, ..., features", 2)
-  pieces.check_fit(self, inputs, rank, self.kernel.shape[1])
-  return pieces.output(
+  local rank = #input_checks.input_dims(self, inputs.shape, "batch, ..., features", 2)
+  input_checks.check_fit(self, inputs, rank, self.kernel.shape[1])
+  return weights.output(
     self,
     rank == 2 and matmul.matmul(inputs, self.kernel) or tensordot.tensordot(inputs, self.kernel, 1)
   )

@@ -7,7 +7,7 @@ local class = require("cg.core.class")
 local cond = require("cg.control.cond")
 local dropout = require("cg.nn.dropout")
 local errors = require("cg.core.errors")
-local pieces = require("cg.layers.pieces")
+local settings = require("cg.layers.settings")
 local shapes = require("cg.ops.shapes")
 local text = require("cg.core.text")
 
@@ -47,7 +47,7 @@ end
 function Dropout:call(inputs, training)
   local function dropped() return dropout.dropout(inputs, nil, self.noise_shape, self.seed, nil, self.rate) end
   local function kept() return shapes.identity(inputs) end
-  training = pieces.training(training)
+  training = settings.training(training)
   if type(training) == "boolean" then return training and dropped() or kept() end
   local outputs = cond.cond(training, dropped, kept)
   outputs._dropped_from = inputs

@@ -3,8 +3,9 @@ local Layer = require("cg.layers.layer")
 local api = require("cg.core.api")
 local calling = require("cg.layers.calling")
 local class = require("cg.core.class")
-local pieces = require("cg.layers.pieces")
+local input_checks = require("cg.layers.input_checks")
 local reduce = require("cg.ops.reduce")
+local settings = require("cg.layers.settings")
 local shapes = require("cg.ops.shapes")
 local tensor_shape = require("cg.core.tensor_shape")
 
@@ -20,7 +21,7 @@ local Flatten = class.new("Flatten", Layer)
 ---@param name? string
 function Flatten:init(data_format, name)
   Layer.init(self, nil, name)
-  self.data_format = pieces.data_format(data_format)
+  self.data_format = settings.data_format(data_format)
 end
 
 ---@param inputs cg.Tensor
@@ -29,14 +30,14 @@ function Flatten:call(inputs)
   local dims = inputs:_dims()
   if self.data_format == "channels_first" then
     local order = { 0 }
-    for axis = 2, #pieces.input_dims(self, inputs.shape, "batch, channels, ...", 2) - 1 do
+    for axis = 2, #input_checks.input_dims(self, inputs.shape, "batch, channels, ...", 2) - 1 do
       order[axis] = axis
     end
     table.insert(order, 1)
     inputs = shapes.transpose(inputs, order)
   end
   local features = dims
-    and tensor_shape.count({ unpack(pieces.input_dims(self, inputs.shape, "batch, ...", 1), 2) })
+    and tensor_shape.count({ unpack(input_checks.input_dims(self, inputs.shape, "batch, ...", 1), 2) })
   if features and features > 0 then return shapes.reshape(inputs, { -1, features }) end
   local sizes = shapes.shape(inputs)
   return shapes.reshape(inputs, { sizes[1], reduce.reduce_prod(sizes:slice("1:")) })

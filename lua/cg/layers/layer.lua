@@ -6,9 +6,9 @@ local class = require("cg.core.class")
 local dtypes = require("cg.core.dtypes")
 local errors = require("cg.core.errors")
 local nest = require("cg.core.nest")
-local pieces = require("cg.layers.pieces")
 local regularizers = require("cg.variables.regularizers")
 local scopes = require("cg.core.scopes")
+local settings = require("cg.layers.settings")
 local shapes = require("cg.ops.shapes")
 local sharing = require("cg.variables.sharing")
 local unary = require("cg.ops.unary")
@@ -149,7 +149,7 @@ end
 function Layer:add_weight(name, shape, dtype, initializer, regularizer, trainable, constraint)
   self:_check_initialized()
   trainable, initializer =
-    trainable ~= false and self.trainable, pieces.initializer("initializer", initializer)
+    trainable ~= false and self.trainable, settings.initializer("initializer", initializer)
   if initializer == nil or class.is_callable(initializer) or class.is_class(initializer) then
     shape = shape or {}
   end

@@ -3,8 +3,9 @@ local Layer = require("cg.layers.layer")
 local api = require("cg.core.api")
 local calling = require("cg.layers.calling")
 local class = require("cg.core.class")
-local pieces = require("cg.layers.pieces")
+local input_checks = require("cg.layers.input_checks")
 local pooling = require("cg.nn.pooling")
+local settings = require("cg.layers.settings")
 
 local M = {}
 
@@ -25,14 +26,14 @@ local Pooling = class.new("Pooling", Layer)
 function Pooling:init(pool_size, strides, padding, data_format, name)
   Layer.init(self, nil, name)
   self.pool_size, self.strides =
-    pieces.sizes("pool_size", pool_size, self._spatial), pieces.sizes("strides", strides, self._spatial)
-  pieces.set_window(self, padding, data_format)
+    settings.sizes("pool_size", pool_size, self._spatial), settings.sizes("strides", strides, self._spatial)
+  settings.set_window(self, padding, data_format)
 end
 
 ---@param inputs cg.Tensor
 ---@return cg.Tensor
 function Pooling:call(inputs)
-  pieces.image_dims(self, inputs.shape)
+  input_checks.image_dims(self, inputs.shape)
   return self._pool(inputs, self.pool_size, self.strides, self.padding:upper(), self._format)
 end
 

@@ -2,10 +2,11 @@
 local build = require("cg.core.build")
 local class = require("cg.core.class")
 local errors = require("cg.core.errors")
+local input_checks = require("cg.layers.input_checks")
 local join = require("cg.ops.join")
+local layer_settings = require("cg.layers.settings")
 local linear = require("cg.nn.linear")
 local matmul = require("cg.ops.matmul")
-local pieces = require("cg.layers.pieces")
 local tensor_shape = require("cg.core.tensor_shape")
 local text = require("cg.core.text")
 local unary = require("cg.ops.unary")
@@ -20,9 +21,9 @@ local M = {}
 ---@param num_units integer
 ---@param activation? cg.Callable|string
 function M.configure(cell, num_units, activation)
-  cell.num_units = pieces.count("num_units", num_units)
+  cell.num_units = layer_settings.count("num_units", num_units)
   cell.activation = activation == nil and unary.tanh
-    or pieces.activation(activation)
+    or layer_settings.activation(activation)
     or function(x) return x end
   cell.state_size, cell.output_size = num_units, num_units
 end
@@ -40,9 +41,9 @@ function M.affine(cell, input_shape, prefix, outputs, kernel_initializer, bias_i
       .. "takes one tensor [batch, time, features]"
     errors.raise("TypeError", format, cell.name)
   end
-  input_shape = pieces.as_shape(input_shape)
-  pieces.input_dims(cell, input_shape, "batch, features", 2, 2)
-  cell._input_size = pieces.known_size(cell, input_shape, 2)
+  input_shape = input_checks.as_shape(input_shape)
+  input_checks.input_dims(cell, input_shape, "batch, features", 2, 2)
+  cell._input_size = input_checks.known_size(cell, input_shape, 2)
   return {
     kernel = cell:add_weight(
       prefix .. "kernel",
@@ -74,8 +75,8 @@ end
 ---@param state cg.Tensor
 ---@return cg.Tensor
 function M.apply(cell, map, inputs, state)
-  pieces.input_dims(cell, inputs.shape, "batch, features", 2, 2)
-  pieces.check_fit(cell, inputs, 2, cell._input_size)
+  input_checks.input_dims(cell, inputs.shape, "batch, features", 2, 2)
+  input_checks.check_fit(cell, inputs, 2, cell._input_size)
   M.check_state(cell, state, cell.output_size)
   if state.dtype ~= inputs.dtype then
     local format =

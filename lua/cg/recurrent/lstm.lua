@@ -9,8 +9,8 @@ local clip = require("cg.ops.clip")
 local errors = require("cg.core.errors")
 local gated = require("cg.recurrent.gated")
 local join = require("cg.ops.join")
+local layer_settings = require("cg.layers.settings")
 local matmul = require("cg.ops.matmul")
-local pieces = require("cg.layers.pieces")
 local states = require("cg.recurrent.state")
 local text = require("cg.core.text")
 local unary = require("cg.ops.unary")
@@ -33,7 +33,7 @@ local LSTMCell = class.new("LSTMCell", RNNCell)
 function LSTMCell:_configure(num_units, activation, settings)
   gated.configure(self, num_units, activation)
   self._settings, self.output_size =
-    settings, settings.num_proj and pieces.count("num_proj", settings.num_proj) or num_units
+    settings, settings.num_proj and layer_settings.count("num_proj", settings.num_proj) or num_units
   self.state_size = settings.is_joined and num_units + self.output_size
     or states.LSTMStateTuple(num_units, self.output_size)
 end
