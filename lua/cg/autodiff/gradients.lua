@@ -11,6 +11,7 @@ local dtypes = require("cg.core.dtypes")
 local errors = require("cg.core.errors")
 local indexed_slices = require("cg.ops.indexed_slices")
 local lists = require("cg.ops.lists")
+local paths = require("cg.autodiff.paths")
 local tensor_shape = require("cg.core.tensor_shape")
 local text = require("cg.core.text")
 
@@ -36,90 +37,6 @@ local function tensor_list(value, what)
     tensors[k] = class.is(item, "Variable") and what ~= "ys" and item:_as_element() or item:_as_tensor()
   end
   return tensors
-end
-
----@param op cg.Operation
----@return boolean
-local function blocks_gradients(op) return not op._derivative and derivative.reasons[op.type] ~= nil end
-
----The ops on a path from the xs to the ys, oldest first, and the set of tensors that need a gradient.
----@param ys cg.Tensor[]
----@param xs cg.Tensor[]
----@param stops table<cg.Tensor, boolean>
----@return cg.Operation[]
----@return table<cg.Tensor, boolean>
-local function ops_between(ys, xs, stops)
-  local wanted, oldest = {}, math.huge
-  for _, x in ipairs(xs) do
-    wanted[x], oldest = true, math.min(oldest, x.op._order)
-  end
-  local orders, ancestors = {}, {} -- the ancestors are by their order, since numbers sort fastest
-  local function visit(tensor)
-    local op = tensor.op
-    if
-      ancestors[op._order]
-      or stops[tensor]
-      or op._order <= oldest
-      or not derivative.flows_through(tensor)
-    then
-      return
-    end
-    ancestors[op._order] = op
-    table.insert(orders, op._order)
-  end
-  for _, y in ipairs(ys) do
-    visit(y)
-  end
-  for _, order in ipairs(orders) do -- grows while it is walked
-    local op = ancestors[order]
-    for _, input in ipairs(blocks_gradients(op) and {} or op.inputs) do
-      visit(input)
-    end
-  end
-  table.sort(orders)
-
-  local between = {}
-  for _, order in ipairs(orders) do
-    local op, depends = ancestors[order], false
-    for _, input in ipairs(op.inputs) do
-      depends = depends or (wanted[input] and derivative.flows_through(input))
-    end
-    if depends and not blocks_gradients(op) then
-      table.insert(between, op)
-      for _, output in ipairs(op.outputs) do
-        wanted[output] = true
-      end
-    end
-  end
-  return between, wanted
-end
-
----The set of tensors on the way to the ys that depend on the xs in a way that a gradient can follow.
----@param ys cg.Tensor[]
----@param xs cg.Tensor[]
----@return table<cg.Tensor, boolean>
-function M._dependents(ys, xs) return (select(2, ops_between(ys, xs, {}))) end
-
----The set of tensors of a graph that a gradient of the ys can reach.
----@param ys cg.Tensor[]
----@param graph cg.Graph
----@return table<cg.Tensor, boolean>
-function M._sources(ys, graph)
-  local reached, pending = {}, table.move(ys, 1, #ys, 1, {})
-  for _, tensor in ipairs(pending) do -- grows while it is walked
-    local op = tensor.op
-    if
-      not reached[op]
-      and op.graph == graph
-      and derivative.flows_through(tensor)
-      and not blocks_gradients(op)
-    then
-      reached[op] = true
-      table.move(op.inputs, 1, #op.inputs, #pending + 1, pending)
-    end
-    reached[tensor] = true
-  end
-  return reached
 end
 
 ---The sum of some gradients of a tensor, which is sparse if they all are.
@@ -235,7 +152,7 @@ end
 ---@return cg.Contributions
 local function backpropagate(ys, xs, grad_ys, stops, gated)
   local graph, contributions = build.graph_of(ys), {}
-  local between, wanted = ops_between(ys, xs, stops)
+  local between, wanted = paths.ops_between(ys, xs, stops)
   for k, y in ipairs(ys) do
     if wanted[y] and derivative.flows_through(y) then
       contribute(contributions, y, starting_gradient(y, grad_ys[k], k))

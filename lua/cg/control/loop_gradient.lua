@@ -9,6 +9,7 @@ local derivative = require("cg.ops.derivative")
 local dtypes = require("cg.core.dtypes")
 local gradients = require("cg.autodiff.gradients")
 local lists = require("cg.ops.lists")
+local paths = require("cg.autodiff.paths")
 local unary = require("cg.ops.unary")
 
 ---@param set table<any, boolean>
@@ -54,13 +55,13 @@ local function active_positions(body, grads, wanted)
     grads,
     body.results,
     body.parameters,
-    function(ys) return gradients._sources(ys, body) end
+    function(ys) return paths.sources(ys, body) end
   )
   local varies = closure(
     wanted,
     body.parameters,
     body.results,
-    function(xs) return gradients._dependents(body.results, xs) end
+    function(xs) return paths.dependents(body.results, xs) end
   )
   local positions = {}
   for k = 1, #body.parameters do
