@@ -1,11 +1,11 @@
 -- Heads: what turns the logits of a ready-made model into predictions, a loss and metrics.
 local arithmetic = require("cg.ops.arithmetic")
+local auc = require("cg.metrics.auc").auc
 local build = require("cg.core.build")
 local compare = require("cg.ops.compare")
 local constants = require("cg.ops.constants")
 local control = require("cg.ops.control")
 local counts = require("cg.metrics.counts")
-local curves = require("cg.metrics.curves")
 local dtypes = require("cg.core.dtypes")
 local errors = require("cg.core.errors")
 local gather = require("cg.ops.gather")
@@ -117,8 +117,8 @@ local function binary_metrics(targets, predictions, weights)
   return {
     accuracy = { means.accuracy(targets, ids, weights) },
     accuracy_baseline = { arithmetic.maximum(share, 1 - share), update_share },
-    auc = { curves.auc(targets, logistic, weights) },
-    auc_precision_recall = { curves.auc(targets, logistic, weights, nil, nil, nil, "PR") },
+    auc = { auc(targets, logistic, weights) },
+    auc_precision_recall = { auc(targets, logistic, weights, nil, nil, nil, "PR") },
     ["label/mean"] = { share, update_share },
     precision = { counts.precision(targets, ids, weights) },
     ["prediction/mean"] = { means.mean(logistic, weights) },

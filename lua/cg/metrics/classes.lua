@@ -1,13 +1,13 @@
 -- Metrics with a part for each class.
 local arithmetic = require("cg.ops.arithmetic")
 local confusion = require("cg.metrics.confusion")
+local diagonal = require("cg.ops.diagonal")
 local dtypes = require("cg.core.dtypes")
 local reduce = require("cg.ops.reduce")
 local segments = require("cg.ops.segments")
 local shapes = require("cg.ops.shapes")
 local streaming = require("cg.metrics.streaming")
 local unary = require("cg.ops.unary")
-local diagonal = require("cg.ops.diagonal")
 
 local M = {}
 

@@ -1,16 +1,16 @@
 -- Metrics of the k classes with the highest scores.
 local build = require("cg.core.build")
-local diagonal = require("cg.ops.diagonal")
+local compare = require("cg.ops.compare")
 local constants = require("cg.ops.constants")
+local diagonal = require("cg.ops.diagonal")
 local dtypes = require("cg.core.dtypes")
 local errors = require("cg.core.errors")
 local ranking = require("cg.nn.ranking")
 local reduce = require("cg.ops.reduce")
+local scan = require("cg.ops.scan")
 local shapes = require("cg.ops.shapes")
 local streaming = require("cg.metrics.streaming")
 local unary = require("cg.ops.unary")
-local scan = require("cg.ops.scan")
-local compare = require("cg.ops.compare")
 
 local M = {}
 
