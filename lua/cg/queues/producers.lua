@@ -1,5 +1,6 @@
 -- Input producers: queues that a runner fills with the rows of a tensor, epoch after epoch.
 local Variable = require("cg.variables.variable")
+local assign = require("cg.variables.assign")
 local build = require("cg.core.build")
 local control = require("cg.ops.control")
 local dtypes = require("cg.core.dtypes")
@@ -60,7 +61,7 @@ function M.limit_epochs(tensor, num_epochs, name)
   if num_epochs <= 0 then errors.raise("ValueError", "num_epochs must be positive, not %d", num_epochs) end
   return build.scope(name or "limit_epochs", tensor, function(scope)
     local counter =
-      queues.count_up_to(local_variable(build.tensor(0, dtypes.int64), "epochs", true), num_epochs)
+      assign.count_up_to(local_variable(build.tensor(0, dtypes.int64), "epochs", true), num_epochs)
     return control._after(counter, tensor, scope)
   end)
 end

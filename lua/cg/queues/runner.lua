@@ -9,7 +9,7 @@ local errors = require("cg.core.errors")
 local log = require("cg.core.log")
 local scopes = require("cg.core.scopes")
 
-require("cg.queues.queue") -- so that annotations of the type cg.QueueBase are checked
+require("cg.queues.base") -- so that annotations of the type cg.QueueBase are checked
 
 local M = {}
 

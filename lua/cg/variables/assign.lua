@@ -1,4 +1,4 @@
--- The ops that change a variable. Each gives the variable's new value. A run has one thread of control, so
+-- The ops that change a variable. An assignment gives the variable's new value. A run has one thread of control, so
 -- `use_locking` matters only to TensorFlow, when it runs the exported graph.
 local build = require("cg.core.build")
 local derivative = require("cg.ops.derivative")
@@ -49,6 +49,14 @@ function M.assign_sub(ref, value, use_locking, name)
   return build.op("AssignSub", { ref, value }, { use_locking = use_locking }, name)
 end
 
+---Adds 1 to an integer variable, and gives its value from before. At the limit, a run fails with an OutOfRangeError.
+---@param ref cg.Variable A scalar.
+---@param limit integer
+---@param name? string
+---@return cg.Tensor
+function M.count_up_to(ref, limit, name) return build.op("CountUpTo", { ref }, { limit = limit }, name) end
+
+derivative.none("it counts", "CountUpTo")
 derivative.none("it changes a variable", "Assign", "AssignAdd", "AssignSub")
 derivative.none("it has no input", "VariableV2")
 derivative.none("it writes or reads a file", "SaveV2", "RestoreV2")
