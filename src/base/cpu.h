@@ -1,4 +1,4 @@
-// What the processor can do, and how much of it this process may use.
+// The processor's instruction sets, and the one whose kernels run.
 #pragma once
 
 #include "base/error.h"
@@ -15,15 +15,3 @@ cg_isa cg_isa_current(void);
 
 // Chooses by name. Fails for an unknown name, or one that the CPU lacks.
 bool cg_isa_select(const char *name, cg_error *error);
-
-// The number of CPUs that the affinity mask and the cgroup quota allow.
-int cg_cpu_count(void);
-
-// The CPUs that the quotas of the process's cgroups allow; INT_MAX without one. `root` is as in cgroup.h.
-int cg_cgroup_cpu_limit(const char *root);
-
-// The calling thread's floating-point mode. Graphs run with denormals flushed to zero, as in TensorFlow.
-typedef unsigned cg_float_mode;
-cg_float_mode cg_float_mode_get(void);
-void cg_float_mode_set(cg_float_mode mode);
-cg_float_mode cg_flush_denormals(void); // returns the mode to restore

@@ -4,7 +4,8 @@
 #include "base/parallel.h"
 
 #include "base/clock.h"
-#include "base/cpu.h"
+#include "base/cpu_count.h"
+#include "base/float_mode.h"
 
 #include <pthread.h>
 #include <sched.h>

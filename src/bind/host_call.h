@@ -1,7 +1,7 @@
 // Lets kernels call Lua in the middle of a run.
 #pragma once
 
-#include "base/cpu.h"
+#include "base/float_mode.h"
 #include "bind/bind.h"
 #include "graph/node.h"
 #include "graph/runtime.h"

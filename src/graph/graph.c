@@ -1,6 +1,6 @@
 #include "graph/graph.h"
 
-#include "base/cpu.h"
+#include "base/float_mode.h"
 #include "base/memory.h"
 #include "graph/call.h"
 #include "graph/function.h"

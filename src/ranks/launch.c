@@ -1,6 +1,6 @@
 #include "ranks/launch.h"
 
-#include "base/cpu.h"
+#include "base/cpu_count.h"
 
 #include <dlfcn.h>
 #include <limits.h>

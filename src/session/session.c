@@ -1,6 +1,6 @@
 #include "session/session.h"
 
-#include "base/cpu.h"
+#include "base/float_mode.h"
 #include "session/function.h"
 #include "session/plan.h"
 

@@ -5,7 +5,6 @@
 
 #include <stdatomic.h>
 #include <string.h>
-#include <unistd.h>
 
 typedef struct {
   atomic_int runs[200], busy[8], mistakes;

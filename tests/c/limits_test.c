@@ -1,6 +1,7 @@
 // What the machine and the cgroups allow, and the limits that no script can afford to reach.
 #include "support.h"
 
+#include "base/cpu_count.h"
 #include "base/memory.h"
 #include "graph/graph.h"
 
