@@ -19,6 +19,9 @@ _Noreturn void cg_lua_raise_errno(lua_State *L, int number, const char *action, 
 // Pushes nil, the code's name and the message, for Lua code that adds to the message. Returns 3.
 int cg_lua_push_failure(lua_State *L, const cg_error *error);
 
+// Raises once Ctrl-C has been pressed.
+void cg_lua_check_interrupt(lua_State *L);
+
 // Undoes what the host did at Ctrl-C: its flags, its alarm and its hook.
 void cg_lua_forget_interrupt(lua_State *L);
 

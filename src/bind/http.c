@@ -1,7 +1,6 @@
 // The board's HTTP server.
 #include "board/http.h"
 
-#include "base/interrupt.h"
 #include "bind/bind.h"
 #include "bind/module.h"
 
@@ -85,8 +84,7 @@ static int serve(lua_State *L) {
   lua_pushcfunction(L, answer);
   cg_http_serve(server, milliseconds, on_request, L);
   if (lua_gettop(L) > ANSWER) lua_error(L);
-  cg_error error;
-  if (!cg_check_interrupt(&error)) cg_lua_raise(L, &error);
+  cg_lua_check_interrupt(L);
   return 0;
 }
 

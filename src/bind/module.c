@@ -23,7 +23,7 @@ int luaopen_cg_native(lua_State *L) {
       cg_line_functions,    cg_op_functions,      cg_proto_functions,      cg_random_functions,
       cg_record_functions,  cg_session_functions, cg_sort_functions,       cg_state_functions,
       cg_system_functions,  cg_http_functions,    cg_run_functions,        cg_paint_functions,
-      cg_process_functions, cg_world_functions};
+      cg_process_functions, cg_world_functions,   cg_interrupt_functions,  cg_known_run_functions};
   guard_file_metatable(L);
   cg_lua_prepare_host(L);
   lua_newtable(L);

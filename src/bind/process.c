@@ -1,5 +1,4 @@
 // Other processes, and this one's surroundings, for the grader.
-#include "base/interrupt.h"
 #include "bind/bind.h"
 #include "bind/module.h"
 
@@ -94,8 +93,7 @@ static int confine(lua_State *L) {
 // sleep(milliseconds): raises at Ctrl-C
 static int sleep_a_while(lua_State *L) {
   poll(NULL, 0, (int)cg_lua_check_int(L, 1, 0, INT32_MAX, "a time"));
-  cg_error error;
-  if (!cg_check_interrupt(&error)) cg_lua_raise(L, &error);
+  cg_lua_check_interrupt(L);
   return 0;
 }
 

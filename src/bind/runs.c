@@ -1,6 +1,5 @@
 // The runs of a log folder, for the board.
 #include "base/clock.h"
-#include "base/interrupt.h"
 #include "base/parallel.h"
 #include "bind/bind.h"
 #include "bind/module.h"
@@ -64,8 +63,7 @@ static int read_runs(lua_State *L) {
   }
   cg_crc32c(0, "", 0); // makes its table, before threads share it
   cg_parallel_tasks(count, read_one, readings);
-  cg_error error;
-  if (!cg_check_interrupt(&error)) cg_lua_raise(L, &error);
+  cg_lua_check_interrupt(L);
   bool have_ended = true;
   for (int k = 0; k < count; k++) have_ended &= readings[k].has_ended;
   lua_pushboolean(L, have_ended);

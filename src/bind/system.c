@@ -1,7 +1,6 @@
 // The process and the machine.
 #include "base/clock.h"
 #include "base/cpu.h"
-#include "base/interrupt.h"
 #include "base/parallel.h"
 #include "bind/bind.h"
 #include "bind/module.h"
@@ -57,34 +56,6 @@ static int show_status(lua_State *L) {
   fputs(erase, stderr);
   if (output_waits) fputs(erase, stdout);
   return 0;
-}
-
-// hold_interrupt(whether a run is starting) -> whether a Ctrl-C waits. See base/interrupt.h.
-static int hold_interrupt(lua_State *L) {
-  cg_hold_interrupt(lua_toboolean(L, 1) ? CG_HOLD_IN_RUN : CG_HOLD_BETWEEN_RUNS);
-  lua_pushboolean(L, cg_interrupt_waits);
-  return 1;
-}
-
-// interrupt_waits() -> boolean
-static int interrupt_waits(lua_State *L) {
-  lua_pushboolean(L, cg_interrupt_waits);
-  return 1;
-}
-
-// release_interrupt() -> whether a Ctrl-C waited, which now takes effect
-static int release_interrupt(lua_State *L) {
-  cg_hold_interrupt(CG_HOLD_NONE);
-  bool waited = cg_interrupt_waits;
-  if (waited) raise(SIGINT);
-  lua_pushboolean(L, waited);
-  return 1;
-}
-
-void cg_lua_forget_interrupt(lua_State *L) {
-  alarm(0);
-  lua_sethook(L, NULL, 0, 0);
-  cg_interrupted = cg_interrupt_waits = 0;
 }
 
 // user_line(how the library's sources start) -> the "file:line" of the innermost call from any other source
@@ -150,9 +121,6 @@ const luaL_Reg cg_system_functions[] = {
     {"identity", identity},
     {"is_terminal", is_terminal},
     {"show_status", show_status},
-    {"hold_interrupt", hold_interrupt},
-    {"interrupt_waits", interrupt_waits},
-    {"release_interrupt", release_interrupt},
     {"user_line", user_line},
     {"threads", threads},
     {"isa", isa},
