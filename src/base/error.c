@@ -2,20 +2,23 @@
 
 #include <errno.h>
 #include <locale.h>
-#include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
 
-void cg_error_set(cg_error *error, cg_code code, const char *format, ...) {
+void cg_error_set_from_list(cg_error *error, cg_code code, const char *format, va_list arguments) {
   locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
   locale_t previous = uselocale(plain);
-  va_list arguments;
-  va_start(arguments, format);
   vsnprintf(error->message, sizeof error->message, format, arguments);
-  va_end(arguments);
   uselocale(previous);
   if (plain) freelocale(plain);
   error->code = code;
+}
+
+void cg_error_set(cg_error *error, cg_code code, const char *format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  cg_error_set_from_list(error, code, format, arguments);
+  va_end(arguments);
 }
 
 static cg_code code_of_errno(int number) {
@@ -69,7 +72,6 @@ const char *cg_code_name(cg_code code) {
 
 cg_code cg_code_named(const char *name) {
   for (int code = CG_CANCELLED; code <= CG_TYPE_ERROR; code++)
-    if (strcmp(name, "UnknownError") != 0 && strcmp(cg_code_name((cg_code)code), name) == 0)
-      return (cg_code)code;
+    if (strcmp(cg_code_name((cg_code)code), name) == 0) return (cg_code)code;
   return CG_UNKNOWN;
 }

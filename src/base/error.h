@@ -4,6 +4,8 @@
 
 #include "base/common.h"
 
+#include <stdarg.h>
+
 // Codes below 100 are TensorFlow's; the rest stand for Python's exceptions.
 typedef enum {
   CG_OK = 0,
@@ -33,6 +35,8 @@ typedef struct {
 // Formats in the C locale, whatever locale the script has chosen.
 void cg_error_set(cg_error *error, cg_code code, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
+void cg_error_set_from_list(cg_error *error, cg_code code, const char *format, va_list arguments)
+    __attribute__((format(printf, 3, 0)));
 
 // "cannot <action> '<path>': <reason>", with the code that fits the errno value `number`.
 void cg_error_set_errno(cg_error *error, int number, const char *action, const char *path);

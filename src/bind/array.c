@@ -6,7 +6,6 @@
 #include "bind/module.h"
 #include "kernels/copy.h"
 
-#include <math.h>
 #include <string.h>
 
 static const char array_type[] = "cg.Array";
@@ -59,8 +58,7 @@ void cg_lua_push_element(lua_State *L, const cg_tensor *tensor, int64_t at) {
   } else if (tensor->dtype == CG_BOOL) {
     lua_pushboolean(L, ((const uint8_t *)tensor->data)[at]);
   } else {
-    double value = cg_tensor_get_double(tensor, at);
-    lua_pushnumber(L, value == value ? value : NAN); // LuaJIT keeps its own types in other NaNs
+    lua_pushnumber(L, cg_tensor_get_double(tensor, at));
   }
 }
 
@@ -89,11 +87,7 @@ static cg_tensor row_at(lua_State *L, const cg_tensor *array) {
                   "square brackets take no negative index: the last row is a[#a], or a:slice(-1)");
   if (index > (double)rows)
     cg_lua_raisef(L, CG_VALUE_ERROR, "index %.0f is past the end of an Array with %lld rows", index, rows);
-  cg_tensor row = *array;
-  cg_shape_remove(&row.shape, 0);
-  row.data =
-      (char *)row.data + (size_t)(cg_lua_check_int(L, 2, 1, rows, "an index") - 1) * cg_tensor_bytes(&row);
-  return row;
+  return cg_tensor_row(array, cg_lua_check_int(L, 2, 1, rows, "an index") - 1);
 }
 
 static int array_index(lua_State *L) {

@@ -2,7 +2,6 @@
 
 #include <math.h>
 #include <stdarg.h>
-#include <stdio.h>
 #include <string.h>
 
 void cg_lua_push_shared(lua_State *L, const char *field) {
@@ -23,13 +22,21 @@ void cg_lua_raise(lua_State *L, const cg_error *error) {
 }
 
 void cg_lua_raisef(lua_State *L, cg_code code, const char *format, ...) {
-  cg_error error = {.code = code};
+  cg_error error;
   va_list arguments;
   va_start(arguments, format);
-  vsnprintf(error.message, sizeof error.message, format, arguments);
+  cg_error_set_from_list(&error, code, format, arguments);
   va_end(arguments);
   cg_lua_raise(L, &error);
 }
+
+void cg_lua_raise_errno(lua_State *L, int number, const char *action, const char *path) {
+  cg_error error;
+  cg_error_set_errno(&error, number, action, path);
+  cg_lua_raise(L, &error);
+}
+
+void cg_lua_raise_memory(lua_State *L) { cg_lua_raisef(L, CG_RESOURCE_EXHAUSTED, "out of memory"); }
 
 int cg_lua_push_failure(lua_State *L, const cg_error *error) {
   lua_pushnil(L);
@@ -139,7 +146,7 @@ cg_scratch *cg_lua_push_scratch(lua_State *L) {
 
 void *cg_lua_scratch_alloc(lua_State *L, cg_scratch *scratch, size_t count, size_t size) {
   void *memory = cg_arena_alloc(&scratch->arena, count, size);
-  if (!memory) cg_lua_raisef(L, CG_RESOURCE_EXHAUSTED, "out of memory");
+  if (!memory) cg_lua_raise_memory(L);
   return memory;
 }
 
@@ -148,10 +155,4 @@ int cg_lua_return_string(lua_State *L, cg_scratch *scratch, const cg_error *erro
   lua_pushlstring(L, scratch->string->data, scratch->string->size);
   cg_scratch_clear(scratch);
   return 1;
-}
-
-_Noreturn void cg_lua_raise_errno(lua_State *L, int number, const char *action, const char *path) {
-  cg_error error;
-  cg_error_set_errno(&error, number, action, path);
-  cg_lua_raise(L, &error);
 }

@@ -15,6 +15,7 @@ _Noreturn void cg_lua_raise(lua_State *L, const cg_error *error);
 _Noreturn void cg_lua_raisef(lua_State *L, cg_code code, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
 _Noreturn void cg_lua_raise_errno(lua_State *L, int number, const char *action, const char *path);
+_Noreturn void cg_lua_raise_memory(lua_State *L);
 
 // Pushes nil, the code's name and the message, for Lua code that adds to the message. Returns 3.
 int cg_lua_push_failure(lua_State *L, const cg_error *error);

@@ -1,4 +1,5 @@
-// Bytes for the files of cg.np: Arrays as bytes, text encodings, whole files and ZIP archives.
+// Bytes for the files of cg.np and cg.datasets: Arrays as bytes, text encodings, whole files, ZIP archives
+// and digests.
 #include "bind/array.h"
 #include "bind/module.h"
 #include "formats/archive.h"
@@ -48,7 +49,7 @@ static int convert_text(lua_State *L) {
   size_t room = (left + 1) * MOST_GROWTH;
   cg_scratch *scratch = cg_lua_push_scratch(L);
   scratch->string = cg_string_new(NULL, room);
-  if (!scratch->string) cg_lua_raisef(L, CG_RESOURCE_EXHAUSTED, "out of memory");
+  if (!scratch->string) cg_lua_raise_memory(L);
   char *output = scratch->string->data;
   iconv_t converter = iconv_open(to, from);
   if ((intptr_t)converter == -1) return 0;
@@ -85,7 +86,6 @@ static int array_from_file(lua_State *L) {
   int64_t offset = cg_lua_check_int(L, 2, 0, CG_MAX_ELEMENTS, "an offset");
   cg_dtype dtype = check_number_type(L, 3);
   cg_shape shape = cg_vector_shape(cg_lua_check_int(L, 4, 0, CG_MAX_ELEMENTS, "a count"));
-  cg_lua_collect_if_due(L);
   cg_tensor *array = cg_lua_allocate_array(L, dtype, shape);
   FILE *file = fopen(path, "rbe");
   if (!file) cg_lua_raise_errno(L, errno, "read", path);

@@ -74,7 +74,7 @@ static cg_tensor **check_variables(lua_State *L, cg_scratch *scratch, cg_endpoin
   for (int k = 0; k < *count; k++) {
     luaL_argcheck(L, (*variables)[k].node->op->flags & CG_OP_VARIABLE, VARIABLES, "not a variable");
     cg_node_state *state = cg_session_state(object->session, (*variables)[k].node);
-    if (!state) cg_lua_raisef(L, CG_RESOURCE_EXHAUSTED, "out of memory");
+    if (!state) cg_lua_raise_memory(L);
     values[k] = &state->value;
   }
   return values;

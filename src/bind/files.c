@@ -1,4 +1,4 @@
-// The file system, as far as Lua's own library lacks it. Paths are bytes, taken literally.
+// The file system, as far as Lua's own library lacks it, and downloads. Paths are bytes, taken literally.
 #include "base/download.h"
 #include "bind/bind.h"
 #include "bind/module.h"

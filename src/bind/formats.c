@@ -26,7 +26,7 @@ static int read_record(lua_State *L) {
   int64_t offset = cg_lua_check_int(L, 2, 0, INT64_MAX, "an offset");
   cg_scratch *scratch = cg_lua_push_scratch(L);
   cg_string *path = cg_string_new(name, strlen(name));
-  if (!path) cg_lua_raisef(L, CG_RESOURCE_EXHAUSTED, "out of memory");
+  if (!path) cg_lua_raise_memory(L);
   cg_error error;
   cg_input_stream stream;
   cg_read_status status = CG_READ_FAILED;

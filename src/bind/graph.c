@@ -46,7 +46,7 @@ static int finalize_graph(lua_State *L) {
 static int new_graph(lua_State *L) {
   cg_graph **graph = cg_lua_new_object(L, sizeof(cg_graph *), graph_type, finalize_graph);
   *graph = cg_graph_new();
-  if (!*graph) cg_lua_raisef(L, CG_RESOURCE_EXHAUSTED, "out of memory");
+  if (!*graph) cg_lua_raise_memory(L);
   return 1;
 }
 

@@ -1,7 +1,6 @@
 #include "bind/message.h"
 
 #include <inttypes.h>
-#include <math.h>
 #include <stdio.h>
 
 static void push_integer(lua_State *L, uint64_t magnitude, bool is_negative) {
@@ -36,7 +35,7 @@ static void push_value(lua_State *L, const ProtobufCFieldDescriptor *field, cons
   case PROTOBUF_C_TYPE_UINT32: number = *(const uint32_t *)value; break;
   default: number = *(const int32_t *)value;
   }
-  lua_pushnumber(L, number == number ? number : NAN); // LuaJIT keeps its own types in other NaNs
+  lua_pushnumber(L, number);
 }
 
 // The last entry of a key wins, and one without a value removes it.

@@ -95,7 +95,7 @@ static int open_record_reader(lua_State *L) {
   cg_compression compression = check_compression(L, 2);
   record_reader *reader = cg_lua_new_object(L, sizeof *reader, reader_type, finalize_reader);
   reader->path = cg_string_new(path, strlen(path));
-  if (!reader->path) cg_lua_raisef(L, CG_RESOURCE_EXHAUSTED, "out of memory");
+  if (!reader->path) cg_lua_raise_memory(L);
   cg_error error;
   if (!cg_input_stream_open(&reader->stream, reader->path, compression, &error) &&
       !(freed_resources(L, &error) &&

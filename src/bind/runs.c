@@ -7,7 +7,6 @@
 #include "formats/crc32c.h"
 
 #include <float.h>
-#include <math.h>
 #include <stdio.h>
 
 static const char run_type[] = "cg.Run";
@@ -26,14 +25,14 @@ static int new_run(lua_State *L) {
   cg_run *run = cg_lua_new_object(L, sizeof *run, run_type, close_run);
   run->keeps_all = keeps_all;
   run->only_tag = only_tag ? cg_string_new(only_tag, size) : NULL;
-  if (only_tag && !run->only_tag) cg_lua_raisef(L, CG_RESOURCE_EXHAUSTED, "out of memory");
+  if (only_tag && !run->only_tag) cg_lua_raise_memory(L);
   return 1;
 }
 
 // add_run_file(run, path)
 static int add_run_file(lua_State *L) {
   if (!cg_run_add_file(luaL_checkudata(L, 1, run_type), cg_lua_check_text(L, 2, "a path")))
-    cg_lua_raisef(L, CG_RESOURCE_EXHAUSTED, "out of memory");
+    cg_lua_raise_memory(L);
   return 0;
 }
 
@@ -108,16 +107,15 @@ static int run_contents(lua_State *L) {
   return 3;
 }
 
-// Gives the table on the stack a list with one field of each point. LuaJIT keeps its own types in NaNs.
-#define SET_COLUMN(name, field)                      \
-  do {                                               \
-    lua_createtable(L, count, 0);                    \
-    for (int k = 0; k < count; k++) {                \
-      double value = (double)points[k].field;        \
-      lua_pushnumber(L, isnan(value) ? NAN : value); \
-      lua_rawseti(L, -2, k + 1);                     \
-    }                                                \
-    lua_setfield(L, -2, name);                       \
+// Gives the table on the stack a list with one field of each point.
+#define SET_COLUMN(name, field)                   \
+  do {                                            \
+    lua_createtable(L, count, 0);                 \
+    for (int k = 0; k < count; k++) {             \
+      lua_pushnumber(L, (double)points[k].field); \
+      lua_rawseti(L, -2, k + 1);                  \
+    }                                             \
+    lua_setfield(L, -2, name);                    \
   } while (0)
 
 // A double rounds steps beyond 2^53, such as times in nanoseconds, so those also come as text.

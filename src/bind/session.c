@@ -36,7 +36,7 @@ static int new_session(lua_State *L) {
   cg_session_object *object = cg_lua_new_object(L, sizeof *object, session_type, close_session);
   *object = (cg_session_object){cg_session_new(graph, optimize), graph, threads, check_numerics,
                                 .seeds.key = cg_entropy()};
-  if (!object->session) cg_lua_raisef(L, CG_RESOURCE_EXHAUSTED, "out of memory");
+  if (!object->session) cg_lua_raise_memory(L);
   return 1;
 }
 

@@ -1,4 +1,4 @@
-// The process and the machine.
+// The process and the machine: clocks, the terminal, the script's line, threads, kernels and memory.
 #include "base/clock.h"
 #include "base/cpu.h"
 #include "base/parallel.h"

@@ -68,7 +68,7 @@ static int exchange_with_ranks(lua_State *L) {
   size_t total = 0;
   for (int k = 0; k < count; k++) total += (size_t)sizes[k];
   char *received = CG_NEW(&scratch->arena, char, total + 1);
-  if (!received && !cg_world_break()) cg_lua_raisef(L, CG_RESOURCE_EXHAUSTED, "out of memory");
+  if (!received && !cg_world_break()) cg_lua_raise_memory(L);
   if (!cg_world_exchange(lua_tostring(L, -1), sent_sizes, received, sizes, &error)) cg_lua_raise(L, &error);
   lua_newtable(L);
   for (int k = 0; k < count; received += sizes[k++]) {

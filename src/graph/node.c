@@ -40,6 +40,12 @@ const char *cg_node_output_name(const cg_node *node, int *output) {
   return argument->name;
 }
 
+bool cg_node_has_function(const cg_node *node) {
+  for (int k = 0; k < node->op->signature->attr_count; k++)
+    if (node->attrs[k].function) return true;
+  return false;
+}
+
 static bool own_attr_values(cg_node *node, cg_arena *arena, cg_error *error) {
   bool enough_memory = true;
   for (int k = 0; k < node->op->signature->attr_count; k++) {

@@ -47,6 +47,14 @@ static inline const cg_attr *cg_node_attr(const cg_node *node, const char *name)
   return &node->attrs[cg_find_attr(node->op->signature, name)];
 }
 
+// Whether an attribute is a function, such as a loop's body.
+bool cg_node_has_function(const cg_node *node);
+
+// Whether it draws from a random stream of its own.
+static inline bool cg_node_is_random(const cg_node *node) {
+  return cg_find_attr(node->op->signature, "seed2") != CG_NO_ATTR;
+}
+
 static inline bool cg_node_writes(const cg_node *node, int input) {
   return node->by_ref && node->by_ref[input];
 }

@@ -83,8 +83,7 @@ typedef struct {
 struct cg_cursor {
   cg_tensor handle; // owns the dataset
   cg_dataset *dataset;
-  uint64_t
-      place; // a hash of the path from the pipeline's end, which tells apart the uses of one dataset; saved
+  uint64_t place; // a hash of the path from the pipeline's end, to tell a dataset's uses apart; saved
   bool ended;
   int64_t position;     // its meaning is the kind's
   cg_element_list held; // pulled from an input and not yet passed on, so that a failure loses nothing

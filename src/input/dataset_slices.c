@@ -30,9 +30,8 @@ static cg_pull_status next_tensors(cg_cursor *cursor, cg_tensor *element, const 
 
 static void view_rows(cg_tensor *rows, const cg_tensor *wholes, int width, int64_t position) {
   for (int k = 0; k < width; k++) {
-    rows[k] = cg_tensor_share(&wholes[k]);
-    cg_shape_remove(&rows[k].shape, 0);
-    rows[k].data = (char *)rows[k].data + (size_t)position * cg_tensor_bytes(&rows[k]);
+    rows[k] = cg_tensor_row(&wholes[k], position);
+    cg_buffer_retain(rows[k].buffer);
   }
 }
 

@@ -100,10 +100,7 @@ static void swap_state(met_dataset *other) {
 }
 
 static bool has_state_of_its_own(const cg_node *node) {
-  if (node->op->flags & CG_OP_VARIABLE || cg_find_attr(node->op->signature, "seed2") != CG_NO_ATTR)
-    return true;
-  for (int k = 0; k < node->op->signature->attr_count; k++)
-    if (node->attrs[k].function) return true;
+  if (node->op->flags & CG_OP_VARIABLE || cg_node_is_random(node) || cg_node_has_function(node)) return true;
   return node->output_count > 0 && node->outputs[0].dtype == CG_RESOURCE;
 }
 

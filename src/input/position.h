@@ -16,8 +16,7 @@
 struct cg_transfer {
   cg_tape tape;
   cg_runtime *runtime;
-  uint64_t
-      restore_number; // a dataset that several iterators share takes its state from the first of one restore
+  uint64_t restore_number; // a dataset that iterators share takes its state from the first of one restore
 
   cg_met_functions functions;
   cg_growing datasets; // those met so far; when reading, with the state that they had before

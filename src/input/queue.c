@@ -1,6 +1,7 @@
 #include "input/queue.h"
 
 #include "base/memory.h"
+#include "input/element_list.h"
 #include "kernels/copy.h"
 #include "tensor/handle.h"
 
@@ -20,15 +21,11 @@ static cg_tensor *element_at(const cg_queue *queue, int64_t position) {
   return queue->ring + ((queue->first + position) & (queue->room - 1)) * queue->width;
 }
 
-static void release_all(cg_tensor *values, int count) {
-  for (int k = 0; k < count; k++) cg_tensor_release(&values[k]);
-}
-
 static void drop_first_block(cg_queue *queue) {
   block *first = queue->backlog;
   queue->backlog = first->later;
   queue->backlog_count -= first->count - first->next;
-  release_all(first->values, queue->width);
+  cg_element_release(first->values, queue->width);
   free(first);
 }
 
@@ -39,7 +36,7 @@ void cg_queue_drop_backlog(cg_queue *queue) {
 static void destroy(void *object) {
   cg_queue *queue = object;
   cg_queue_drop_backlog(queue);
-  for (int64_t at = 0; at < queue->count; at++) release_all(element_at(queue, at), queue->width);
+  for (int64_t at = 0; at < queue->count; at++) cg_element_release(element_at(queue, at), queue->width);
   free(queue->ring);
   free(queue->components);
 }
@@ -109,7 +106,7 @@ bool cg_queue_put(cg_queue *queue, cg_tensor *const *values, bool many, bool (*m
     if (may_keep(context, k)) {
       added->values[k] = cg_tensor_share(values[k]);
     } else if (!cg_tensor_clone(&added->values[k], values[k], error)) {
-      release_all(added->values, k);
+      cg_element_release(added->values, k);
       free(added);
       return false;
     }
@@ -134,14 +131,6 @@ static bool grow_ring(cg_queue *queue, cg_error *error) {
   return true;
 }
 
-// A view that owns nothing.
-static cg_tensor row_of(const cg_tensor *rows, int64_t row) {
-  cg_tensor view = *rows;
-  cg_shape_remove(&view.shape, 0);
-  view.data = (char *)rows->data + (size_t)row * cg_tensor_bytes(&view);
-  return view;
-}
-
 // Rows are copied, since a view that lingers in a shuffling queue would keep its whole block alive.
 static bool admit_one(cg_queue *queue, cg_error *error) {
   if (queue->count == queue->room && !grow_ring(queue, error)) return false;
@@ -152,9 +141,9 @@ static bool admit_one(cg_queue *queue, cg_error *error) {
       element[k] = cg_tensor_share(&from->values[k]);
       continue;
     }
-    cg_tensor row = row_of(&from->values[k], from->next);
+    cg_tensor row = cg_tensor_row(&from->values[k], from->next);
     if (cg_tensor_clone(&element[k], &row, error)) continue;
-    release_all(element, k);
+    cg_element_release(element, k);
     return false;
   }
   queue->count++;
@@ -214,7 +203,7 @@ static bool allocate_batch(const cg_queue *queue, int component, int64_t count, 
 }
 
 static void copy_to_row(cg_tensor *batch, int64_t position, const cg_tensor *value) {
-  cg_tensor row = row_of(batch, position);
+  cg_tensor row = cg_tensor_row(batch, position);
   if (cg_shape_equal(&row.shape, &value->shape)) {
     memcpy(row.data, value->data, cg_tensor_bytes(value));
   } else {
@@ -227,13 +216,13 @@ static void copy_to_row(cg_tensor *batch, int64_t position, const cg_tensor *val
 bool cg_queue_take_many(cg_queue *queue, int64_t count, cg_tensor *values, cg_error *error) {
   for (int k = 0; k < queue->width; k++) {
     if (allocate_batch(queue, k, count, &values[k], error)) continue;
-    release_all(values, k);
+    cg_element_release(values, k);
     return false;
   }
   for (int64_t at = 0; at < count; at++) {
     cg_tensor *element = remove_next(queue);
     for (int k = 0; k < queue->width; k++) copy_to_row(&values[k], at, &element[k]);
-    release_all(element, queue->width);
+    cg_element_release(element, queue->width);
   }
   return true;
 }

@@ -36,8 +36,7 @@ static cg_finiteness worse(cg_finiteness so_far, cg_range range) {
 static bool computes(const cg_step *step) {
   const cg_op *op = step->node->op;
   if (op->flags & (CG_OP_MOVES | CG_OP_FORWARDS | CG_OP_TAKES_UNINITIALIZED)) return false;
-  for (int k = 0; k < op->signature->attr_count; k++)
-    if (op->signature->attrs[k].kind == CG_ATTR_FUNCTION) return false;
+  if (cg_node_has_function(step->node)) return false;
   bool is_extreme = strcmp(op->name, "Max") == 0 || strcmp(op->name, "Min") == 0;
   return !is_extreme || cg_tensor_count(step->inputs[0]) > 0;
 }

@@ -8,16 +8,10 @@ int cg_fed_slot(const cg_planner *planner, cg_endpoint tensor) {
   return CG_NO_SLOT;
 }
 
-static bool has_body(const cg_node *node) {
-  for (int k = 0; k < node->op->signature->attr_count; k++)
-    if (node->attrs[k].function) return true;
-  return false;
-}
-
 cg_endpoint cg_input_of(const cg_planner *planner, const cg_node *node, int input) {
   const cg_plan *plan = planner->plan;
   cg_endpoint given = node->inputs[input];
-  if (!(given.node->op->flags & CG_OP_VARIABLE) || !has_body(node)) return given;
+  if (!(given.node->op->flags & CG_OP_VARIABLE) || !cg_node_has_function(node)) return given;
   for (int k = 0; k < plan->feed_count; k++)
     if (cg_is_alias(plan->feeds[k].node) && plan->feeds[k].node->inputs[0].node == given.node)
       return plan->feeds[k];

@@ -178,7 +178,7 @@ static bool find_targets(restoring *self, cg_session *session, const char *prefi
     const char *path = path_of(&self->builder, prefix, node, self->by_id);
     cg_node_state *state = cg_session_state(session, node);
     if (!state || self->builder.failed) return cg_fail_memory(self->error);
-    bool is_random = cg_find_attr(node->op->signature, "seed2") != CG_NO_ATTR;
+    bool is_random = cg_node_is_random(node);
     target *found = is_random           ? find(&self->streams, path, false)
                     : is_iterator(node) ? find(&self->iterators, path, false)
                                         : NULL;

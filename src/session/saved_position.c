@@ -101,8 +101,8 @@ static bool tell_script(const char *token, const cg_iterator *iterator, const ch
       runtime->host->call(runtime->host, token, (cg_tensor *[]){&name, &detail}, 2, NULL, 0, error);
   cg_tensor_release(&name);
   cg_tensor_release(&detail);
-  return succeeded ||
-         error->code == CG_NOT_FOUND; // a string handle may be read in a Session that was not restored
+  // The function may be missing: a string handle can be read in a Session that was not restored.
+  return succeeded || error->code == CG_NOT_FOUND;
 }
 
 static void swap_functions(cg_dataset *dataset, cg_function_state **functions) {

@@ -134,6 +134,10 @@ static bool only_groups(const cg_node *node) { return node->output_count == 0 &&
 
 // `tuple` makes each of an op's gradients wait for a group of them all. That is meant to order them, and must
 // not compute those that nothing uses, such as the gradient of a network's input.
+//
+// Such a gate is known by its shape: an identity that waits for a group which holds its own input. A GraphDef
+// has no field for a mark, and imported graphs, TensorFlow's too, must run as built ones do. A script that
+// builds this shape itself is treated alike: of the group's members, only the used and the stateful ones run.
 static bool is_gate_of(const cg_node *control, const cg_node *node) {
   return node->op->flags & CG_OP_FORWARDS && only_groups(control) &&
          has_control(control, node->inputs[0].node);

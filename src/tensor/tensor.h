@@ -46,6 +46,14 @@ static inline cg_tensor cg_tensor_share(const cg_tensor *tensor) {
   return *tensor;
 }
 
+// A view of one position along the first axis, which borrows the buffer.
+static inline cg_tensor cg_tensor_row(const cg_tensor *tensor, int64_t row) {
+  cg_tensor view = *tensor;
+  cg_shape_remove(&view.shape, 0);
+  view.data = (char *)view.data + (size_t)row * cg_tensor_bytes(&view);
+  return view;
+}
+
 bool cg_tensor_clone(cg_tensor *copy, const cg_tensor *source, cg_error *error);
 
 // Replaces shared elements by a private copy.
