@@ -35,7 +35,7 @@ type ColoredRun = Run & { color: string };
 /** A number that is not finite travels as "NaN", "Infinity" or "-Infinity", which `Number` decodes. */
 type WireNumber = number | string;
 
-/** What the data of every kind but graphs and traces has. Steps ascend; wall times are seconds. */
+/** What the data of every kind but graphs and traces has. Steps ascend; wall times are seconds, and finite. */
 interface Series {
   steps: number[];
   wall_times: number[];
@@ -49,6 +49,31 @@ interface ScalarSeries extends Series {
   exact_steps?: string[];
   /** Only of a thinned curve: for each point, the mean of the stretch that it stands for. */
   means?: WireNumber[];
+}
+
+interface HistogramSeries extends Series {
+  min: number;
+  max: number;
+  /** For each step, equal bins from `min` to `max`. */
+  counts: number[][];
+  /** For each step, nine values that ascend. */
+  quantiles: number[][];
+}
+
+/** Of images or sounds. */
+interface MediaSeries extends Series {
+  /** For each step, the URLs of its files. */
+  sources: string[][];
+}
+
+interface TextTensor {
+  shape: number[];
+  /** In row-major order. */
+  values: string[];
+}
+
+interface TextSeries extends Series {
+  texts: TextTensor[];
 }
 
 /** What is kept in the URL. */

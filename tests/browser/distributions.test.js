@@ -3,7 +3,7 @@ import { test } from "node:test";
 import { becomes, card, eventually, exampleLogs, exportBoard, needsExamples } from "./support/harness.js";
 import { openBoard, openPage, setting, tensorboard } from "./support/harness.js";
 import { ODD_HISTOGRAMS, assertClose, chartOf, colorAt, numberOf, pointAt } from "./support/media.js";
-import { readout, recordLabels, walk, writeSummaries } from "./support/media.js";
+import { readout, walk, watchLabels, writeSummaries } from "./support/media.js";
 
 const hash = "tab=distributions";
 const NAMES = ["Minimum", "7%", "16%", "31%", "Median", "69%", "84%", "93%", "Maximum"];
@@ -76,7 +76,7 @@ test("paints bands that darken towards the median, in the run's colour of each t
 test("has three axes, kept in the URL, and follows new steps while one is read by keyboard", async (t) => {
   const logdir = uniform([0, 10, 20]);
   const page = await openBoard(t, logdir, { hash });
-  const labelsOf = await recordLabels(page);
+  const labelsOf = await watchLabels(page);
   const chart = await chartOf(page, "even");
   const hasLabel = (pattern) => eventually(async () => assert.match((await labelsOf(chart)).join("|"), pattern));
   await hasLabel(/^0\|5\|10\|15\|20\|/);

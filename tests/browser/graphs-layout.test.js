@@ -4,12 +4,12 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { extractAuxiliary } from "../../src/web/graphs/auxiliary.js";
 import { choose } from "../../src/web/graphs/choice.js";
-import { byCost, findAlike, formatBytes, formatMicros, sumCosts } from "../../src/web/graphs/coloring.js";
+import { byCost, findAlike, sumCosts } from "../../src/web/graphs/coloring.js";
 import { buildHierarchy, wrappers } from "../../src/web/graphs/hierarchy.js";
 import { layOut } from "../../src/web/graphs/layout.js";
 import { linkLabel, linkWidth } from "../../src/web/graphs/links.js";
+import { overlap } from "../../src/web/graphs/rects.js";
 import { findItems } from "../../src/web/graphs/search.js";
-import { overlap } from "../../src/web/graphs/wires.js";
 
 /** A row is [name, op, ...inputs]. "^x" is a control input and "&x" a reference. */
 function build(rows, { shapes = {}, stacks = true } = {}) {
@@ -313,7 +313,6 @@ test("a scope costs what its nodes do, summaries included", () => {
   assert.deepEqual([fill(scope), scale.labels.at(-1)], [scale.colors.at(-1), "15 µs"]);
   assert.notEqual(fill(small), fill(scope));
   assert.deepEqual([isFaded(idle), isFaded(small)], [true, false]);
-  assert.deepEqual([formatMicros(1500), formatBytes(0), formatBytes(1568000)], ["1.5 ms", "0 B", "1.57 MB"]);
 });
 
 test("search takes words as they are, and puts the closest match first", () => {

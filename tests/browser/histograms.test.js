@@ -3,7 +3,7 @@ import { test } from "node:test";
 import { becomes, card, eventually, exampleLogs, exportBoard, needsExamples } from "./support/harness.js";
 import { openBoard, openPage, setting, tensorboard } from "./support/harness.js";
 import { ODD_HISTOGRAMS, assertClose, chartOf, colorAt, numberOf, pointAt } from "./support/media.js";
-import { readout, recordLabels, walk, writeSummaries } from "./support/media.js";
+import { readout, walk, watchLabels, writeSummaries } from "./support/media.js";
 
 const hash = "tab=histograms";
 const BINS = 30;
@@ -91,7 +91,7 @@ test("reads the ridge or the line under the pointer, and keeps the mode in the U
   await page.getByLabel("Overlay").check();
   assert.ok(await page.getByRole("tooltip").isHidden());
   await becomes(() => setting(page, "histograms.mode"), "overlay");
-  const labelsOf = await recordLabels(page);
+  const labelsOf = await watchLabels(page);
   await card(page, "peaks", "run");
   assert.deepEqual((await labelsOf(chart)).slice(-5), ["0", "50", "100", "150", "200"]);
   await pointAt(chart, second, 0.1);
@@ -103,7 +103,7 @@ test("reads the ridge or the line under the pointer, and keeps the mode in the U
 test("reads bins and steps by keyboard, follows new steps, and offsets by time", async (t) => {
   const logdir = peaks([1]);
   const page = await openBoard(t, logdir, { hash });
-  const labelsOf = await recordLabels(page);
+  const labelsOf = await watchLabels(page);
   const chart = await chartOf(page, "peaks");
   assert.equal((await labelsOf(chart)).at(-1), "step 1");
   await page.getByRole("button", { name: "Expand" }).focus();
@@ -132,7 +132,7 @@ test("a spike at one step does not flatten the others", async (t) => {
       log(step, { tag = "bias", histo = { min = min, max = max, bucket_limit = { max }, bucket = { 3000 } } })
     end`);
   const page = await openBoard(t, logdir, { hash: `${hash}&histograms.mode=overlay` });
-  const labelsOf = await recordLabels(page);
+  const labelsOf = await watchLabels(page);
   const chart = await chartOf(page, "bias");
   assert.equal((await labelsOf(chart)).at(-1), "140");
   await chart.press("Home");
@@ -141,7 +141,7 @@ test("a spike at one step does not flatten the others", async (t) => {
 
 test("draws one step, constants, huge and tiny ranges, and empty histograms; also exported", async (t) => {
   const page = await openPage(t, `${exportBoard(writeSummaries(ODD_HISTOGRAMS))}#${hash}`);
-  const labelsOf = await recordLabels(page);
+  const labelsOf = await watchLabels(page);
   for (const mode of ["Offset", "Overlay"]) {
     await page.getByRole("radio", { name: mode }).check();
     for (const [tag, total] of Object.entries({ once: 4, constant: 3, huge: 3, tiny: 3, gap: 4 })) {

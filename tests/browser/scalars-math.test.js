@@ -2,7 +2,14 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { compareNames, formatDuration, formatNumber, formatTime } from "../../src/web/lib/format.js";
+import {
+  compareNames,
+  formatBytes,
+  formatDuration,
+  formatMicros,
+  formatNumber,
+  formatTime,
+} from "../../src/web/lib/format.js";
 import { csvRows } from "../../src/web/scalars/csv.js";
 import { createCurve, smooth } from "../../src/web/scalars/curves.js";
 import { trace } from "../../src/web/scalars/paint.js";
@@ -179,6 +186,8 @@ test("numbers and times as text", () => {
     "0 s, 250 ms, 12.5 s, 1 min, 3 min 20 s, 1 h, 2 h 5 min, 3 d 4 h, -2 s",
   );
   assert.deepEqual([1700000000.9, 1e300].map(formatTime), ["2023-11-14 22:13:20", "1e300"]);
+  assert.deepEqual([1500, 999_600].map(formatMicros), ["1.5 ms", "1 s"]);
+  assert.deepEqual([0, 999, 999_600, 1_568_000].map(formatBytes), ["0 B", "999 B", "1 MB", "1.57 MB"]);
 });
 
 test("names are in the order of their scopes, and numbers count", () => {

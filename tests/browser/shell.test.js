@@ -200,6 +200,13 @@ for (const [kind, open] of [
   });
 }
 
+test("a tag with 100,000 slashes gets a card like any other", async (t) => {
+  const slashes = writeCurves(`curves("a", 0, 1, function() return { loss = 1, ["z" .. ("/"):rep(1e5)] = 2 } end)`);
+  const page = await openPage(t, exportBoard(slashes));
+  assert.deepEqual(await drawnRuns(page), ["a"]);
+  assert.equal(await page.getByRole("article").count(), 2);
+});
+
 test("an exported page works from a file", async (t) => {
   const page = await openPage(t, `${exportBoard(logdir)}#runs=train`);
   assert.deepEqual(await legendRows(await card(page, "loss")), [["train", "-4", "step 9"]]);

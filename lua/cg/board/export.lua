@@ -19,7 +19,8 @@ local POLICY = "default-src 'none'; script-src 'unsafe-inline' data:; style-src 
 ---@return string
 local function data_url(content_type, bytes) return ("data:%s;base64,%s"):format(content_type, base64(bytes)) end
 
----A module in a data: URL has no folder, so each gets a name in an import map.
+---A module in a data: URL has no folder, so each gets a name in an import map. An import is found only if its
+---path is in double quotes, as Prettier leaves it.
 ---@param files table<string, string>
 ---@return table
 local function import_map(files)

@@ -1,6 +1,7 @@
 // One card of the Audio tab.
 
-import { createFilePager, fetchFile } from "../lib/files.js";
+import { FILES_PER_PAGE, createPager } from "../lib/pager.js";
+import { fetchFile } from "../lib/requests.js";
 import { createStepSlider } from "../lib/step-slider.js";
 import { element, setChildren } from "../lib/dom.js";
 
@@ -66,7 +67,7 @@ export function createPlayers(board, { body, showError }, { key, tag, runs: [run
     shown = undefined;
     redraw();
   });
-  const pager = createFilePager(redraw);
+  const pager = createPager(FILES_PER_PAGE, redraw);
   const list = element("div", { class: "players" });
   const nothing = element("p", { class: "hint" }, "This step has no sounds.");
   /** @type {ReturnType<typeof createPlayer>[]} */
@@ -81,7 +82,7 @@ export function createPlayers(board, { body, showError }, { key, tag, runs: [run
 
   async function draw() {
     const drawing = ++drawings;
-    /** @type {import("../lib/step-slider.js").MediaSeries} */
+    /** @type {MediaSeries} */
     const series = await board.source.get("audio", run.name, tag);
     if (drawing !== drawings) return;
     const [wanted, kept] = [slider.wanted(), held()];

@@ -6,7 +6,7 @@ import { formatNumber } from "../lib/format.js";
 import { positions } from "../lib/x-axis.js";
 import { placeTicks } from "../lib/plot.js";
 import { createScale, roomFor } from "../lib/scale.js";
-import { positionTicks, valueTicks } from "../lib/ticks.js";
+import { positionTicks, verticalTicks } from "../lib/ticks.js";
 
 /** @typedef {import("../histograms/scene.js").Size} Size */
 
@@ -37,7 +37,7 @@ function stretchesOf(counts) {
 }
 
 /**
- * @param {import("../histograms/scene.js").HistogramSeries} series
+ * @param {HistogramSeries} series
  * @param {string} color
  * @param {{ axis: import("../lib/x-axis.js").XAxis }} options
  * @returns {import("../histograms/scene.js").Scene}
@@ -70,7 +70,7 @@ export function createBands(series, color, { axis }) {
     series,
     arrows: ARROWS,
     xTicks: (width) => placeTicks(x, positionTicks(axis, x, width)),
-    yTicks: (height) => placeTicks(y, valueTicks(y, Math.max(3, Math.round(height / 45)))),
+    yTicks: (height) => placeTicks(y, verticalTicks(y, height)),
     paint(context, size) {
       /** @param {[number, number][]} points */
       function trace(points) {

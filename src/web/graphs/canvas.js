@@ -7,6 +7,7 @@ import { svg } from "../lib/dom.js";
 import { bearer } from "./attachments.js";
 import { MARGIN, createCamera } from "./camera.js";
 import { drawScene } from "./drawing.js";
+import { contains, middleOf } from "./rects.js";
 
 const MOST_DRAWN_WHOLE = 600;
 
@@ -16,16 +17,6 @@ const READABLE_SCALE = 0.7;
 /** A scene that would be smaller than this starts with only its beginning in view. */
 const SMALLEST_FIRST_SCALE = 0.4;
 const LARGEST_FITTED_SCALE = 1.25;
-
-/** @type {(outer: Rect, inner: Rect) => boolean} */
-const contains = (outer, inner) =>
-  inner.x >= outer.x &&
-  inner.y >= outer.y &&
-  inner.x + inner.width <= outer.x + outer.width &&
-  inner.y + inner.height <= outer.y + outer.height;
-
-/** @param {Rect} rect */
-export const middleOf = ({ x, y, width, height }) => ({ x: x + width / 2, y: y + height / 2 });
 
 /** @param {() => number} coveredWidth How much of the right side lies under the card. */
 export function createCanvas(coveredWidth) {

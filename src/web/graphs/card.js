@@ -5,9 +5,8 @@
 /** @import { Child } from "../lib/dom.js" */
 
 import { iconButton } from "../lib/controls.js";
-import { element } from "../lib/dom.js";
-import { formatCount } from "../lib/format.js";
-import { formatBytes, formatMicros } from "./coloring.js";
+import { breakable, element } from "../lib/dom.js";
+import { formatBytes, formatCount, formatMicros } from "../lib/format.js";
 import { isWithin } from "./hierarchy.js";
 import { counted } from "./labels.js";
 import { formatShape } from "./links.js";
@@ -20,15 +19,6 @@ const CLOSE_ICON = "M4 4l8 8M12 4l-8 8";
  * @typedef {{ item?: Item, name: string, kind: InputKind, shape?: Shape }} Neighbour
  * @typedef {Pick<import("./input.js").Actions, "reveal" | "select" | "toggle">} CardActions
  */
-
-/**
- * Lets a line break after each slash.
- * @param {string} name
- */
-function breakable(name) {
-  const parts = name.split(/(?<=\/)/);
-  return parts.length > 100 ? [name] : parts.flatMap((part) => [part, element("wbr")]);
-}
 
 /**
  * @param {string} title

@@ -2,7 +2,7 @@
 
 /** @import { Hierarchy, Item, NodeCost, TraceData } from "./types.js" */
 
-import { formatNumber } from "../lib/format.js";
+import { formatBytes, formatMicros } from "../lib/format.js";
 
 /**
  * @typedef {{ micros: number, bytes: number, own?: NodeCost }} Cost A group's is the sum over its nodes.
@@ -14,18 +14,6 @@ import { formatNumber } from "../lib/format.js";
 
 /** Neighbours differ much. Yellow is left to reference edges. */
 const HUES = [212, 145, 22, 275, 178, 340, 88, 245, 0, 195, 310, 115];
-
-/** @param {number} micros */
-export function formatMicros(micros) {
-  if (micros < 1000) return `${formatNumber(micros, 3)} µs`;
-  return micros < 999_500 ? `${formatNumber(micros / 1e3, 3)} ms` : `${formatNumber(micros / 1e6, 3)} s`;
-}
-
-/** @param {number} bytes */
-export function formatBytes(bytes) {
-  const power = Math.min(4, Math.floor(Math.log10(Math.max(bytes, 1)) / 3));
-  return `${formatNumber(bytes / 1000 ** power, 3)} ${["B", "kB", "MB", "GB", "TB"][power]}`;
-}
 
 /**
  * Groups are alike if they hold the same ops and groups, joined in the same ways.

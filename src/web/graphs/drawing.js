@@ -7,8 +7,8 @@
 import { svg } from "../lib/dom.js";
 import { themeValue } from "../lib/theme.js";
 import { drawMark, drawWire, drawWireLabel } from "./lines.js";
+import { overlap } from "./rects.js";
 import { drawAuxiliaryArea, drawBox, drawHeading } from "./shapes.js";
-import { overlap } from "./wires.js";
 
 /**
  * @param {Wire} wire

@@ -2,7 +2,7 @@
 
 /** @import { Box, Item, Point } from "./types.js" */
 
-import { middleOf } from "./canvas.js";
+import { middleOf } from "./rects.js";
 
 /**
  * @typedef {object} Actions

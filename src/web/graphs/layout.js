@@ -7,9 +7,7 @@
 /** @import { End, Run } from "./wires.js" */
 
 import { arrange } from "./arrange.js";
-
 import { FONT_SIZES, HEADER_HEIGHT, captions, closedSize, textWidth } from "./labels.js";
-
 import { columnSize, placeColumn, toRows } from "./marks.js";
 import { createPlacer } from "./placer.js";
 import { plan } from "./plan.js";

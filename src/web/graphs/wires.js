@@ -5,6 +5,7 @@
 
 import { FONT_SIZES, shorten, textWidth } from "./labels.js";
 import { linkLabel, linkWidth } from "./links.js";
+import { overlap } from "./rects.js";
 
 /**
  * @typedef {object} End
@@ -87,10 +88,6 @@ function createLabeller() {
     wire.label = { text, x: place.x + width / 2, y: place.y + height / 2 };
   };
 }
-
-/** @type {(a: Rect, b: Rect) => boolean} */
-export const overlap = (a, b) =>
-  a.x < b.x + b.width && b.x < a.x + a.width && a.y < b.y + b.height && b.y < a.y + a.height;
 
 /**
  * @param {Run[]} runs

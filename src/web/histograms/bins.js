@@ -4,16 +4,13 @@ import { svg } from "../lib/dom.js";
 import { formatNumber } from "../lib/format.js";
 import { placeTicks } from "../lib/plot.js";
 import { createScale, roomFor } from "../lib/scale.js";
-import { valueTicks } from "../lib/ticks.js";
+import { CHARACTER_WIDTH, valueTicks } from "../lib/ticks.js";
 import { digitsFor, isEmpty, readout } from "./scene.js";
 
 /**
- * @typedef {import("./scene.js").HistogramSeries} HistogramSeries
  * @typedef {import("./scene.js").Size} Size
  * @typedef {(index: number, count: number, size: Size) => number} Level The y of a count in the step of that index.
  */
-
-const CHARACTER_WIDTH = 7;
 
 const ARROWS = new Map([
   ["ArrowLeft", { bins: -1 }],

@@ -14,13 +14,13 @@ const POINTS = 10_000;
  * @param {Source} source
  * @param {string} noun What a chart is called.
  * @param {() => Options} currentOptions
- * @param {(series: import("./scene.js").HistogramSeries, color: string, options: Options) => import("./scene.js").Scene} createScene
+ * @param {(series: HistogramSeries, color: string, options: Options) => import("./scene.js").Scene} createScene
  * @returns {import("../lib/card.js").CreateContent}
  */
 export function chartCards(source, noun, currentOptions, createScene) {
   return ({ body }, { tag }) => {
     const chart = createChart(`${noun} of ${tag}`);
-    const nothing = element("p", { class: "histogram-empty", hidden: true }, "No values: every histogram is empty.");
+    const nothing = element("p", { class: "no-chart", hidden: true }, "No values: every histogram is empty.");
     body.append(chart.element, nothing);
     /** @type {unknown[]} All that the last drawing depended on. */
     let drawn = [];
@@ -32,7 +32,7 @@ export function chartCards(source, noun, currentOptions, createScene) {
 
     return {
       async draw({ runs: [run] }) {
-        /** @type {import("./scene.js").HistogramSeries} */
+        /** @type {HistogramSeries} */
         const series = await source.get("histograms", run.name, tag);
         chart.element.hidden = series.counts.every(isEmpty);
         nothing.hidden = !chart.element.hidden;

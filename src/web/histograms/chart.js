@@ -32,7 +32,7 @@ export function chartKeys(arrows) {
 export function createChart(label) {
   /** @type {HTMLElement} */
   const holder = element("div", {
-    class: "histogram-chart",
+    class: "chart",
     tabindex: 0,
     role: "application",
     "aria-label": label,
@@ -41,7 +41,7 @@ export function createChart(label) {
     onfocus: () => holder.matches(":focus-visible") && probe.set({}),
     onblur: () => probe.get()?.place || probe.set(undefined),
   });
-  const overlay = svg("svg", { class: "histogram-marks", "aria-hidden": "true" });
+  const overlay = svg("svg", { class: "chart-marks histogram-marks", "aria-hidden": "true" });
   /** @type {{ plot: ReturnType<typeof createPlot>, scene: Scene } | undefined} */
   let shown;
   const probe = createProbe(overlay, showProbe);

@@ -3,7 +3,7 @@
 import { themeValue } from "../lib/theme.js";
 import { placeTicks } from "../lib/plot.js";
 import { createScale, roomFor } from "../lib/scale.js";
-import { valueTicks } from "../lib/ticks.js";
+import { verticalTicks } from "../lib/ticks.js";
 import { createBins, fullCount, spaced } from "./bins.js";
 import { nearest } from "./scene.js";
 
@@ -16,7 +16,7 @@ const compact = new Intl.NumberFormat("en-US", { notation: "compact", maximumSig
 const abbreviate = (count) => compact.format(count).replace("K", "k");
 
 /**
- * @param {import("./scene.js").HistogramSeries} series
+ * @param {HistogramSeries} series
  * @param {string} color
  * @returns {import("./scene.js").Scene}
  */
@@ -30,7 +30,7 @@ export function createOverlay(series, color) {
   return {
     ...bins.shared,
     yTicks(height) {
-      const ticks = valueTicks(scale, Math.max(3, Math.round(height / 45)));
+      const ticks = verticalTicks(scale, height);
       const isLong = scale.high >= 1e4 && scale.high < 1e12;
       return placeTicks(scale, isLong ? ticks.map(({ value }) => ({ value, label: abbreviate(value) })) : ticks);
     },

@@ -24,7 +24,7 @@ function mix(from, to, share) {
 }
 
 /**
- * @param {import("./scene.js").HistogramSeries} series
+ * @param {HistogramSeries} series
  * @param {string} color
  * @param {import("../lib/x-axis.js").XAxis} axis
  * @returns {import("./scene.js").Scene}

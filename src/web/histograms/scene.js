@@ -4,11 +4,6 @@ import { formatCount, formatDuration, formatTime } from "../lib/format.js";
 import { element } from "../lib/dom.js";
 
 /**
- * For each step, `counts` has equal bins from `min` to `max`, and `quantiles` has nine values that ascend.
- * @typedef {Series & { min: number, max: number, counts: number[][], quantiles: number[][] }} HistogramSeries
- */
-
-/**
  * @typedef {import("../lib/plot.js").Size} Size
  * @typedef {{ index: number, bin: number }} Spot What is being read: the index of a step, and a bin if there are any.
  */
@@ -63,7 +58,7 @@ export function digitsFor(size, gap) {
  * @param {number} current The index of the row to emphasize.
  */
 export function readout({ steps, wall_times }, index, rows, current) {
-  const [time, start] = [Number(wall_times[index]), Number(wall_times[0])];
+  const [time, start] = [wall_times[index], wall_times[0]];
   const body = [["Step", formatCount(steps[index])], ...rows].map(([name, value], i) =>
     element(
       "tr",

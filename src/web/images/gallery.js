@@ -1,7 +1,8 @@
 // One card of the Images tab.
 
 import { element, setChildren } from "../lib/dom.js";
-import { createFilePager, fetchFile } from "../lib/files.js";
+import { FILES_PER_PAGE, createPager } from "../lib/pager.js";
+import { fetchFile } from "../lib/requests.js";
 import { createStepSlider } from "../lib/step-slider.js";
 
 /** At its actual size, an image wider than this may not fit a card, which then takes the whole row. */
@@ -34,7 +35,7 @@ async function loadPicture(source, label) {
 export function createGallery(board, { body, showError }, { key, tag, runs: [run] }) {
   const slider = createStepSlider(board.settings, `images.step.${key}`);
   const pictures = element("div", { class: "pictures" });
-  const pager = createFilePager(() => draw().catch(showError));
+  const pager = createPager(FILES_PER_PAGE, () => draw().catch(showError));
   /** @type {Map<string, HTMLElement>} By source. */
   let shown = new Map();
   let drawings = 0;
@@ -51,7 +52,7 @@ export function createGallery(board, { body, showError }, { key, tag, runs: [run
 
   async function draw() {
     const drawing = ++drawings;
-    /** @type {import("../lib/step-slider.js").MediaSeries} */
+    /** @type {MediaSeries} */
     const series = await board.source.get("images", run.name, tag);
     const index = slider.show(series, slider.wanted());
     const sources = pager.take(series.sources[index]);

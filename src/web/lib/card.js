@@ -1,7 +1,7 @@
 // The frame of one card. Its content is made when it first comes into view, and is drawn only while in view.
 
 import { ICONS, iconButton, swatch } from "./controls.js";
-import { element, setText } from "./dom.js";
+import { breakable, element, setText } from "./dom.js";
 import { formatError } from "./format.js";
 
 /**
@@ -66,7 +66,7 @@ export class Card {
     const title = element(
       "div",
       { class: "card-title" },
-      element("h3", {}, ...tag.split(/(?<=\/)/).flatMap((part) => [part, element("wbr")])),
+      element("h3", {}, ...breakable(tag)),
       run && element("div", { class: "card-run" }, this.#swatch, run.name),
     );
     /** @type {HTMLElement} */

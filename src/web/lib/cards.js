@@ -5,6 +5,7 @@ import { ICONS, icon } from "./controls.js";
 import { element, setChildren, setText } from "./dom.js";
 import { compareNames, formatCount } from "./format.js";
 import { getNames, setNames } from "./name-set.js";
+import { createPager } from "./pager.js";
 import { hideTooltip } from "./tooltip.js";
 
 /** @typedef {import("./card.js").CardItem} CardItem */
@@ -69,15 +70,16 @@ function createGroup(scope, onToggle, onMore) {
   const count = element("span", { class: "group-count" });
   const toggle = element("button", {}, icon(ICONS.chevron), element("span", {}, scope || "Top level"), count);
   const grid = element("div", { class: "card-grid" });
-  const more = element("button", { class: "button group-more" });
-  let limit = PAGE;
+  const pager = createPager(PAGE, onMore);
   toggle.addEventListener("click", () => onToggle(toggle.ariaExpanded === "true"));
-  more.addEventListener("click", () => {
-    limit += PAGE;
-    onMore();
-  });
   return {
-    element: element("section", { class: "group", "data-scope": scope }, element("h2", {}, toggle), grid, more),
+    element: element(
+      "section",
+      { class: "group", "data-scope": scope },
+      element("h2", {}, toggle),
+      grid,
+      pager.element,
+    ),
     /**
      * @param {CardItem[]} items
      * @param {boolean} isClosed
@@ -86,9 +88,7 @@ function createGroup(scope, onToggle, onMore) {
     update(items, isClosed, cardOf) {
       toggle.ariaExpanded = String(!isClosed);
       setText(count, formatCount(items.length));
-      setChildren(grid, isClosed ? [] : items.slice(0, limit).map(cardOf));
-      more.hidden = isClosed || items.length <= limit;
-      setText(more, `Show more (${formatCount(Math.max(0, items.length - limit))} left)`);
+      setChildren(grid, pager.take(isClosed ? [] : items).map(cardOf));
     },
   };
 }

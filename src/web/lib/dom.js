@@ -46,6 +46,15 @@ export function svg(tag, attributes = {}, ...children) {
 }
 
 /**
+ * Lets a line break after each slash.
+ * @param {string} name
+ */
+export function breakable(name) {
+  const parts = name.split(/(?<=\/)/);
+  return parts.length > 100 ? [name] : parts.flatMap((part) => [part, element("wbr")]);
+}
+
+/**
  * Like `replaceChildren`, but children that stay in order are not touched, and so keep focus and scroll position.
  * @param {Element} parent
  * @param {Element[]} children

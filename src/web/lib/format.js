@@ -53,6 +53,19 @@ export function formatDuration(seconds) {
   return inTwoUnits(Math.round(seconds / 3600), 24, "d", "h");
 }
 
+/** @param {number} micros */
+export function formatMicros(micros) {
+  if (micros < 1000) return `${formatNumber(micros, 3)} µs`;
+  return micros < 999_500 ? `${formatNumber(micros / 1e3, 3)} ms` : `${formatNumber(micros / 1e6, 3)} s`;
+}
+
+/** @param {number} bytes */
+export function formatBytes(bytes) {
+  let power = 0;
+  while (power < 4 && bytes >= 999.5 * 1000 ** power) power++;
+  return `${formatNumber(bytes / 1000 ** power, 3)} ${["B", "kB", "MB", "GB", "TB"][power]}`;
+}
+
 /**
  * 2024-03-09 14:05:07, in the local time zone.
  * @param {number} seconds Since 1970.

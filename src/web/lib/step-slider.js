@@ -3,8 +3,6 @@
 import { element, setText } from "./dom.js";
 import { formatCount, formatTime } from "./format.js";
 
-/** @typedef {Series & { sources: string[][] }} MediaSeries For each step, the URLs of its files. */
-
 /**
  * A step from the URL may be one that the server no longer keeps.
  * @param {number[]} steps
@@ -49,7 +47,7 @@ export function createStepSlider(settings, key, onMove) {
       input.hidden = steps.length < 2;
       input.ariaValueText = `Step ${formatCount(steps[index])}`;
       setText(step, input.ariaValueText);
-      setText(time, formatTime(Number(series.wall_times[index])));
+      setText(time, formatTime(series.wall_times[index]));
       return index;
     },
   };

@@ -99,7 +99,14 @@ function wallTicks(scale, count) {
   });
 }
 
-const CHARACTER_WIDTH = 7;
+/**
+ * @param {Scale} scale
+ * @param {number} height In pixels.
+ */
+export const verticalTicks = (scale, height) => valueTicks(scale, Math.max(3, Math.round(height / 45)));
+
+/** Of a label's characters, in pixels. */
+export const CHARACTER_WIDTH = 7;
 
 /**
  * As many ticks as have room for their labels.

@@ -27,8 +27,8 @@ export function xAxisControl(settings, label = "Horizontal axis") {
  */
 export function positions(axis, series) {
   if (axis === "step") return series.steps;
-  const origin = axis === "relative" ? Number(series.wall_times[0]) : 0;
-  return series.wall_times.map((time) => Number(time) - origin);
+  const origin = axis === "relative" ? series.wall_times[0] : 0;
+  return series.wall_times.map((time) => time - origin);
 }
 
 /**

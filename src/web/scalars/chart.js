@@ -3,7 +3,7 @@
 import { element, svg } from "../lib/dom.js";
 import { createPlot, placeTicks } from "../lib/plot.js";
 import { createProbe } from "../lib/probe.js";
-import { positionTicks, valueTicks } from "../lib/ticks.js";
+import { positionTicks, verticalTicks } from "../lib/ticks.js";
 import { showTooltip } from "../lib/tooltip.js";
 import { MARK_RADIUS, paint } from "./paint.js";
 import { describePoints, markPoints, pointsAt } from "./readout.js";
@@ -54,7 +54,7 @@ function locate(scene, { place, run, step }) {
 function figureOf(scene) {
   return {
     xTicks: (width) => placeTicks(scene.x, positionTicks(scene.options.axis, scene.x, width)),
-    yTicks: (height) => placeTicks(scene.y, valueTicks(scene.y, Math.max(3, Math.round(height / 45)))),
+    yTicks: (height) => placeTicks(scene.y, verticalTicks(scene.y, height)),
     paint: (context, size) => paint(context, scene, size, 1 / devicePixelRatio),
     reach: { x: MARK_RADIUS, y: 2 },
   };
@@ -67,7 +67,7 @@ function figureOf(scene) {
 export function createChart(tag, onZoom) {
   /** @type {HTMLElement} */
   const holder = element("div", {
-    class: "scalar-chart",
+    class: "chart",
     tabindex: 0,
     role: "application",
     "aria-label": `Chart of ${tag}`,
@@ -77,7 +77,7 @@ export function createChart(tag, onZoom) {
     onblur: () => (probe.get()?.place && holder.matches(":hover")) || probe.set(undefined),
     ondblclick: () => onZoom({}),
   });
-  const overlay = svg("svg", { class: "scalar-overlay", "aria-hidden": "true" });
+  const overlay = svg("svg", { class: "chart-marks scalar-marks", "aria-hidden": "true" });
   /** @type {ReturnType<typeof createPlot> | undefined} */
   let plot;
   /** @type {Scene | undefined} */

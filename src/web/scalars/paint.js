@@ -57,7 +57,7 @@ export function trace(xs, ys, { x, y }, { width, height }) {
  * @param {Scene} scene
  * @param {Size} size
  */
-export function marksOf({ xs, values, smoothed, oddities }, { x, y }, { width, height }) {
+function marksOf({ xs, values, smoothed, oddities }, { x, y }, { width, height }) {
   /** @type {{ shape: "cross" | "up" | "down" | "ring", left: number, top: number }[]} */
   const marks = [];
   const lastLeft = { cross: -Infinity, up: -Infinity, down: -Infinity, ring: -Infinity };

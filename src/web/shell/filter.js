@@ -6,7 +6,7 @@ import { element } from "../lib/dom.js";
  * @param {string} pattern A regular expression, or else plain text. Case is ignored.
  * @returns {{ matches: (name: string) => boolean, isPlain: boolean }}
  */
-export function compileFilter(pattern) {
+function compileFilter(pattern) {
   try {
     const expression = new RegExp(pattern, "i");
     return { matches: (name) => expression.test(name), isPlain: false };

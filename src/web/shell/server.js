@@ -1,25 +1,13 @@
 // Data from a running `cglua board`.
 
+import { fetchJson } from "../lib/requests.js";
+
 const POLL_MS = 1000;
 const LOADING_POLL_MS = 150;
 
 /** Fewer than a browser's six connections, so that the index never waits behind series. */
 const MAX_REQUESTS = 5;
 const MAX_CACHED = 5000;
-
-/**
- * @param {string} url
- * @returns {Promise<any>} undefined if there is no content.
- */
-async function fetchJson(url) {
-  const response = await fetch(url, { cache: "no-store" }).catch(() => {
-    throw new Error("The server does not answer.");
-  });
-  if (response.status === 204) return undefined;
-  if (response.ok) return response.json();
-  const failure = await response.json().catch(() => undefined);
-  throw new Error(failure?.error ?? `The server answers with status ${response.status}.`);
-}
 
 /**
  * Requests go in order, except that an urgent one passes all that waited before this turn of the event loop. After

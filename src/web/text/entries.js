@@ -4,8 +4,6 @@ import { element, setChildren, setText } from "../lib/dom.js";
 import { formatCount, formatTime } from "../lib/format.js";
 import { renderTensor, weightOf } from "./tensor.js";
 
-/** @typedef {Series & { texts: import("./tensor.js").TextTensor[] }} TextSeries */
-
 /** A page has this many steps, or fewer if they are long. */
 const PAGE = 25;
 
@@ -56,7 +54,7 @@ export function createEntries(board, isPlain, { body, showError }, { tag, runs: 
       "header",
       {},
       element("strong", {}, `Step ${formatCount(steps[index])}`),
-      element("span", { class: "step-time" }, formatTime(Number(wall_times[index]))),
+      element("span", { class: "step-time" }, formatTime(wall_times[index])),
     );
     const content = renderTensor(texts[index], isPlain, `${run.name}_${tag}_${steps[index]}`);
     const text = element("div", { class: "text-content" }, ...content);

@@ -4,8 +4,6 @@ import { download, element } from "../lib/dom.js";
 import { formatCount } from "../lib/format.js";
 import { renderMarkdown } from "./markdown.js";
 
-/** @typedef {{ shape: number[], values: string[] }} TextTensor `values` are in row-major order. */
-
 const MOST_CHARACTERS = 50_000;
 const MOST_CELLS = 2000;
 const MOST_COLUMNS = 100;

@@ -2,6 +2,7 @@
 
 import assert from "node:assert/strict";
 import { card, eventually, writeLog } from "./harness.js";
+import { axisLabels, recordLabels } from "./scalars.js";
 
 /** Like `writeLog`, with `log(step, summary)`, which takes a summary op or one value of a cg.Summary. */
 export function writeSummaries(code, logdir) {
@@ -74,22 +75,11 @@ export function colorAt(chart, x, y) {
   );
 }
 
-/** Call it before the page draws. Gives a function for the texts that a chart's canvas got when it was last drawn. */
-export async function recordLabels(page) {
-  await page.addInitScript(() => {
-    const { prototype } = CanvasRenderingContext2D;
-    const { clearRect, fillText } = prototype;
-    prototype.clearRect = function (...args) {
-      this.canvas.labels = [];
-      clearRect.apply(this, args);
-    };
-    prototype.fillText = function (...args) {
-      this.canvas.labels.push(args[0]);
-      fillText.apply(this, args);
-    };
-  });
+/** Reloads the page. Gives a function for a chart's labels: those along x, and then those along y. */
+export async function watchLabels(page) {
+  await page.addInitScript(recordLabels);
   await page.reload();
-  return (chart) => chart.locator("canvas").evaluate((canvas) => canvas.labels);
+  return async (chart) => Object.values(await axisLabels(chart)).flat();
 }
 
 export function assertClose(actual, expected, tolerance, what) {
