@@ -62,10 +62,9 @@ static bool infer_gather_nd(cg_call *call) {
 static bool run_gather_nd(cg_call *call) {
   const cg_tensor *params = call->inputs[0];
   const cg_shape *points = cg_in(call, 1);
-  int64_t slice,
-      bytes = cg_shape_span(&params->shape, (int)points->dims[points->rank - 1], params->shape.rank) *
-              (int64_t)cg_dtype_size(params->dtype);
-  for (int64_t at = 0, count = cg_shape_span(points, 0, points->rank - 1); at < count; at++) {
+  int64_t size = cg_shape_span(&params->shape, (int)points->dims[points->rank - 1], params->shape.rank);
+  int64_t bytes = size * (int64_t)cg_dtype_size(params->dtype), slice;
+  for (int64_t at = 0, count = cg_points_to_visit(points, size); at < count; at++) {
     if (!cg_slice_at_point(call, &params->shape, 1, at, &slice)) return false;
     memcpy((char *)call->outputs[0].data + at * bytes, (const char *)params->data + slice * bytes,
            (size_t)bytes);

@@ -87,6 +87,7 @@ static bool infer_concat(cg_call *call) {
     cg_shape part = cg_in(call, k)->rank == CG_ANY ? cg_shape_of_rank(rank) : *cg_in(call, k);
     if (part.rank == rank)
       total = total == CG_ANY || part.dims[axis] == CG_ANY ? CG_ANY : total + part.dims[axis];
+    total = cg_min(total, INT64_MAX - CG_MAX_ELEMENTS); // far past the limit, and the next sum cannot wrap
     part.dims[axis] = CG_ANY;
     if (!cg_shape_merge(out, &part))
       return cg_invalid(

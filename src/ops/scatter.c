@@ -103,7 +103,7 @@ static bool run_scatter_nd(cg_call *call) {
   const cg_shape *indices = cg_in(call, 0);
   int64_t size = cg_shape_span(&out->shape, (int)indices->dims[indices->rank - 1], out->shape.rank), slice;
   cg_fill_zeros(out);
-  for (int64_t at = 0, count = cg_shape_span(indices, 0, indices->rank - 1); at < count; at++) {
+  for (int64_t at = 0, count = cg_points_to_visit(indices, size); at < count; at++) {
     if (!cg_slice_at_point(call, &out->shape, 0, at, &slice)) return false;
     combine_row(CG_Add, out, slice, call->inputs[1], at, size);
   }

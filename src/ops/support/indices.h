@@ -20,5 +20,11 @@ bool cg_check_rows(const cg_call *call, int target, int indices, int rows);
 // `whole`. This gives the shape of all the slices at those points, as far as it is known.
 bool cg_shape_of_points(const cg_call *call, const cg_shape *whole, int input, cg_shape *slices);
 
+// How many points a kernel must visit, for slices of `slice_size` elements. Points without indices take no
+// memory, so there may be 2^48 of them; if their slices are empty too, there is nothing to check or to move.
+static inline int64_t cg_points_to_visit(const cg_shape *points, int64_t slice_size) {
+  return cg_shape_count(points) == 0 && slice_size == 0 ? 0 : cg_shape_span(points, 0, points->rank - 1);
+}
+
 // The number, in row-major order, of the slice at point `at`. Fails if the point lies outside.
 bool cg_slice_at_point(const cg_call *call, const cg_shape *whole, int input, int64_t at, int64_t *slice);

@@ -95,6 +95,7 @@ static bool add_list(const cg_call *call, cg_list *sum, const cg_tensor *handle)
     return cg_invalid(call, "lists of %" PRId64 " and %" PRId64 " elements cannot be added", sum->count,
                       term->count);
   if (term->has_had_items) cg_list_note_shape(sum, term->usual_shape);
+  sum->depth = (int)cg_max(sum->depth, term->depth); // where the sum has no item, it takes the term's
   for (int64_t k = 0; k < sum->count; k++)
     if (!cg_add_item(call, &sum->items[k], &term->items[k])) return false;
   return true;
