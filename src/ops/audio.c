@@ -4,7 +4,6 @@
 #include "ops/support/infer.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 enum { LONGEST_WINDOW = 1 << 24, MOST_FILTERS = 1 << 12 };
 
@@ -55,14 +54,16 @@ static bool infer_spectrogram(cg_call *call) {
 static bool run_spectrogram(cg_call *call) {
   const int64_t *dims = cg_out(call, 0)->dims, channels = dims[0], windows = dims[1], bins = dims[2];
   int64_t window = cg_int_attr(call, "window_size"), stride = cg_int_attr(call, "stride");
-  double *work = malloc(2 * (size_t)cg_fourier_size(window) * sizeof *work);
-  if (!work) return cg_fail_memory(call->error);
+  if (channels * windows == 0) return true;
+  cg_tensor work;
+  if (!cg_tensor_new(&work, CG_FLOAT64, cg_vector_shape(2 * cg_fourier_size(window)), call->error))
+    return false;
   const float *samples = call->inputs[0]->data;
   float *out = call->outputs[0].data;
   for (int64_t row = 0; row < channels * windows; row++)
-    cg_power_spectrum(samples + row % windows * stride * channels + row / windows, channels, window, work,
-                      out + row * bins);
-  free(work);
+    cg_power_spectrum(samples + row % windows * stride * channels + row / windows, channels, window,
+                      work.data, out + row * bins);
+  cg_tensor_release(&work);
   if (cg_int_attr(call, "magnitude_squared")) return true;
   for (int64_t k = 0; k < channels * windows * bins; k++) out[k] = sqrtf(out[k]);
   return true;

@@ -11,8 +11,7 @@ static bool infer_suppression(cg_call *call) {
   cg_shape boxes, scores;
   *cg_out(call, 0) = cg_vector_shape(CG_ANY);
   if (!cg_with_rank(call, BOXES, 2, &boxes) || !cg_with_rank(call, SCORES, 1, &scores)) return false;
-  for (int input = MOST; input <= LEAST_SCORE; input++)
-    if (!cg_with_rank(call, input, 0, NULL)) return false;
+  if (!cg_with_scalars(call, MOST, LEAST_SCORE + 1)) return false;
   return (cg_dim_merge(&boxes.dims[1], 4) && cg_dim_merge(&boxes.dims[0], scores.dims[0]) &&
           boxes.dims[0] <= INT32_MAX) ||
          cg_invalid(call, "'boxes' and 'scores' must have the shapes [n, 4] and [n], but have %s and %s",
@@ -47,8 +46,9 @@ static bool run_suppression(cg_call *call) {
   if (!(most_overlap >= 0 && most_overlap <= 1))
     return cg_invalid(call, "iou_threshold must be in [0, 1], but is %g", (double)most_overlap);
   int64_t count = cg_tensor_count(call->inputs[SCORES]), most = cg_tensor_get_int(call->inputs[MOST], 0);
-  int32_t *order = malloc((size_t)(count + 1) * sizeof *order);
-  if (!order) return cg_fail_memory(call->error);
+  cg_tensor scratch;
+  if (!cg_tensor_new(&scratch, CG_INT32, cg_vector_shape(count), call->error)) return false;
+  int32_t *order = scratch.data;
   int64_t candidates = 0, picked = 0;
   for (int32_t box = 0; box < count; box++)
     if (scores[box] > least_score) order[candidates++] = box;
@@ -62,7 +62,7 @@ static bool run_suppression(cg_call *call) {
   }
   bool succeeded = cg_allocate_output(call, 0, cg_vector_shape(picked));
   if (succeeded) memcpy(call->outputs[0].data, order, (size_t)picked * sizeof *order);
-  free(order);
+  cg_tensor_release(&scratch);
   return succeeded;
 }
 

@@ -1,6 +1,6 @@
 // Candidate sampling: a few classes that stand in for all. No cost here grows with the number of classes.
-#include "kernels/copy.h"
 #include "kernels/draws.h"
+#include "ops/support/element_table.h"
 #include "ops/support/indices.h"
 #include "ops/support/stream.h"
 
@@ -8,21 +8,6 @@
 #include <math.h>
 
 enum { UNIFORM, LOG_UNIFORM };
-
-// A hash table over a list of classes. A slot holds a position in the list plus one, or 0 while it is free.
-static bool new_table(const cg_call *call, cg_tensor *table, int64_t count) {
-  if (!cg_tensor_new(table, CG_INT64, cg_vector_shape(2 * count + 1), call->error)) return false;
-  cg_fill_zeros(table);
-  return true;
-}
-
-// The slot that has the class, or else the free one where it belongs.
-static int64_t *slot_of(const cg_tensor *table, const int64_t *list, int64_t class) {
-  int64_t *slots = table->data;
-  uint64_t size = (uint64_t)table->shape.dims[0], at = cg_hash_mix(0, (uint64_t) class) % size;
-  while (slots[at] != 0 && list[slots[at] - 1] != class) at = (at + 1) % size;
-  return &slots[at];
-}
 
 static bool check_positive(const cg_call *call, const char *attr) {
   return cg_int_attr(call, attr) >= 1 ||
@@ -77,16 +62,17 @@ static bool run_sampler(cg_call *call) {
     return cg_invalid(
         call, "Sampler's range is too small: %" PRId64 " different classes cannot be drawn from %" PRId64,
         count, range);
-  cg_tensor table = {0};
-  if (!cg_check_indices(call, 0, range) || !new_table(call, &table, count)) return false;
+  cg_element_table table;
+  if (!cg_check_indices(call, 0, range) || !cg_element_table_new(&table, &call->outputs[0], call->error))
+    return false;
   cg_draws draws = {.stream = cg_reserve_stream(call, (uint64_t)count * BLOCKS_PER_SAMPLE)};
   int64_t *sampled = call->outputs[0].data;
   for (int64_t kept = 0; kept < count; s.tries++) {
     sampled[kept] = draw_class(&s, &draws);
-    int64_t *slot = slot_of(&table, sampled, sampled[kept]);
-    if (!unique || *slot == 0) *slot = ++kept;
+    int64_t *slot = cg_element_slot(&table, &call->outputs[0], kept);
+    if (!unique || *slot == CG_NOWHERE) *slot = kept++;
   }
-  cg_tensor_release(&table);
+  cg_element_table_free(&table);
   expect_counts(&s, call->inputs[0], &call->outputs[1]);
   expect_counts(&s, &call->outputs[0], &call->outputs[2]);
   return true;
@@ -99,32 +85,31 @@ static bool infer_hits(cg_call *call) {
 }
 
 // Counts the true classes that were sampled, and lists them in `outputs` if that is not NULL.
-static int64_t find_hits(const cg_call *call, const cg_tensor *table, cg_tensor *outputs) {
+static int64_t find_hits(const cg_call *call, const cg_element_table *table, cg_tensor *outputs) {
   const cg_tensor *classes = call->inputs[0];
   int64_t hits = 0;
   for (int64_t at = 0; at < cg_tensor_count(classes); at++) {
-    int64_t position = *slot_of(table, call->inputs[1]->data, ((const int64_t *)classes->data)[at]) - 1;
-    if (position >= 0 && outputs) {
+    int64_t position = *cg_element_slot(table, classes, at);
+    if (position != CG_NOWHERE && outputs) {
       cg_tensor_set_int(&outputs[0], hits, at / classes->shape.dims[1]);
       cg_tensor_set_int(&outputs[1], hits, position);
       cg_tensor_set_double(&outputs[2], hits, -FLT_MAX);
     }
-    hits += position >= 0;
+    hits += position != CG_NOWHERE;
   }
   return hits;
 }
 
 static bool run_hits(cg_call *call) {
-  const int64_t *sampled = call->inputs[1]->data;
-  int64_t count = cg_tensor_count(call->inputs[1]);
-  cg_tensor table = {0};
-  if (!new_table(call, &table, count)) return false;
-  for (int64_t k = 0; k < count; k++) *slot_of(&table, sampled, sampled[k]) = k + 1;
+  const cg_tensor *sampled = call->inputs[1];
+  cg_element_table table;
+  if (!cg_element_table_new(&table, sampled, call->error)) return false;
+  for (int64_t k = 0; k < sampled->shape.dims[0]; k++) *cg_element_slot(&table, sampled, k) = k;
   cg_shape shape = cg_vector_shape(find_hits(call, &table, NULL));
   bool allocated = true;
   for (int k = 0; k < 3 && allocated; k++) allocated = cg_allocate_output(call, k, shape);
   if (allocated) find_hits(call, &table, call->outputs);
-  cg_tensor_release(&table);
+  cg_element_table_free(&table);
   return allocated;
 }
 

@@ -1,6 +1,6 @@
 // Ops that show or check values in the middle of a run.
 #include "formats/tensor_text.h"
-#include "ops/support/infer.h"
+#include "ops/support/indices.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -64,13 +64,6 @@ static bool is_all_finite(const cg_tensor *tensor) {
   return !found;
 }
 
-static cg_shape index_of(const cg_shape *shape, int64_t at) {
-  cg_shape index = {.rank = shape->rank};
-  for (int axis = shape->rank - 1; axis >= 0; at /= shape->dims[axis--])
-    index.dims[axis] = at % shape->dims[axis];
-  return index;
-}
-
 static bool run_check_numerics(cg_call *call) {
   const cg_tensor *tensor = call->inputs[0];
   if (is_all_finite(tensor)) return cg_run_view(call);
@@ -84,15 +77,14 @@ static bool run_check_numerics(cg_call *call) {
   const char *message = cg_string_attr(call, "message");
   const char *kinds = nans == 0 ? "Inf" : infinities == 0 ? "NaN" : "Inf and NaN";
   if (tensor->shape.rank == 0) return cg_invalid(call, "%s : Tensor had %s values", message, kinds);
-  cg_shape index = index_of(&tensor->shape, first);
   return cg_invalid(call,
                     "%s : Tensor had %s values (%" PRId64 " NaN and %" PRId64 " Inf among %" PRId64
                     " elements, the first at %s)",
-                    message, kinds, nans, infinities, count, CG_SHAPE_TEXT(&index));
+                    message, kinds, nans, infinities, count, CG_POSITION_TEXT(&tensor->shape, first));
 }
 
 static bool infer_ensure_shape(cg_call *call) {
-  cg_shape expected = cg_attr_as_shape(cg_node_attr(call->node, "shape"));
+  cg_shape expected = cg_shape_attr(call, "shape");
   *cg_out(call, 0) = expected;
   return cg_shape_merge(cg_out(call, 0), cg_in(call, 0)) ||
          cg_invalid(call, "Shape of tensor %s is not compatible with expected shape %s",

@@ -27,11 +27,6 @@ static void add_tensor(cg_meeting *meeting, cg_dtype dtype, const cg_shape *shap
 
 static bool is_alone(void) { return cg_world_place()->size == 1; }
 
-static bool pass_inputs_on(cg_call *call) {
-  for (int k = 0; k < call->node->output_count; k++) call->outputs[k] = cg_tensor_share(call->inputs[k]);
-  return true;
-}
-
 static const char *reduction_name(int64_t reduction) {
   static const char *const names[] = {[CG_AVERAGE] = "Average",
                                       [CG_SUM] = "Sum",
@@ -46,8 +41,7 @@ static bool infer_allreduce(cg_call *call) {
   if (!reduction_name(reduction)) return cg_invalid(call, "there is no reduce_op %" PRId64, reduction);
   if (reduction == CG_AVERAGE && !cg_is_floating(call->inputs[0]->dtype))
     return cg_invalid(call, "the average of integers is no integer: cast them to float32, or take their Sum");
-  for (int k = 0; k < call->node->input_count; k++) *cg_out(call, k) = *cg_in(call, k);
-  return true;
+  return cg_infer_like_inputs(call);
 }
 
 // Each part of the fused buffer starts at a multiple of 64 bytes.
@@ -85,7 +79,7 @@ static bool run_allreduce(cg_call *call) {
   add_to_subject(&meeting, ", ", reduction_name(reduction), "");
   for (int k = 0; k < call->node->input_count; k++)
     add_tensor(&meeting, call->inputs[k]->dtype, cg_in(call, k));
-  if (is_alone()) return cg_world_meet(&meeting, call->error) && pass_inputs_on(call);
+  if (is_alone()) return cg_world_meet(&meeting, call->error) && cg_run_pass_on(call);
   cg_tensor fused = {0};
   bool done = fuse(call, reduction == CG_AVERAGE, &fused) && cg_world_meet(&meeting, call->error) &&
               cg_world_reduce(fused.data, cg_tensor_count(&fused), fused.dtype,
@@ -109,7 +103,7 @@ static bool run_allgather(cg_call *call) {
   shape.dims[0] = CG_ANY;
   add_tensor(&meeting, own->dtype, &shape);
   const int64_t *rows = cg_world_meet(&meeting, call->error);
-  if (!rows || is_alone()) return rows && pass_inputs_on(call);
+  if (!rows || is_alone()) return rows && cg_run_pass_on(call);
   shape.dims[0] = 0;
   for (int k = 0; k < cg_world_place()->size; k++) shape.dims[0] += rows[k];
   if (!cg_allocate_output(call, 0, shape)) return cg_world_break();
@@ -126,7 +120,7 @@ static bool run_broadcast(cg_call *call) {
   cg_meeting meeting = meeting_at(call);
   add_to_subject(&meeting, " from rank ", number, "");
   add_tensor(&meeting, own->dtype, &own->shape);
-  if (!(place->rank == root ? pass_inputs_on(call) : cg_allocate_output(call, 0, own->shape)) ||
+  if (!(place->rank == root ? cg_run_pass_on(call) : cg_allocate_output(call, 0, own->shape)) ||
       !cg_world_meet(&meeting, call->error))
     return false;
   if (root < 0 || root >= place->size)

@@ -14,12 +14,8 @@ static bool run_dataset(cg_call *call) {
 }
 
 static bool are_scalars(cg_call *call, int first, int end) {
-  for (int k = first; k < end; k++)
-    if (!cg_with_rank(call, k, 0, NULL)) return false;
-  return cg_infer_scalar(call);
+  return cg_with_scalars(call, first, end) && cg_infer_scalar(call);
 }
-
-static bool infer_from_scalars(cg_call *call) { return are_scalars(call, 0, call->node->input_count); }
 
 // For an input that is known to be a scalar.
 static bool is_at_least(cg_call *call, int input, int64_t least) {
@@ -36,7 +32,7 @@ static bool is_count_or_autotune(cg_call *call, int input, int64_t least) {
 }
 
 static bool infer_range(cg_call *call) {
-  if (!infer_from_scalars(call)) return false;
+  if (!cg_infer_all_scalars(call)) return false;
   const cg_tensor *step = cg_known(call, 2);
   return !step || cg_tensor_get_int(step, 0) != 0 || cg_invalid(call, "'step' must not be 0");
 }
@@ -58,10 +54,10 @@ static bool infer_slices(cg_call *call) {
   return cg_infer_scalar(call);
 }
 
-static bool infer_with_size(cg_call *call) { return infer_from_scalars(call) && is_at_least(call, 1, 1); }
+static bool infer_with_size(cg_call *call) { return cg_infer_all_scalars(call) && is_at_least(call, 1, 1); }
 
 static bool infer_prefetch(cg_call *call) {
-  return infer_from_scalars(call) && is_count_or_autotune(call, 1, 0);
+  return cg_infer_all_scalars(call) && is_count_or_autotune(call, 1, 0);
 }
 
 static bool infer_parallel_map(cg_call *call) {
@@ -78,7 +74,7 @@ static bool infer_shard(cg_call *call) {
 }
 
 static bool infer_cache(cg_call *call) {
-  if (!infer_from_scalars(call)) return false;
+  if (!cg_infer_all_scalars(call)) return false;
   const cg_tensor *name = cg_known(call, 1);
   return !name || cg_string_size(cg_tensor_strings(name)[0]) == 0 ||
          cg_fail(call->error, CG_UNIMPLEMENTED, "a cache is kept only in memory; leave out 'filename'");
@@ -138,15 +134,16 @@ static cg_op ops[] = {
     DATASET("RangeDataset", range, "start:int64 stop:int64 step:int64", ELEMENTS, infer_range),
     DATASET("TensorDataset", tensors, "components:Toutput_types", COMPONENTS, cg_infer_scalar),
     DATASET("TensorSliceDataset", slices, "components:Toutput_types", COMPONENTS, infer_slices),
-    DATASET("UnbatchDataset", unbatch, INPUT, ELEMENTS, infer_from_scalars),
-    DATASET("TakeDataset", take, INPUT "count:int64", ELEMENTS, infer_from_scalars),
-    DATASET("SkipDataset", skip, INPUT "count:int64", ELEMENTS, infer_from_scalars),
-    DATASET("RepeatDataset", repeat, INPUT "count:int64", ELEMENTS, infer_from_scalars),
+    DATASET("UnbatchDataset", unbatch, INPUT, ELEMENTS, cg_infer_all_scalars),
+    DATASET("TakeDataset", take, INPUT "count:int64", ELEMENTS, cg_infer_all_scalars),
+    DATASET("SkipDataset", skip, INPUT "count:int64", ELEMENTS, cg_infer_all_scalars),
+    DATASET("RepeatDataset", repeat, INPUT "count:int64", ELEMENTS, cg_infer_all_scalars),
     DATASET("ShardDataset", shard, INPUT "num_shards:int64 index:int64", ELEMENTS, infer_shard),
     DATASET("ShuffleDataset", shuffle, INPUT "buffer_size:int64 seed:int64 seed2:int64",
             ELEMENTS "reshuffle_each_iteration:bool=true", infer_with_size),
-    DATASET("ZipDataset", zip, "input_datasets:N*variant", ELEMENTS "N:int", infer_from_scalars),
-    DATASET("ConcatenateDataset", concatenate, INPUT "another_dataset:variant", ELEMENTS, infer_from_scalars),
+    DATASET("ZipDataset", zip, "input_datasets:N*variant", ELEMENTS "N:int", cg_infer_all_scalars),
+    DATASET("ConcatenateDataset", concatenate, INPUT "another_dataset:variant", ELEMENTS,
+            cg_infer_all_scalars),
     DATASET("CacheDataset", cache, INPUT "filename:string", ELEMENTS, infer_cache),
     DATASET("PrefetchDataset", prefetch, INPUT "buffer_size:int64", ELEMENTS, infer_prefetch),
     DATASET("BatchDatasetV2", batch, INPUT "batch_size:int64 drop_remainder:bool", ELEMENTS, infer_with_size),

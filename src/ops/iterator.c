@@ -28,8 +28,6 @@ static bool run_make_iterator(cg_call *call) {
   return iterator && cg_iterator_restart(iterator, call->inputs[0], call->runtime, call->error);
 }
 
-static bool infer_scalar_to_scalar(cg_call *call) { return cg_with_rank(call, 0, 0, cg_out(call, 0)); }
-
 static bool run_to_string(cg_call *call) {
   cg_string *name = cg_iterator_name(call->inputs[0], call->error);
   cg_tensor_strings(&call->outputs[0])[0] = cg_string_retain(name);
@@ -78,10 +76,10 @@ static cg_op ops[] = {
     {"OneShotIterator", "", "handle:resource", ELEMENTS "dataset_factory:function", cg_infer_scalar,
      run_one_shot_iterator, FLAGS},
     {"MakeIterator", "dataset:variant iterator:resource", "", "", cg_infer_nothing, run_make_iterator, FLAGS},
-    {"IteratorToStringHandle", "resource_handle:resource", "string_handle:string", "", infer_scalar_to_scalar,
+    {"IteratorToStringHandle", "resource_handle:resource", "string_handle:string", "", cg_infer_all_scalars,
      run_to_string, CG_OP_STATEFUL},
     {"IteratorFromStringHandleV2", "string_handle:string", "resource_handle:resource",
-     "output_types:types/all= output_shapes:shapes=", infer_scalar_to_scalar, run_from_string, FLAGS},
+     "output_types:types/all= output_shapes:shapes=", cg_infer_all_scalars, run_from_string, FLAGS},
     {"IteratorGetNext", "iterator:resource", "components:output_types", ELEMENTS, infer_get_next,
      run_get_next, FLAGS},
 };

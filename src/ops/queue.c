@@ -1,4 +1,4 @@
-// Queues, and the counter that ends their input.
+// Queues. A Session has one for each node that makes one.
 #include "input/queue_demand.h"
 #include "ops/support/stream.h"
 
@@ -118,16 +118,6 @@ static bool run_inquiry(cg_call *call) {
   return true;
 }
 
-static bool infer_count_up_to(cg_call *call) { return cg_with_rank(call, 0, 0, cg_out(call, 0)); }
-
-static bool run_count_up_to(cg_call *call) {
-  int64_t count = cg_tensor_get_int(call->inputs[0], 0), limit = cg_int_attr(call, "limit");
-  if (count >= limit) return cg_fail(call->error, CG_OUT_OF_RANGE, "Reached limit of %" PRId64, limit);
-  cg_tensor_set_int(&call->outputs[0], 0, count);
-  cg_tensor_set_int(call->inputs[0], 0, count + 1);
-  return true;
-}
-
 #define QUEUE_ATTRS "component_types:types shapes:shapes= capacity:int=-1 shared_name:string= "
 enum { GIVES_ITS_OWN = CG_OP_STATEFUL | CG_OP_ALLOCATES };
 
@@ -152,6 +142,5 @@ static cg_op ops[] = {
     {"QueueSizeV2", "handle:resource", "size:int32", "", cg_infer_scalar, run_inquiry, CG_OP_STATEFUL, SIZE},
     {"QueueIsClosedV2", "handle:resource", "is_closed:bool", "", cg_infer_scalar, run_inquiry, CG_OP_STATEFUL,
      IS_CLOSED},
-    {"CountUpTo", "ref:&T", "T", "limit:int T:index", infer_count_up_to, run_count_up_to},
 };
 CG_OP_FAMILY(queue, ops);

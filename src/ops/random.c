@@ -10,9 +10,7 @@ static cg_stream stream_for_output(const cg_call *call) {
 }
 
 static bool infer_random(cg_call *call) {
-  for (int k = 1; k < call->node->input_count; k++)
-    if (!cg_with_rank(call, k, 0, NULL)) return false;
-  return cg_shape_from_input(call, 0, cg_out(call, 0));
+  return cg_with_scalars(call, 1, call->node->input_count) && cg_shape_from_input(call, 0, cg_out(call, 0));
 }
 
 static bool run_random(cg_call *call) {

@@ -10,27 +10,12 @@ static bool infer_const(cg_call *call) {
   return true;
 }
 
-static bool infer_placeholder(cg_call *call) {
-  *cg_out(call, 0) = cg_attr_as_shape(cg_node_attr(call->node, "shape"));
-  return true;
-}
-
 // The op counts as stateful so that nothing is concluded from the default's value: a feed may replace it.
 static bool infer_placeholder_with_default(cg_call *call) {
-  infer_placeholder(call);
+  cg_infer_declared(call);
   return cg_shape_compatible(cg_out(call, 0), cg_in(call, 0)) ||
          cg_invalid(call, "the default has shape %s, which is not %s", CG_SHAPE_TEXT(cg_in(call, 0)),
                     CG_SHAPE_TEXT(cg_out(call, 0)));
-}
-
-static bool infer_identity_n(cg_call *call) {
-  for (int k = 0; k < call->node->output_count; k++) *cg_out(call, k) = *cg_in(call, k);
-  return true;
-}
-
-static bool run_identity_n(cg_call *call) {
-  for (int k = 0; k < call->node->output_count; k++) call->outputs[k] = cg_tensor_share(call->inputs[k]);
-  return true;
 }
 
 #define FORWARDING(name)                                             \
@@ -41,13 +26,13 @@ static bool run_identity_n(cg_call *call) {
 
 static cg_op ops[] = {
     {"Const", "", "dtype", "dtype:any value:tensor", infer_const},
-    {"Placeholder", "", "dtype", "dtype:all shape:shape=", infer_placeholder, NULL, CG_OP_PLACEHOLDER},
+    {"Placeholder", "", "dtype", "dtype:all shape:shape=", cg_infer_declared, NULL, CG_OP_PLACEHOLDER},
     {"PlaceholderWithDefault", "input:dtype", "dtype", "dtype:any shape:shape",
-     infer_placeholder_with_default, run_identity_n, CG_OP_ALLOCATES | CG_OP_STATEFUL},
+     infer_placeholder_with_default, cg_run_pass_on, CG_OP_ALLOCATES | CG_OP_STATEFUL},
     {"NoOp", "", "", "", cg_infer_nothing},
     FORWARDING("Identity"),
     FORWARDING("StopGradient"),
-    {"IdentityN", "input:T", "T", "T:types/all", infer_identity_n, run_identity_n, CG_OP_ALLOCATES},
+    {"IdentityN", "input:T", "T", "T:types/all", cg_infer_like_inputs, cg_run_pass_on, CG_OP_ALLOCATES},
     {"Foreign", "input:Tin", "Tout", "definition:string Tin:types/all Tout:types/all", cg_infer_nothing, NULL,
      CG_OP_FOREIGN | CG_OP_STATEFUL},
 };

@@ -53,18 +53,12 @@ static bool infer_scalars(cg_call *call) {
   return true;
 }
 
-static cg_shape shape_attr(const cg_call *call, const char *name) {
-  return cg_attr_as_shape(cg_node_attr(call->node, name));
-}
-
-static bool infer_new(cg_call *call) { return cg_with_rank(call, 0, 0, NULL) && infer_scalars(call); }
-
 static bool run_new(cg_call *call) {
   tensor_array *array =
       cg_handle_new(&call->outputs[0], CG_RESOURCE, &array_class, sizeof *array, call->error);
   if (!array) return false;
   array->grows = cg_int_attr(call, "dynamic_size");
-  return cg_list_new(&array->list, (cg_dtype)cg_int_attr(call, "dtype"), shape_attr(call, "element_shape"),
+  return cg_list_new(&array->list, (cg_dtype)cg_int_attr(call, "dtype"), cg_shape_attr(call, "element_shape"),
                      cg_tensor_get_int(call->inputs[0], 0), call->error) &&
          give_flow(call);
 }
@@ -157,17 +151,17 @@ static bool infer_gather(cg_call *call) {
   cg_shape indices;
   call->lacked_value = true; // the items may not have the shape that the attribute claims
   return cg_with_rank(call, 1, 1, &indices) &&
-         cg_with_rows(call, indices.dims[0], shape_attr(call, "element_shape"), cg_out(call, 0));
+         cg_with_rows(call, indices.dims[0], cg_shape_attr(call, "element_shape"), cg_out(call, 0));
 }
 
 static bool run_gather(cg_call *call) {
   const cg_list *list = items_of(call, call->outputs[0].dtype);
-  return list && cg_stack_items(call, list, call->inputs[1], shape_attr(call, "element_shape"));
+  return list && cg_stack_items(call, list, call->inputs[1], cg_shape_attr(call, "element_shape"));
 }
 
 static bool infer_concat(cg_call *call) {
   *cg_out(call, 1) = cg_vector_shape(CG_ANY);
-  return cg_with_rows(call, CG_ANY, shape_attr(call, "element_shape_except0"), cg_out(call, 0));
+  return cg_with_rows(call, CG_ANY, cg_shape_attr(call, "element_shape_except0"), cg_out(call, 0));
 }
 
 static bool run_concat(cg_call *call) {
@@ -180,8 +174,8 @@ enum { FLAGS = CG_OP_STATEFUL | CG_OP_ALLOCATES };
 
 static cg_op ops[] = {
     {"TensorArrayV3", "size:int32", "handle:resource flow:float32",
-     "dtype:any element_shape:shape= dynamic_size:bool=false clear_after_read:bool=true", infer_new, run_new,
-     FLAGS},
+     "dtype:any element_shape:shape= dynamic_size:bool=false clear_after_read:bool=true",
+     cg_infer_all_scalars, run_new, FLAGS},
     {"TensorArrayGradV3", "handle:resource" FLOW, "grad_handle:resource flow_out:float32", "source:string",
      infer_scalars, run_gradient, FLAGS},
     {"TensorArraySizeV3", "handle:resource" FLOW, "size:int32", "", infer_scalars, run_size, CG_OP_STATEFUL},

@@ -2,11 +2,6 @@
 #include "kernels/elementwise.h"
 #include "ops/support/infer.h"
 
-static bool infer_variable(cg_call *call) {
-  *cg_out(call, 0) = cg_attr_as_shape(cg_node_attr(call->node, "shape"));
-  return true;
-}
-
 static bool infer_update(cg_call *call) {
   *cg_out(call, 0) = *cg_in(call, 0);
   return cg_shape_merge(cg_out(call, 0), cg_in(call, 1)) ||
@@ -42,10 +37,18 @@ static bool run_is_initialized(cg_call *call) {
   return true;
 }
 
+static bool run_count_up_to(cg_call *call) {
+  int64_t count = cg_tensor_get_int(call->inputs[0], 0), limit = cg_int_attr(call, "limit");
+  if (count >= limit) return cg_fail(call->error, CG_OUT_OF_RANGE, "Reached limit of %" PRId64, limit);
+  cg_tensor_set_int(&call->outputs[0], 0, count);
+  cg_tensor_set_int(call->inputs[0], 0, count + 1);
+  return true;
+}
+
 static cg_op ops[] = {
     {"IsVariableInitialized", "ref:&dtype", "is_initialized:bool", "dtype:any", cg_infer_scalar,
      run_is_initialized, CG_OP_TAKES_UNINITIALIZED},
-    {"VariableV2", "", "ref:&dtype", "shape:shape dtype:any", infer_variable, NULL,
+    {"VariableV2", "", "ref:&dtype", "shape:shape dtype:any", cg_infer_declared, NULL,
      CG_OP_VARIABLE | CG_OP_STATEFUL},
     {"Assign", "ref:&T value:T", "output_ref:&T", "T:any validate_shape:bool=true use_locking:bool=true",
      infer_assign, run_assign, CG_OP_TAKES_UNINITIALIZED},
@@ -53,5 +56,6 @@ static cg_op ops[] = {
      run_update, 0, CG_Add},
     {"AssignSub", "ref:&T value:T", "output_ref:&T", "T:numeric use_locking:bool=false", infer_update,
      run_update, 0, CG_Sub},
+    {"CountUpTo", "ref:&T", "T", "limit:int T:index", cg_infer_all_scalars, run_count_up_to},
 };
 CG_OP_FAMILY(variable, ops);

@@ -13,12 +13,6 @@
 #include <string.h>
 #include <sys/stat.h>
 
-static bool infer_scalar_inputs(cg_call *call) {
-  for (int k = 0; k < call->node->input_count; k++)
-    if (!cg_with_rank(call, k, 0, NULL)) return false;
-  return call->node->output_count == 0 || cg_infer_scalar(call);
-}
-
 static bool run_read_file(cg_call *call) {
   cg_string *path = cg_tensor_strings(call->inputs[0])[0], **contents = cg_tensor_strings(&call->outputs[0]);
   cg_input_stream stream = {0};
@@ -127,9 +121,9 @@ static bool run_matching_files(cg_call *call) {
 }
 
 static cg_op ops[] = {
-    {"ReadFile", "filename:string", "contents:string", NULL, infer_scalar_inputs, run_read_file,
+    {"ReadFile", "filename:string", "contents:string", NULL, cg_infer_all_scalars, run_read_file,
      CG_OP_STATEFUL},
-    {"WriteFile", "filename:string contents:string", NULL, NULL, infer_scalar_inputs, run_write_file,
+    {"WriteFile", "filename:string contents:string", NULL, NULL, cg_infer_all_scalars, run_write_file,
      CG_OP_STATEFUL},
     {"MatchingFiles", "pattern:string", "filenames:string", NULL, infer_matching_files, run_matching_files,
      CG_OP_STATEFUL | CG_OP_ALLOCATES},

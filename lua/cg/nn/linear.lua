@@ -1,4 +1,4 @@
--- The pieces of a linear layer.
+-- The pieces of a linear layer. The derivative of L2Loss is with global_norm, in cg.ops.clip.
 local api = require("cg.core.api")
 local build = require("cg.core.build")
 local derivative = require("cg.ops.derivative")

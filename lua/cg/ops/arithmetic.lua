@@ -11,12 +11,6 @@ local M = {}
 ---@return cg.Tensor
 local function unchanged(grad) return grad end
 
----`value` where the condition holds, and zero elsewhere.
----@param condition cg.Tensor
----@param value cg.Tensor
----@return cg.Tensor
-local function only_where(condition, value) return build.op("SelectV2", { condition, value, 0 }) end
-
 ---x + y.
 ---@param x cg.TensorLike
 ---@param y cg.TensorLike
@@ -168,7 +162,7 @@ function M.minimum(x, y, name) return build.op("Minimum", { x, y }, nil, name) e
 for op_type, comparison in pairs({ Maximum = "GreaterEqual", Minimum = "LessEqual" }) do
   derivative.binary(
     op_type,
-    function(grad, x, y) return only_where(build.op(comparison, { x, y }), grad) end,
+    function(grad, x, y) return build.op("SelectV2", { build.op(comparison, { x, y }), grad, 0 }) end,
     function(grad, x, y) return build.op("SelectV2", { build.op(comparison, { x, y }), 0, grad }) end
   )
 end

@@ -76,6 +76,7 @@ function M.clip_by_norm(t, clip_norm, axes, name)
   end)
 end
 
+-- Here rather than beside cg.nn.l2_loss, since global_norm makes the op without loading cg.nn.
 derivative.unary("L2Loss", function(grad, x) return x * grad end)
 
 ---The L2 norm of the elements of all the tensors together. A `false` in the list is skipped.

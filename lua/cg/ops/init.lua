@@ -1,4 +1,4 @@
--- Every family of ops. Loading this gives Tensors their operators, and enters all these ops' derivatives.
+-- The families of ops in `cg` itself. Loading this gives Tensors their operators, and enters all these ops' derivatives.
 require("cg.ops.operators").install(require("cg.core.tensor"))
 
 return {

@@ -25,6 +25,12 @@ bool cg_with_rank_at_least(const cg_call *call, int input, int rank) {
                     CG_SHAPE_TEXT(given));
 }
 
+bool cg_with_scalars(const cg_call *call, int first, int end) {
+  for (int k = first; k < end; k++)
+    if (!cg_with_rank(call, k, 0, NULL)) return false;
+  return true;
+}
+
 bool cg_same_shape(const cg_call *call, int a, int b, cg_shape *shape) {
   cg_shape merged = *cg_in(call, a);
   if (!cg_shape_merge(&merged, cg_in(call, b)))
@@ -104,11 +110,26 @@ bool cg_infer_like_input(cg_call *call) {
   return true;
 }
 
+bool cg_infer_like_inputs(cg_call *call) {
+  for (int k = 0; k < call->node->output_count; k++) *cg_out(call, k) = *cg_in(call, k);
+  return true;
+}
+
 bool cg_infer_like_both(cg_call *call) { return cg_same_shape(call, 0, 1, cg_out(call, 0)); }
+
+bool cg_infer_declared(cg_call *call) {
+  *cg_out(call, 0) = cg_shape_attr(call, "shape");
+  return true;
+}
 
 bool cg_infer_scalar(cg_call *call) {
   *cg_out(call, 0) = CG_SCALAR_SHAPE;
   return true;
+}
+
+bool cg_infer_all_scalars(cg_call *call) {
+  for (int k = 0; k < call->node->output_count; k++) *cg_out(call, k) = CG_SCALAR_SHAPE;
+  return cg_with_scalars(call, 0, call->node->input_count);
 }
 
 bool cg_infer_nothing(cg_call *call) {
@@ -119,6 +140,11 @@ bool cg_infer_nothing(cg_call *call) {
 bool cg_run_view(cg_call *call) {
   call->outputs[0].buffer = cg_buffer_retain(call->inputs[0]->buffer);
   call->outputs[0].data = call->inputs[0]->data;
+  return true;
+}
+
+bool cg_run_pass_on(cg_call *call) {
+  for (int k = 0; k < call->node->output_count; k++) call->outputs[k] = cg_tensor_share(call->inputs[k]);
   return true;
 }
 

@@ -32,6 +32,9 @@ static inline const cg_tensor *cg_list_attr(const cg_call *call, const char *nam
 static inline const char *cg_string_attr(const cg_call *call, const char *name) {
   return cg_string_data(cg_tensor_strings(cg_list_attr(call, name))[0]);
 }
+static inline cg_shape cg_shape_attr(const cg_call *call, const char *name) {
+  return cg_attr_as_shape(cg_node_attr(call->node, name));
+}
 
 // An input's value, or NULL if it is not known yet; the shape function is then run again with the real one.
 const cg_tensor *cg_known(cg_call *call, int input);
@@ -39,6 +42,9 @@ const cg_tensor *cg_known(cg_call *call, int input);
 // Checks an input's rank. `shape` (or NULL) receives its shape, with that rank even if it was unknown.
 bool cg_with_rank(const cg_call *call, int input, int rank, cg_shape *shape);
 bool cg_with_rank_at_least(const cg_call *call, int input, int rank);
+
+// Checks that the inputs [first, end) may be scalars.
+bool cg_with_scalars(const cg_call *call, int first, int end);
 
 // Checks that two inputs may have one shape. `shape` (or NULL) receives what is known of it.
 bool cg_same_shape(const cg_call *call, int a, int b, cg_shape *shape);
@@ -64,12 +70,18 @@ bool cg_axis_mask(const cg_call *call, int input, int rank, unsigned *mask);
 // A scalar input that is a size: CG_ANY if not known; negative is an error.
 bool cg_size_from_input(cg_call *call, int input, int64_t *size);
 
-// Shape functions and a kernel that many ops share.
-bool cg_infer_like_input(cg_call *call); // output 0 has the shape of input 0
-bool cg_infer_like_both(cg_call *call);  // inputs 0 and 1, and output 0, have one shape
-bool cg_infer_scalar(cg_call *call);     // output 0 is a scalar
+// Shape functions that many ops share.
+bool cg_infer_like_input(cg_call *call);  // output 0 has the shape of input 0
+bool cg_infer_like_inputs(cg_call *call); // each output has the shape of the input at its position
+bool cg_infer_like_both(cg_call *call);   // inputs 0 and 1, and output 0, have one shape
+bool cg_infer_declared(cg_call *call);    // output 0 has the attribute `shape`
+bool cg_infer_scalar(cg_call *call);      // output 0 is a scalar
+bool cg_infer_all_scalars(cg_call *call); // every input and output is one
 bool cg_infer_nothing(cg_call *call);
-bool cg_run_view(cg_call *call); // output 0 shares the elements of input 0; needs CG_OP_ALLOCATES
+
+// Kernels for CG_OP_ALLOCATES ops.
+bool cg_run_view(cg_call *call);    // output 0 shares the elements of input 0
+bool cg_run_pass_on(cg_call *call); // each output is the input at its position
 
 // For the kernels of CG_OP_ALLOCATES ops.
 bool cg_allocate_output(cg_call *call, int output, cg_shape shape);
