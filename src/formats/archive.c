@@ -1,5 +1,6 @@
 #include "formats/archive.h"
 
+#include "formats/compression.h"
 #include "formats/replace.h"
 
 #include <errno.h>
@@ -7,7 +8,7 @@
 #include <unzip.h>
 #include <zip.h>
 
-enum { SMALLEST_ENTRY = 46, BEST_DEFLATE_RATIO = 1032, ENCRYPTED = 1, UTF8_NAME = 1 << 11 };
+enum { SMALLEST_ENTRY = 46, ENCRYPTED = 1, UTF8_NAME = 1 << 11 };
 
 typedef struct {
   const char *path;
@@ -29,7 +30,7 @@ static bool read_member(reader *r, cg_member *member) {
     return cg_fail(r->error, CG_DATA_LOSS,
                    "'%.1500s' is damaged, encrypted, or packed otherwise than by deflate", r->path);
   if (info.compressed_size > r->unclaimed_bytes ||
-      info.uncompressed_size > info.compressed_size * (info.compression_method ? BEST_DEFLATE_RATIO : 1))
+      info.uncompressed_size > info.compressed_size * (info.compression_method ? CG_BEST_DEFLATE_RATIO : 1))
     return damaged(r, "a member claims more bytes than the file can hold");
   r->unclaimed_bytes -= info.compressed_size;
   if (info.uncompressed_size > CG_LARGEST_MEMBER)

@@ -2,7 +2,7 @@
 #include "formats/bundle.h"
 
 #include "formats/crc32c.h"
-#include "formats/draft.h"
+#include "formats/files.h"
 #include "formats/message.h"
 
 #include <dirent.h>

@@ -5,6 +5,9 @@
 
 typedef enum { CG_UNCOMPRESSED, CG_GZIP, CG_ZLIB } cg_compression;
 
+// Deflate spends at least two bits on a run of 258 bytes, which bounds what packed data can hold.
+enum { CG_BEST_DEFLATE_RATIO = 1032 };
+
 // From a `compression_type`: "", "GZIP" or "ZLIB".
 bool cg_compression_named(const char *name, cg_compression *compression, cg_error *error);
 const char *cg_compression_name(cg_compression compression);

@@ -1,7 +1,6 @@
 #include "formats/draft.h"
 
 #include "base/entropy.h"
-#include "formats/record.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -9,18 +8,9 @@
 #include <fnmatch.h>
 #include <inttypes.h>
 #include <stdio.h>
-#include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #define DRAFT_NAME(middle) ".cglua-" middle ".part"
-
-bool cg_folder_of(const char *path, char folder[PATH_MAX]) {
-  const char *slash = strrchr(path, '/');
-  if (slash && slash + 1 - path >= PATH_MAX) return false;
-  snprintf(folder, PATH_MAX, "%.*s", slash ? (int)(slash + 1 - path) : 2, slash ? path : "./");
-  return true;
-}
 
 // The lock is on a byte past any contents, since on SMB it would bar other descriptors from those.
 static bool lock(int descriptor, int command) {
@@ -48,24 +38,7 @@ int cg_draft_write(const cg_draft *draft, const void *data, size_t size) {
   return size == 0 ? 0 : cg_write_whole(draft->descriptor, &(struct iovec){(void *)data, size}, 1);
 }
 
-// Some file systems cannot sync, or not a folder.
-static int sync_descriptor(int descriptor) {
-  while (fsync(descriptor) != 0)
-    if (errno != EINTR) return errno == EINVAL || errno == ENOTSUP ? 0 : errno;
-  return 0;
-}
-
-int cg_draft_sync(const cg_draft *draft) { return sync_descriptor(draft->descriptor); }
-
-int cg_sync_folder_of(const char *path) {
-  char folder[PATH_MAX];
-  if (!cg_folder_of(path, folder)) return ENAMETOOLONG;
-  int descriptor = open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-  if (descriptor < 0) return errno == EACCES ? 0 : errno; // a folder may be writable but not readable
-  int failure = sync_descriptor(descriptor);
-  close(descriptor);
-  return failure;
-}
+int cg_draft_sync(const cg_draft *draft) { return cg_sync_descriptor(draft->descriptor); }
 
 int cg_draft_commit(cg_draft *draft, const char *target) {
   if (rename(draft->path, target) != 0) return errno;
@@ -93,17 +66,4 @@ void cg_remove_abandoned_drafts(const char *path) {
     close(descriptor);
   }
   closedir(folder);
-}
-
-int cg_make_folders_for(const char *path) {
-  for (const char *slash = strchr(path, '/'); slash; slash = strchr(slash + 1, '/')) {
-    char folder[PATH_MAX];
-    struct stat status;
-    if (slash - path >= PATH_MAX) return ENAMETOOLONG;
-    snprintf(folder, sizeof folder, "%.*s", (int)(slash - path), path);
-    if (slash == path || stat(folder, &status) == 0) continue;
-    int failure = mkdir(folder, 0777) == 0 || errno == EEXIST ? cg_sync_folder_of(folder) : errno;
-    if (failure) return failure;
-  }
-  return 0;
 }

@@ -1,13 +1,14 @@
 #include "formats/idx.h"
 
+#include "formats/compression.h"
+
 #include <errno.h>
 #include <md5.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <zlib.h>
 
-// Deflate cannot shrink data by more than about 1032 to 1.
-enum { UNSIGNED_BYTES = 0x08, MAGIC_BYTES = 4, BEST_COMPRESSION_RATIO = 1040 };
+enum { UNSIGNED_BYTES = 0x08, MAGIC_BYTES = 4 };
 
 typedef struct {
   gzFile file;
@@ -75,7 +76,7 @@ static bool read_shape(reader *r, cg_shape *shape) {
     memcpy(&big_endian, r->header + MAGIC_BYTES + 4 * (size_t)axis, sizeof big_endian);
     shape->dims[axis] = __builtin_bswap32(big_endian);
   }
-  int64_t room = r->file_bytes * (gzdirect(r->file) ? 1 : BEST_COMPRESSION_RATIO);
+  int64_t room = r->file_bytes * (gzdirect(r->file) ? 1 : CG_BEST_DEFLATE_RATIO);
   if (cg_shape_is_within_limit(shape) && cg_shape_count(shape) <= room) return true;
   return check_rest_of_stream(r) &&
          cg_fail(r->error, CG_DATA_LOSS,

@@ -1,5 +1,6 @@
 #include "formats/png.h"
 
+#include "formats/compression.h"
 #include "formats/pixel_limit.h"
 
 #include <spng.h>
@@ -35,7 +36,7 @@ void *cg_png_encode(const uint8_t *pixels, uint32_t height, uint32_t width, int 
   return png;
 }
 
-enum { SIGNATURE_SIZE = 8, CHUNK_FRAME = 12, MOST_INFLATION = 1032, MOST_CHUNK_BYTES = 1 << 26 };
+enum { SIGNATURE_SIZE = 8, CHUNK_FRAME = 12, MOST_CHUNK_BYTES = 1 << 26 };
 
 typedef struct {
   const cg_string *file;
@@ -88,10 +89,9 @@ static int stored_channels(const struct spng_ihdr *header) {
   }
 }
 
-// No deflate stream grows by more than MOST_INFLATION, which limits the image that a file can hold.
 static bool check_size(const png_reader *reader, const struct spng_ihdr *header) {
   double bytes = (double)header->height * header->width * stored_channels(header) * header->bit_depth / 8;
-  if (bytes <= (double)reader->file->size * MOST_INFLATION)
+  if (bytes <= (double)reader->file->size * CG_BEST_DEFLATE_RATIO)
     return cg_check_pixel_count(reader->file, header->height, header->width, reader->error);
   return cg_fail(
       reader->error, CG_INVALID_ARGUMENT,

@@ -1,11 +1,10 @@
 #include "formats/record.h"
 
 #include "formats/crc32c.h"
+#include "formats/files.h"
 
-#include <errno.h>
 #include <fcntl.h>
 #include <string.h>
-#include <unistd.h>
 
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "TensorFlow's files are little-endian");
 
@@ -15,36 +14,18 @@ cg_record_header cg_record_header_for(uint64_t length) {
   return (cg_record_header){length, cg_record_checksum(&length, sizeof length)};
 }
 
-// Returns 0 or an errno value, and counts what it wrote.
-static int write_parts(int descriptor, struct iovec *parts, int count, off_t *written) {
-  while (count > 0) {
-    ssize_t done = writev(descriptor, parts, count);
-    if (done < 0 && errno == EINTR) continue;
-    if (done < 0) return errno;
-    *written += done;
-    for (; count > 0 && (size_t)done >= parts->iov_len; count--, parts++) done -= (ssize_t)parts->iov_len;
-    if (count == 0) break;
-    parts->iov_base = (char *)parts->iov_base + done;
-    parts->iov_len -= (size_t)done;
-  }
-  return 0;
-}
-
-int cg_write_whole(int descriptor, struct iovec *parts, int count) {
-  off_t written = 0;
-  int failure = write_parts(descriptor, parts, count, &written);
-  off_t end = failure && written > 0 ? lseek(descriptor, 0, SEEK_CUR) : -1;
-  return end >= 0 && ftruncate(descriptor, end - written) != 0 ? errno : failure;
+void cg_record_frame_around(const void *payload, size_t size, cg_record_frame *frame) {
+  *frame = (cg_record_frame){cg_record_header_for(size),
+                             cg_record_checksum(payload, size),
+                             {{&frame->head, sizeof frame->head},
+                              {(void *)payload, size},
+                              {&frame->payload_crc, sizeof frame->payload_crc}}};
 }
 
 bool cg_record_append(const char *path, const void *payload, size_t size, cg_error *error) {
-  int descriptor = open(path, O_WRONLY | O_APPEND | O_CLOEXEC);
-  if (descriptor < 0) return cg_fail_errno(error, errno, "write to", path);
-  cg_record_header head = cg_record_header_for(size);
-  uint32_t payload_crc = cg_record_checksum(payload, size);
-  struct iovec parts[] = {{&head, sizeof head}, {(void *)payload, size}, {&payload_crc, sizeof payload_crc}};
-  int failure = cg_write_whole(descriptor, parts, CG_COUNT(parts));
-  if (close(descriptor) != 0 && !failure && errno != EINTR) failure = errno;
+  cg_record_frame frame;
+  cg_record_frame_around(payload, size, &frame);
+  int failure = cg_write_to_path(path, O_APPEND, frame.parts, CG_COUNT(frame.parts));
   return !failure || cg_fail_errno(error, failure, "write to", path);
 }
 

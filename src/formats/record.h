@@ -6,7 +6,7 @@
 
 #include <sys/uio.h>
 
-// What stands before and after a payload.
+// What stands before a payload.
 typedef struct __attribute__((packed)) {
   uint64_t length;
   uint32_t length_crc;
@@ -17,8 +17,14 @@ enum { CG_RECORD_FRAME_BYTES = sizeof(cg_record_header) + sizeof(uint32_t) };
 cg_record_header cg_record_header_for(uint64_t length);
 uint32_t cg_record_checksum(const void *data, size_t size);
 
-// Writes all of the parts, which it changes, or else takes back what it wrote. Returns 0 or an errno value.
-int cg_write_whole(int descriptor, struct iovec *parts, int count);
+// The bytes of a record, in the order of writing. The parts point into the frame and at the payload.
+typedef struct {
+  cg_record_header head;
+  uint32_t payload_crc;
+  struct iovec parts[3];
+} cg_record_frame;
+
+void cg_record_frame_around(const void *payload, size_t size, cg_record_frame *frame);
 
 // Appends one record to an existing file, and closes it again. So a writer holds no descriptor and no
 // unwritten data, a deleted file is noticed (CG_NOT_FOUND), and every failure is reported to the call that

@@ -1,5 +1,6 @@
 #include "formats/record_writer.h"
 
+#include "formats/files.h"
 #include "formats/record.h"
 
 #include <errno.h>
@@ -95,17 +96,18 @@ static bool check(const cg_record_writer *writer, cg_error *error) {
 }
 
 bool cg_record_writer_write(cg_record_writer *writer, const void *payload, size_t size, cg_error *error) {
-  cg_record_header head = cg_record_header_for(size);
-  uint32_t payload_crc = cg_record_checksum(payload, size);
-  struct iovec parts[] = {{&head, sizeof head}, {(void *)payload, size}, {&payload_crc, sizeof payload_crc}};
-  size_t total = sizeof head + size + sizeof payload_crc;
+  cg_record_frame frame;
+  cg_record_frame_around(payload, size, &frame);
+  struct iovec *parts = frame.parts;
+  int count = CG_COUNT(frame.parts);
+  size_t total = size + CG_RECORD_FRAME_BYTES;
   if (writer->packs) {
-    for (int k = 0; k < CG_COUNT(parts); k++) pack(writer, parts[k].iov_base, parts[k].iov_len, Z_NO_FLUSH);
+    for (int k = 0; k < count; k++) pack(writer, parts[k].iov_base, parts[k].iov_len, Z_NO_FLUSH);
     return check(writer, error);
   }
   if (total > BUFFER_SIZE - writer->used) empty_buffer(writer);
-  if (total > BUFFER_SIZE) put(writer, parts, CG_COUNT(parts));
-  for (int k = 0; total <= BUFFER_SIZE && k < CG_COUNT(parts); writer->used += parts[k++].iov_len)
+  if (total > BUFFER_SIZE) put(writer, parts, count);
+  for (int k = 0; total <= BUFFER_SIZE && k < count; writer->used += parts[k++].iov_len)
     memcpy(writer->buffer + writer->used, parts[k].iov_base, parts[k].iov_len);
   return check(writer, error);
 }
@@ -119,7 +121,7 @@ bool cg_record_writer_flush(cg_record_writer *writer, cg_error *error) {
 bool cg_record_writer_close(cg_record_writer *writer, cg_error *error) {
   if (writer->packs) pack(writer, NULL, 0, Z_FINISH);
   empty_buffer(writer);
-  if (close(writer->descriptor) != 0 && !writer->failure && errno != EINTR) writer->failure = errno;
+  writer->failure = cg_close_written(writer->descriptor, writer->failure);
   bool succeeded = check(writer, error);
   cg_record_writer **link = &open_writers;
   while (*link != writer) link = &(*link)->next_open;

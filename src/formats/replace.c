@@ -1,10 +1,8 @@
 #include "formats/replace.h"
 
 #include "formats/draft.h"
-#include "formats/record.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -31,12 +29,8 @@ bool cg_replace_file(const char *path, cg_file_writer *writer, const void *conte
 static bool write_two_parts(const char *target, const void *contents) {
   const struct iovec *given = contents;
   struct iovec parts[] = {given[0], given[1]};
-  int descriptor = open(target, O_WRONLY | O_CLOEXEC);
-  if (descriptor < 0) return false;
-  int failure = cg_write_whole(descriptor, parts, CG_COUNT(parts));
-  if (close(descriptor) != 0 && !failure && errno != EINTR) failure = errno;
-  errno = failure;
-  return !failure;
+  errno = cg_write_to_path(target, 0, parts, CG_COUNT(parts));
+  return errno == 0;
 }
 
 bool cg_replace_file_with_bytes(const char *path, const char *data, size_t size, cg_error *error) {

@@ -7,7 +7,10 @@ enum {
   RESTART_INTERVAL = 16,  // every so many rows, a key is written whole
   TRAILER_SIZE = 5,       // a byte for the compression, and a checksum
   FOOTER_SIZE = 48,
+  MAGIC_SIZE = 8,
 };
+
+static const char MAGIC[] = "\x57\xfb\x80\x8b\x24\x75\x47\xdb"; // ends every table
 
 char *cg_put_varint(char *out, uint64_t number) {
   for (; number >= 0x80; number >>= 7) *out++ = (char)(number | 0x80);
@@ -94,8 +97,7 @@ cg_span cg_table_format(const cg_table_row *rows, size_t count, cg_arena *arena)
   char *second_handle = mempcpy(footer, f.handle, f.handle_size);
   put_block(&f, blocks, block_count, 1, SIZE_MAX);
   memcpy(second_handle, f.handle, f.handle_size);
-  f.end =
-      mempcpy(mempcpy(f.end, footer, FOOTER_SIZE - CG_TABLE_MAGIC_SIZE), CG_TABLE_MAGIC, CG_TABLE_MAGIC_SIZE);
+  f.end = mempcpy(mempcpy(f.end, footer, FOOTER_SIZE - MAGIC_SIZE), MAGIC, MAGIC_SIZE);
   return (cg_span){f.start, (size_t)(f.end - f.start)};
 }
 
@@ -174,15 +176,14 @@ static bool parse_block(parser *p, cg_span handle) {
 
 bool cg_table_parse(cg_span file, const char *path, cg_arena *arena, cg_table_row **rows, size_t *count,
                     cg_error *error) {
-  if (file.size < FOOTER_SIZE ||
-      memcmp(file.data + file.size - CG_TABLE_MAGIC_SIZE, CG_TABLE_MAGIC, CG_TABLE_MAGIC_SIZE) != 0)
+  if (file.size < FOOTER_SIZE || memcmp(file.data + file.size - MAGIC_SIZE, MAGIC, MAGIC_SIZE) != 0)
     return cg_fail(error, CG_DATA_LOSS,
                    "'%s' is cut short, or is no checkpoint's index: its %zu bytes do not end as one does",
                    path, file.size);
   parser blocks = {
       {file.data, file.size - FOOTER_SIZE}, path, arena, error, 2 * RESTART_INTERVAL * file.size};
   parser contents = blocks;
-  cg_span footer = {file.data + blocks.file.size, FOOTER_SIZE - CG_TABLE_MAGIC_SIZE};
+  cg_span footer = {file.data + blocks.file.size, FOOTER_SIZE - MAGIC_SIZE};
   uint64_t of_filters[2];
   if (!cg_take_varint(&footer, &of_filters[0]) || !cg_take_varint(&footer, &of_filters[1]))
     return damaged(&blocks, "its footer cannot be read");

@@ -29,8 +29,7 @@ cg_span cg_table_format(const cg_table_row *rows, size_t count, cg_arena *arena)
 bool cg_table_parse(cg_span file, const char *path, cg_arena *arena, cg_table_row **rows, size_t *count,
                     cg_error *error);
 
-#define CG_TABLE_MAGIC "\x57\xfb\x80\x8b\x24\x75\x47\xdb" // ends every table
-enum { CG_TABLE_MAGIC_SIZE = 8, CG_LONGEST_VARINT = 10 };
+enum { CG_LONGEST_VARINT = 10 };
 
 // Returns the end of what it wrote.
 char *cg_put_varint(char *out, uint64_t number);
