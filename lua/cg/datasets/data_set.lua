@@ -1,3 +1,4 @@
+-- One part of MNIST or of a data set like it, and its batches.
 local access = require("cg.np.access")
 local api = require("cg.core.api")
 local array = require("cg.core.array")

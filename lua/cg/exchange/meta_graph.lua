@@ -1,4 +1,5 @@
 -- Exporting a graph with its collections.
+local api = require("cg.core.api")
 local build = require("cg.core.build")
 local collections = require("cg.exchange.collections")
 local errors = require("cg.core.errors")
@@ -17,6 +18,9 @@ local M = {}
 ---@field as_text? boolean
 ---@field export_scope? string
 ---@field clear_devices? boolean
+---@field clear_extraneous_savers? boolean Only false.
+---@field strip_default_attrs? boolean Only false.
+---@field save_debug_info? boolean Only false.
 
 ---@param graph cg.Graph
 ---@param options cg.ExportOptions
@@ -62,6 +66,9 @@ end
 ---@param options cg.ExportOptions
 ---@return cg.MetaGraphDef
 function M.export(filename, graph, options)
+  for _, name in ipairs({ "clear_extraneous_savers", "strip_default_attrs", "save_debug_info" }) do
+    api.unsupported(name, options[name] or nil)
+  end
   graph = (graph or build.graph_of(nil))._root
   local def = messages._wrap("MetaGraphDef", native.decode("MetaGraphDef", serialize(graph, options)))
   if options.graph_def then def.graph_def:CopyFrom(options.graph_def) end

@@ -1,5 +1,4 @@
 -- Graphs as files: the part of it that is in cg.train.
-local api = require("cg.core.api")
 local meta_graph = require("cg.exchange.meta_graph")
 
 local M = {}
@@ -32,9 +31,6 @@ function M.export_meta_graph(
   strip_default_attrs,
   save_debug_info
 )
-  api.unsupported("clear_extraneous_savers", clear_extraneous_savers or nil)
-  api.unsupported("strip_default_attrs", strip_default_attrs or nil)
-  api.unsupported("save_debug_info", save_debug_info or nil)
   return meta_graph.export(filename, graph, {
     meta_info_def = meta_info_def,
     graph_def = graph_def,
@@ -43,6 +39,9 @@ function M.export_meta_graph(
     as_text = as_text,
     export_scope = export_scope,
     clear_devices = clear_devices,
+    clear_extraneous_savers = clear_extraneous_savers,
+    strip_default_attrs = strip_default_attrs,
+    save_debug_info = save_debug_info,
   })
 end
 

@@ -2,10 +2,12 @@
 local build = require("cg.core.build")
 local bytes = require("cg.core.file_bytes")
 local errors = require("cg.core.errors")
+local headers = require("cg.np.npy.header")
 local kernels = require("cg.np.kernels")
 local native = require("cg.native")
-local npy = require("cg.np.npy")
+local reading = require("cg.np.npy.reading")
 local text = require("cg.core.text")
+local writing = require("cg.np.npy.writing")
 
 local M = {}
 
@@ -19,7 +21,7 @@ local function decode_archive(path, members)
       errors.raise("DataLossError", "'%s' is a ZIP archive, but no .npz file: it holds '%s'", path, member)
     end
     names[k] = member:sub(1, -5)
-    arrays[names[k]] = npy.decode(members[member], ("'%s' in '%s'"):format(member, path))
+    arrays[names[k]] = reading.decode(members[member], ("'%s' in '%s'"):format(member, path))
     members[member] = nil
   end
   return setmetatable(arrays, {
@@ -47,11 +49,11 @@ end
 ---@return any
 function M.load(file)
   local kind, size = native.stat(file)
-  local is_large = kind == "file" and size > npy.HEAD_SIZE -- a pipe, whose size is 0, can be read only once
-  local contents = is_large and bytes.read_start(file, npy.HEAD_SIZE) or bytes.read(file)
+  local is_large = kind == "file" and size > headers.HEAD_SIZE -- a pipe, whose size is 0, can be read only once
+  local contents = is_large and bytes.read_start(file, headers.HEAD_SIZE) or bytes.read(file)
   if contents:find("^PK\3\4") then return decode_archive(file, native.read_archive(file)) end
   if contents:find("^PK\5\6%z+$") then return decode_archive(file, {}) end -- minizip refuses an empty archive
-  return is_large and npy.read(file, contents, size) or npy.decode(contents, "'" .. file .. "'")
+  return is_large and reading.read(file, contents, size) or reading.decode(contents, "'" .. file .. "'")
 end
 
 ---@param path string
@@ -65,7 +67,7 @@ end
 ---Writes an Array to an .npy file. The name gets that ending unless it has it.
 ---@param file string
 ---@param arr cg.ArrayLike
-function M.save(file, arr) npy.write(with_extension(file, ".npy"), kernels.operand(arr)) end
+function M.save(file, arr) writing.write(with_extension(file, ".npy"), kernels.operand(arr)) end
 
 ---@param compress boolean
 ---@param file any
@@ -99,7 +101,7 @@ local function save_archive(compress, file, ...)
     if not is_utf8 or #name > 1000 then
       errors.raise("ValueError", "a name must be UTF-8 of at most 1000 bytes")
     end
-    names[k], members[k] = name .. ".npy", npy.encode(kernels.operand(arrays[name]))
+    names[k], members[k] = name .. ".npy", writing.encode(kernels.operand(arrays[name]))
   end
   native.write_archive(with_extension(file, ".npz"), names, members, compress)
 end

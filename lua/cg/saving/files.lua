@@ -1,11 +1,10 @@
 -- The files of a checkpoint. It is known by its prefix, to which each of their names adds a suffix.
+local TABLE_MAGIC = require("cg.core.proto.contents").TABLE_MAGIC
 local errors = require("cg.core.errors")
 local native = require("cg.native")
 local text = require("cg.core.text")
 
 local M = {}
-
-local TABLE_MAGIC = "\87\251\128\139\36\117\71\219"
 
 ---@param path any
 ---@param parameter string
@@ -29,6 +28,31 @@ end
 ---@return string folder With its last slash; "" for the current folder.
 ---@return string name
 function M.split(path) return (path:match("^.*/") or ""), path:match("[^/]*$") end
+
+---Refuses names under which the files of a new checkpoint would be misplaced, or replace each other.
+---@param prefix string
+---@param state_name string
+---@param suffix string Of the graph's file.
+function M.check_names(prefix, state_name, suffix)
+  local _, name = M.split(prefix)
+  if name == "." or name == ".." then
+    errors.raise("ValueError", "save_path '%s' names a folder; give a prefix such as \"run/model\"", prefix)
+  end
+  if prefix == "" then errors.raise("ValueError", 'save_path is empty; give a prefix such as "run/model"') end
+  if state_name == "" or state_name:find("/") then
+    errors.raise(
+      "ValueError",
+      "latest_filename must be the name of a file, without a folder, not '%s'",
+      state_name
+    )
+  end
+  if name == state_name then
+    errors.raise("ValueError", "save_path '%s' collides with the state file; choose another name", prefix)
+  end
+  if suffix == "index" or suffix:find("^data%-") or suffix:find("/") then
+    errors.raise("ValueError", "'%s' cannot be the meta_graph_suffix", suffix)
+  end
+end
 
 ---A folder's path in the form that `split` gives.
 ---@param path string

@@ -173,24 +173,7 @@ function Saver:_save(sess, save_path, global_step, options)
   if global_step ~= nil then
     prefix = (self._pads_step and "%s-%08d" or "%s-%d"):format(prefix, step_number(sess, global_step))
   end
-  local folder, name = files.split(prefix)
-  if name == "." or name == ".." then
-    errors.raise("ValueError", "save_path '%s' names a folder; give a prefix such as \"run/model\"", prefix)
-  end
-  if prefix == "" then errors.raise("ValueError", 'save_path is empty; give a prefix such as "run/model"') end
-  if state_name == "" or state_name:find("/") then
-    errors.raise(
-      "ValueError",
-      "latest_filename must be the name of a file, without a folder, not '%s'",
-      state_name
-    )
-  end
-  if name == state_name then
-    errors.raise("ValueError", "save_path '%s' collides with the state file; choose another name", prefix)
-  end
-  if suffix == "index" or suffix:find("^data%-") or suffix:find("/") then
-    errors.raise("ValueError", "'%s' cannot be the meta_graph_suffix", suffix)
-  end
+  files.check_names(prefix, state_name, suffix)
   if not items[1] and not next(extras) then return nil end
   if not world.is_chief() then return prefix end
   transfer.save(sess, items, prefix, extras)
@@ -198,6 +181,7 @@ function Saver:_save(sess, save_path, global_step, options)
     meta_graph.write(prefix .. "." .. suffix, self._graph, self:_exported_def())
   end
   if options.write_state == false then return prefix end
+  local folder = files.split(prefix)
   local kept, dropped = self._retention:plan(prefix)
   local prefixes = Retention.prefixes_of(kept)
   local listed =
@@ -308,15 +292,15 @@ function Saver:export_meta_graph(
   strip_default_attrs,
   save_debug_info
 )
-  api.unsupported("clear_extraneous_savers", clear_extraneous_savers or nil)
-  api.unsupported("strip_default_attrs", strip_default_attrs or nil)
-  api.unsupported("save_debug_info", save_debug_info or nil)
   return meta_graph.export(filename, self._graph, {
     saver_def = self:_exported_def(),
     collection_list = collection_list,
     as_text = as_text,
     export_scope = export_scope,
     clear_devices = clear_devices,
+    clear_extraneous_savers = clear_extraneous_savers,
+    strip_default_attrs = strip_default_attrs,
+    save_debug_info = save_debug_info,
   })
 end
 

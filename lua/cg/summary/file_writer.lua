@@ -1,3 +1,4 @@
+-- cg.summary.FileWriter: the events of one log folder.
 local EventFile = require("cg.summary.event_file")
 local api = require("cg.core.api")
 local array = require("cg.core.array")

@@ -1,3 +1,4 @@
+-- cg.Summary: the message that a summary op gives.
 local api = require("cg.core.api")
 local class = require("cg.core.class")
 local native = require("cg.native")

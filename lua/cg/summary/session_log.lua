@@ -1,3 +1,4 @@
+-- cg.SessionLog: the start, the end and the checkpoints of training, as events.
 local api = require("cg.core.api")
 local class = require("cg.core.class")
 

@@ -7,7 +7,8 @@ local text_file = require("cg.core.text_file")
 
 local M = {}
 
-local CHECKPOINT_MAGIC = "\87\251\128\139\36\117\71\219"
+---The end of a checkpoint's index.
+M.TABLE_MAGIC = "\87\251\128\139\36\117\71\219"
 
 ---@param message_name string
 ---@param contents string
@@ -31,7 +32,7 @@ local function kind_of(contents)
   if contents:sub(5, 8) == "TFL3" then
     return "a TensorFlow Lite model; use the graph that it was made from"
   end
-  if contents:sub(-8) == CHECKPOINT_MAGIC then return "a checkpoint, which Saver:restore reads" end
+  if contents:sub(-8) == M.TABLE_MAGIC then return "a checkpoint, which Saver:restore reads" end
   if contents:find("^\8\1\18") then
     return "a SavedModel; freeze its graph in TensorFlow, or export a .meta"
   end

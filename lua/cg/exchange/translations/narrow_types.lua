@@ -1,8 +1,10 @@
 -- The types that files store weights in and that we lack. A wider type carries their values exactly, through the
 -- ops that only move elements, to a Cast or a Dequantize. Arithmetic in them stays unsupported.
+local array = require("cg.core.array")
 local attributes = require("cg.exchange.attributes")
 local dtypes = require("cg.core.dtypes")
 local errors = require("cg.core.errors")
+local kernels = require("cg.np.kernels")
 local native = require("cg.native")
 local tools = require("cg.exchange.translations.tools")
 
@@ -53,17 +55,11 @@ do
   CARRYING[op] = "T"
 end
 
----@param op_type string
----@param inputs cg.Array[]
----@param attrs? table
----@return cg.Array
-local function evaluate(op_type, inputs, attrs) return (errors.check(native.evaluate(op_type, inputs, attrs))) end
-
 ---@param proto table A TensorProto with `tensor_content`.
 ---@param narrow cg.NarrowType
 ---@return cg.Array
 local function decoded_content(proto, narrow)
-  local int32, count = dtypes.int32.as_datatype_enum, 2 ^ narrow.bits
+  local count = 2 ^ narrow.bits
   if not narrow.values then
     local values = {}
     for bits = 0, count - 1 do
@@ -77,8 +73,8 @@ local function decoded_content(proto, narrow)
     tensor_content = proto.tensor_content,
   })
   local bits =
-    evaluate("FloorMod", { evaluate("Cast", { stored }, { DstT = int32 }), (native.array(count, int32)) })
-  return evaluate("GatherV2", { narrow.values, bits, (native.array(0, int32)) })
+    kernels.apply("FloorMod", { kernels.cast(stored, dtypes.int32), array.new(count, dtypes.int32) })
+  return kernels.gather(narrow.values, bits, 0)
 end
 
 ---@param value table The AttrValue of a Const.

@@ -1,12 +1,11 @@
 -- A text file as a rectangle of cells with named columns: what cg.np.loadtxt and cg.datasets.read_csv share.
-local api = require("cg.core.api")
 local cells = require("cg.np.csv.cells")
+local csv_options = require("cg.np.csv.options")
 local delimiter = require("cg.np.csv.delimiter")
 local errors = require("cg.core.errors")
 local layout = require("cg.np.csv.layout")
 local log = require("cg.core.log")
 local records = require("cg.np.csv.records")
-local selection = require("cg.np.csv.selection")
 local source = require("cg.np.csv.source")
 local text = require("cg.core.text")
 
@@ -14,22 +13,6 @@ local M = {}
 
 local TOTALS =
   { total = true, totals = true, sum = true, ["grand total"] = true, summe = true, gesamt = true }
-
----@class cg.csv.Options
----@field comments? string|string[]|cg.None
----@field decimal? string
----@field delimiter? string
----@field encoding? string
----@field header? boolean
----@field keeps_text boolean Whether names or words reach the caller.
----@field max_rows? integer
----@field names? string[]
----@field needs_names boolean
----@field needs_numbers? boolean Whether a word in the data is an error anyway.
----@field quotechar? string|cg.None
----@field skiprows? integer|integer[]
----@field thousands? string
----@field wanted any[] The names and positions by which the caller picks columns.
 
 ---@class cg.csv.Sheet
 ---@field path string
@@ -39,67 +22,6 @@ local TOTALS =
 ---@field header_line? integer
 ---@field rows cg.csv.Record[]
 ---@field lines integer[]
-
----@param skiprows? integer|integer[]
----@return fun(line: integer): boolean
-local function line_filter(skiprows)
-  local skipped = {}
-  for _, number in ipairs(selection.listed(skiprows)) do
-    if type(number) ~= "number" or number < 0 or number % 1 ~= 0 then
-      errors.raise(
-        "ValueError",
-        "'skiprows' counts lines from 0, so it cannot have %s",
-        text.describe(number)
-      )
-    end
-    skipped[number + 1] = true
-  end
-  if type(skiprows) == "number" then
-    return function(line) return line <= skiprows end
-  end
-  return function(line) return skipped[line] == true end
-end
-
----@param options cg.csv.Options
----@return cg.csv.Syntax syntax Its delimiter may be missing.
-local function checked_syntax(options)
-  local quote = options.quotechar == nil and '"'
-    or type(options.quotechar) == "string" and options.quotechar
-    or nil
-  if quote and not tostring(quote):find("^%p$") then
-    errors.raise("ValueError", "'quotechar' must be one punctuation mark")
-  end
-  local comments = options.comments and selection.listed(options.comments)
-  local marks = { unpack(comments or {}) }
-  marks[#marks + 1] = options.delimiter
-  marks[#marks + 1] = quote
-  local seen = {}
-  for _, mark in ipairs(marks) do
-    if type(mark) ~= "string" or not mark:find("^[^\r\n]+$") or seen[mark] then
-      errors.raise(
-        "ValueError",
-        "'delimiter', 'comments' and 'quotechar' must differ, and be text within a line"
-      )
-    end
-    seen[mark] = true
-  end
-  return {
-    delimiter = options.delimiter,
-    quote = quote,
-    comments = comments,
-    skips = line_filter(options.skiprows),
-  }
-end
-
----@param options cg.csv.Options
-local function check_options(options)
-  if options.decimal then api.one_of("decimal", options.decimal, { ".", "," }) end
-  if options.thousands then api.one_of("thousands", options.thousands, { ".", ",", " ", "'" }) end
-  if options.decimal and options.decimal == options.thousands then
-    errors.raise("ValueError", "'decimal' and 'thousands' must differ")
-  end
-  if (options.max_rows or 1) < 1 then errors.raise("ValueError", "'max_rows' must be at least 1") end
-end
 
 ---Raises a ValueError about a cell of the data.
 ---@param sheet cg.csv.Sheet
@@ -172,7 +94,7 @@ end
 ---@param syntax cg.csv.Syntax
 local function check_comments(sheet, hashed, syntax)
   if not cells.is_word(sheet.rows[1][1]) then return end
-  local literal = { delimiter = syntax.delimiter, quote = syntax.quote, comments = {}, skips = line_filter() }
+  local literal = csv_options.without_comments(syntax.delimiter, syntax.quote)
   for _, comment in ipairs(hashed) do
     local row = comment.line > (sheet.header_line or sheet.lines[1])
       and records.split(comment.text, literal, 1).rows[1]
@@ -211,7 +133,7 @@ end
 ---@return cg.csv.Record?
 local function commented_header(sheet, comment)
   if not comment or comment.line + 1 ~= sheet.lines[1] then return nil end
-  local syntax = { delimiter = sheet.delimiter, quote = '"', comments = {}, skips = line_filter() }
+  local syntax = csv_options.without_comments(sheet.delimiter, '"')
   local row = records.split(comment.text, syntax, 1).rows[1]
   for _, cell in ipairs(row or {}) do
     if not cells.is_word(cell) then return nil end
@@ -236,7 +158,7 @@ end
 ---@return cg.csv.Syntax syntax
 ---@return boolean is_delimiter_known
 local function read_records(path, options)
-  local syntax = checked_syntax(options)
+  local syntax = csv_options.syntax_of(options)
   local contents, is_assumed = source.read(path, options.encoding)
   if is_assumed and options.keeps_text then
     log.warn(
@@ -258,7 +180,6 @@ end
 ---@param options cg.csv.Options
 ---@return cg.csv.Sheet
 function M.read(path, options)
-  check_options(options)
   local found, syntax, is_delimiter_known = read_records(path, options)
   local most_rows, wanted_names = options.max_rows or math.huge, {}
   if found.unclosed and #found.rows <= most_rows then
