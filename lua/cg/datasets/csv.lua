@@ -136,7 +136,8 @@ function M.read_csv(
 )
   dtype = dtype or dtypes.float32
   if not dtype.min then errors.raise("TypeError", "'dtype' must be a type of numbers, not %s", dtype.name) end
-  local wanted = { unpack(selection.listed(usecols)) }
+  local listed = selection.listed(usecols)
+  local wanted = table.move(listed, 1, #listed, 1, {})
   wanted[#wanted + 1] = target
   local sheet = sheets.read(filename, {
     comments = comments,

@@ -28,7 +28,7 @@ local function branch(node, position, scope)
   for _, control in ipairs(node.controls) do
     controls[#controls + 1] = control.context ~= context.sibling and control or nil
   end
-  inner:build_for({ edge.node, unpack(controls) })
+  inner:build_for(table.move(controls, 1, #controls, 2, { edge.node }))
   return body:as_default(function()
     local result = body:control_dependencies(
       inner:operations(controls),

@@ -4,6 +4,7 @@ local build = require("cg.core.build")
 local class = require("cg.core.class")
 local collections = require("cg.exchange.collections")
 local contents = require("cg.core.proto.contents")
+local contexts = require("cg.exchange.contexts")
 local errors = require("cg.core.errors")
 local file_bytes = require("cg.core.file_bytes")
 local importing = require("cg.exchange.import")
@@ -125,25 +126,28 @@ local function import_collections(defs, find)
   end
 end
 
----The names of the LoopCond nodes of the loops that were made without `back_prop`.
+---The names of the LoopCond nodes of the loops that were made without `back_prop`. Each level of nesting is
+---decoded from a copy of its bytes, so this goes only as deep as an imported graph may.
 ---@param defs table<string, table>
 ---@return table<string, boolean>
 local function frozen_loops(defs)
-  local MOST_CONTEXTS = 1e5
   local names, pending = {}, {}
   for _, kind in ipairs({ "cond", "while" }) do
     for _, bytes in ipairs(((defs[kind .. "_context"] or {}).bytes_list or {}).value or {}) do
       table.insert(pending, { cond_ctxt = bytes, while_ctxt = kind == "while" and bytes or "" })
     end
   end
-  for k, given in ipairs(pending) do -- grows while it is walked
-    local loop = given.while_ctxt ~= "" and given.while_ctxt
-    local def = native.decode(loop and "WhileContextDef" or "CondContextDef", loop or given.cond_ctxt)
-    if loop and not def.back_prop then names[def.pivot_name:gsub(":0$", "")] = true end
-    for _, bytes in ipairs(k < MOST_CONTEXTS and def.nested_contexts or {}) do
-      table.insert(pending, native.decode("ControlFlowContextDef", bytes))
+  for _ = 1, contexts.DEEPEST do
+    local nested = {}
+    for _, given in ipairs(pending) do
+      local loop = given.while_ctxt ~= "" and given.while_ctxt
+      local def = native.decode(loop and "WhileContextDef" or "CondContextDef", loop or given.cond_ctxt)
+      if loop and not def.back_prop then names[def.pivot_name:gsub(":0$", "")] = true end
+      for _, bytes in ipairs(def.nested_contexts) do
+        table.insert(nested, native.decode("ControlFlowContextDef", bytes))
+      end
     end
-    pending[k] = true
+    pending = nested
   end
   return names
 end

@@ -103,7 +103,8 @@ local function cell(label)
   if type(label) ~= "string" and type(label) ~= "number" and type(label) ~= "boolean" then
     errors.raise("TypeError", "a label must be a string, number or boolean, not %s", text.describe(label))
   end
-  label = tostring(label)
+  local is_exact = type(label) == "number" and label % 1 == 0 and math.abs(label) <= 2 ^ 53
+  label = is_exact and ("%.0f"):format(label) or tostring(label) -- which keeps only 14 digits
   local unsafe = native.is_utf8((label:gsub("%z", " "))) and "[%z\1-\31\127]" or "[%z\1-\31\127-\255]"
   label = label:gsub(unsafe, function(c) return ESCAPES[c] or ("\\x%02x"):format(c:byte()) end)
   local visible = label

@@ -147,12 +147,13 @@ describe("write_graph", function()
     support.raises("TypeError", function() cg.train.write_graph(cg.Session(), folder, "g") end, "a Session")
   end)
 
-  it("names the largest constants of a graph beyond 2 GB, and keeps the older file #slow", function()
+  it("names the largest constants of a graph beyond 2 GB, and keeps the older file", function()
     local path = cg.train.write_graph(small_graph(), support.folder(), "g.pb", false)
-    local before, big = support.read(path), cg.constant(cg.np.zeros({ 2 ^ 27 }), { name = "big" })
+    local before, strings = support.read(path), cg.np.full({ 128 }, ("a"):rep(2 ^ 22)) -- which share their memory
+    local big = cg.constant(strings, { name = "big" })
     cg.constant(cg.np.zeros({ 2 ^ 20 }), { name = "small" })
-    for _ = 1, 3 do -- these share its memory
-      require("cg.core.build").copy(big.op, {}, "big")
+    for _ = 1, 3 do
+      cg.constant(strings, { name = "big" })
     end
     support.raises(
       "ValueError",

@@ -143,6 +143,19 @@ describe("import_meta_graph", function()
     )
   end)
 
+  it("refuses the options that it lacks, with a Saver or without", function()
+    cg.Variable(1)
+    local saver = cg.train.Saver()
+    for _, name in ipairs({ "clear_extraneous_savers", "strip_default_attrs", "save_debug_info" }) do
+      support.raises("UnimplementedError", function() cg.train.export_meta_graph({ [name] = true }) end, name)
+      support.raises("UnimplementedError", function() saver:export_meta_graph({ [name] = true }) end, name)
+      assert.are.equal(
+        "save/restore_all",
+        saver:export_meta_graph({ [name] = false }).saver_def.restore_op_name
+      )
+    end
+  end)
+
   it("lets a new Saver store the parts of a partitioned variable as one", function()
     for k = 0, 1 do
       local part = cg.Variable({ { k, k } }, { name = "e/part_" .. k })

@@ -1,4 +1,4 @@
--- The second table of docs/limits.md. tests/spec/io/unpacked_size_spec.lua has more of its rows.
+-- The second table of docs/limits.md. messages_spec.lua and tests/spec/io/unpacked_size_spec.lua have more of its rows.
 local bit = require("bit")
 local capped = require("support.capped")
 local support = require("support")
@@ -79,6 +79,24 @@ describe("a file that is read whole", function()
     end
     refuses(path, "cg.np.load(arg[1])", "DataLossError", "not a NumPy file")
   end)
+
+  it("includes an .npy file of strings or of big-endian numbers", function()
+    for _, code in ipairs({ "|S4", ">f4" }) do
+      local header = ("{'descr': '%s', 'fortran_order': False, 'shape': (%d,), }\n"):format(code, 2 ^ 29)
+      local path = file("large.npy", "\147NUMPY\1\0" .. little_endian(#header, 2) .. header)
+      support.output(support.shell("truncate -s +2G " .. path))
+      refuses(path, "cg.np.load(arg[1])", "ResourceExhaustedError", "2 GB")
+    end
+  end)
+
+  it("includes a member of an archive", function()
+    local np, path = require("cg").np, support.folder() .. "/large.npz"
+    np.savez_compressed(path, { a = np.random.randint(256, { size = 2 ^ 22, dtype = np.uint8 }) })
+    local archive = support.read(path)
+    local size_at = archive:find("PK\1\2", -100, true) + 24
+    support.write(path, archive:sub(1, size_at - 1) .. little_endian(2 ^ 31, 4) .. archive:sub(size_at + 4))
+    refuses(path, "cg.np.load(arg[1])", "ResourceExhaustedError", "a member of 2 GB")
+  end)
 end)
 
 describe("a file that unpacks to much", function()
@@ -102,90 +120,33 @@ describe("a file that unpacks to much", function()
   )
 end)
 
-describe("a message", function()
+describe("a table", function()
   it(
-    "as text is nested at most 100 deep",
+    "has quoted fields of at most 16 MB in a CsvDataset",
     function()
       capped.check({
         body = [[
-        local text = 'node { name: "a" op: "NoOp" experimental_type {' .. ("args {"):rep(n - 1) .. ("}"):rep(n + 1)
-        cg.import_graph_def(text, { name = "" })
-        return run("a")]],
-        most = 100,
-        past = { 101, 1e6 },
-        result = "true",
-        refusal = { "ValueError", "nested more than 100 deep" },
-      })
-    end
-  )
-
-  it("as JSON is nested at most 100 deep", function()
-    capped.check({
-      body = [[
-        local path = arg[1] .. "/deep.json"
-        cg.with(io.open(path, "w"), function(json) json:write(("["):rep(n), "7", ("]"):rep(n)) end)
-        local value = require("cg.core.json").read(path)
-        for _ = 1, n do value = value[1] end
-        return value]],
-      most = 100,
-      past = { 101, 2000 },
-      result = "7",
-      refusal = { "ValueError", "nested more than 100 deep" },
-    })
-    refuses(file("endless.json", ("["):rep(1e6)), "cg.layers.from_config(arg[1])", "ValueError", "depth")
-  end)
-
-  it(
-    "has at most 8 million parts #slow",
-    function()
-      capped.check({
-        body = [[return #cg.GraphDef.FromString(("\10\2\26\0"):rep(n)).node]],
-        most = 1e5,
-        past = { 5e6 },
-        megabytes = 1000,
-        result = "100000",
-        refusal = { "ResourceExhaustedError", "more than 8 million parts" },
-      })
-    end
-  )
-end)
-
-describe("an imported graph", function()
-  local CALLS = [[
-    package.path = "tests/?.lua;" .. package.path
-    local g, library = require("support.graph_text"), {}
-    cg.reset_default_graph()
-    for k = 1, n do
-      local op = k < n and "f" .. k + 1 or "Neg"
-      local nodes = {}
-      for call = 1, %d do
-        nodes[call] = g.node("n" .. call, op, { call == 1 and "x" or "n" .. call - 1 .. ":y:0" }, k < n and {} or nil)
-      end
-      library[k] = g.func("f" .. k, nodes, "n" .. #nodes .. ":y:0")
-    end
-    return g.import({ g.placeholder("x"), g.node("y", "f1", { "x" }, {}) }, library):run("y:0", { ["x:0"] = 3 })]]
-
-  it(
-    "has calls nested at most 60 deep",
-    function()
-      capped.check({
-        body = CALLS:format(1),
-        most = 60,
-        result = "-3",
-        refusal = { "ValueError", "more than 60 deep" },
+        local path = arg[1] .. "/quoted.csv"
+        cg.with(io.open(path, "w"), function(csv) csv:write('"', (("a"):rep(1023) .. "\n"):rep(n), '"\n') end)
+        return #cg.data.CsvDataset(path, { cg.string }):each()()[1] ]],
+        most = 2 ^ 14 - 1,
+        past = { 2 ^ 14, 2 ^ 15 },
+        result = tostring(2 ^ 24 - 1024),
+        refusal = { "InvalidArgumentError", "line 1", "no closing quote" },
       })
     end
   )
 
   it(
-    "has at most a million nodes, with those of each call",
+    "has at most 7,000 columns in savetxt",
     function()
       capped.check({
-        body = CALLS:format(10),
-        most = 2,
-        past = { 6, 50 },
-        result = "3",
-        refusal = { "ResourceExhaustedError", "more than 1000000 nodes" },
+        body = [[
+        cg.np.savetxt(arg[1] .. "/wide.txt", cg.np.ones({ 2, n }))
+        return cg.np.loadtxt(arg[1] .. "/wide.txt"):sum()]],
+        most = 7000,
+        result = "14000",
+        refusal = { "ValueError", "at most 7000 columns" },
       })
     end
   )

@@ -240,6 +240,11 @@ describe("cg.datasets.read_csv", function()
     raises("KeyError", function() return iris.columns.widht end, "did you mean 'width'")
   end)
 
+  it("picks more columns than Lua's stack holds", function()
+    local wide = read_csv((("1,"):rep(8999) .. "2\n"):rep(2), { usecols = np.arange(8500), target = -1 })
+    same({ { 2, 8500 }, { 2, 2 } }, { wide.data.shape, wide.target })
+  end)
+
   it("names columns by position or as told", function()
     same({ "column_0", "column_1" }, read_csv("1,a\n2,b").names)
     same({ "column_0", "x" }, read_csv(",x\n0,5\n1,6").names)

@@ -78,6 +78,14 @@ describe("the projector's files", function()
     assert.are.equal(table.concat(lines, "\n"), written(projector.write_metadata, labels))
   end)
 
+  it("keep all digits of whole numbers", function()
+    local labels = { 123456789012345, 1 - 2 ^ 53, 0.5, 1e300 }
+    assert.are.equal(
+      "123456789012345\n-9007199254740991\n0.5\n1e+300\n",
+      written(projector.write_metadata, labels)
+    )
+  end)
+
   it("have a header for several columns only", function()
     assert.are.equal(
       "word\tcount\na\t1\n",
