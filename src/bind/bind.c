@@ -127,19 +127,35 @@ static int finalize_scratch(lua_State *L) {
   return 0;
 }
 
+// Pushes the table that holds the last scratch. It does so weakly, or one that an error has left full would
+// stay.
+static void push_scratch_holder(lua_State *L) {
+  static char key;
+  lua_pushlightuserdata(L, &key);
+  lua_rawget(L, LUA_REGISTRYINDEX);
+  if (lua_istable(L, -1)) return;
+  lua_pop(L, 1);
+  lua_createtable(L, 1, 0);
+  lua_createtable(L, 0, 1);
+  cg_lua_set_string(L, "__mode", "v");
+  lua_setmetatable(L, -2);
+  lua_pushlightuserdata(L, &key);
+  lua_pushvalue(L, -2);
+  lua_rawset(L, LUA_REGISTRYINDEX);
+}
+
 // A userdata with a finalizer is dear, so the last one is used again if its call has cleared it.
 cg_scratch *cg_lua_push_scratch(lua_State *L) {
-  static char last_made;
-  lua_pushlightuserdata(L, &last_made);
-  lua_rawget(L, LUA_REGISTRYINDEX);
+  push_scratch_holder(L);
+  lua_rawgeti(L, -1, 1);
   cg_scratch *scratch = lua_touserdata(L, -1);
   if (!scratch || scratch->in_use) {
     lua_pop(L, 1);
     scratch = cg_lua_new_object(L, sizeof(cg_scratch), "cg.Scratch", finalize_scratch);
-    lua_pushlightuserdata(L, &last_made);
-    lua_pushvalue(L, -2);
-    lua_rawset(L, LUA_REGISTRYINDEX);
+    lua_pushvalue(L, -1);
+    lua_rawseti(L, -3, 1);
   }
+  lua_remove(L, -2);
   scratch->in_use = true;
   return scratch;
 }

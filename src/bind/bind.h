@@ -53,8 +53,8 @@ typedef struct {
   bool in_use;
 } cg_scratch;
 
-cg_scratch *cg_lua_push_scratch(lua_State *L);
-void cg_scratch_clear(cg_scratch *scratch); // ends its use
+cg_scratch *cg_lua_push_scratch(lua_State *L); // it must stay on the stack while it is used
+void cg_scratch_clear(cg_scratch *scratch);    // ends its use
 void *cg_lua_scratch_alloc(lua_State *L, cg_scratch *scratch, size_t count, size_t size);
 #define CG_SCRATCH_LIST(L, scratch, type, count) \
   ((type *)cg_lua_scratch_alloc(L, scratch, (size_t)(count), sizeof(type)))

@@ -52,7 +52,7 @@ static int convert_text(lua_State *L) {
   if (!scratch->string) cg_lua_raise_memory(L);
   char *output = scratch->string->data;
   iconv_t converter = iconv_open(to, from);
-  if ((intptr_t)converter == -1) return 0;
+  if ((intptr_t)converter == -1) return cg_scratch_clear(scratch), 0;
   iconv(converter, &input, &left, &output, &room);
   iconv(converter, NULL, NULL, &output, &room); // some encodings hold a character back
   iconv_close(converter);
@@ -137,6 +137,7 @@ static int write_archive(lua_State *L) {
   }
   cg_error error;
   if (!cg_archive_write(path, &archive, compress, &error)) cg_lua_raise(L, &error);
+  cg_scratch_clear(scratch);
   return 0;
 }
 

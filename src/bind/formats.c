@@ -36,7 +36,7 @@ static int read_record(lua_State *L) {
   offset = stream.offset;
   cg_input_stream_close(&stream);
   cg_string_release(path);
-  if (status == CG_READ_END) return 0;
+  if (status == CG_READ_END) return cg_scratch_clear(scratch), 0;
   cg_lua_return_string(L, scratch, &error);
   lua_pushnumber(L, (double)offset);
   return 2;

@@ -177,8 +177,10 @@ static int evaluate(lua_State *L) {
     lua_pop(L, 1);
   }
   cg_error error;
-  if (!cg_evaluate(&draft, inputs, &scratch->arena, &scratch->tensors, &scratch->tensor_count, &error))
+  if (!cg_evaluate(&draft, inputs, &scratch->arena, &scratch->tensors, &scratch->tensor_count, &error)) {
+    cg_scratch_clear(scratch);
     return cg_lua_push_failure(L, &error);
+  }
   int count = scratch->tensor_count;
   luaL_checkstack(L, count + 2, "too many results");
   for (int k = 0; k < count; k++) {

@@ -94,6 +94,7 @@ static int run(lua_State *L) {
     feeds[k] = (cg_feed){fed[k], &scratch->tensors[run.fetch_count + k]};
     lua_rawgeti(L, FEED_VALUES, k + 1);
     if (!cg_lua_take_feed(L, fed[k], feeds[k].value, &error)) {
+      cg_scratch_clear(scratch);
       cg_lua_push_failure(L, &error);
       lua_pushliteral(L, "feed");
       lua_pushinteger(L, k + 1);

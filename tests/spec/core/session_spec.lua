@@ -124,6 +124,21 @@ describe("a run", function()
     assert.are.equal(5, sess:run(total, { [size] = 5 }))
   end)
 
+  it("keeps no converted feed after a refusal", function()
+    local function live_bytes()
+      collectgarbage()
+      collectgarbage()
+      return require("cg.native").memory().live_bytes
+    end
+    local x, pair = cg.placeholder(cg.float32, nil, "x"), cg.placeholder(cg.float32, { 2 })
+    local sess, bytes = cg.Session(), cg.np.zeros({ 1e6 }, cg.uint8)
+    for _, feeds in ipairs({ { [pair] = bytes }, { [x] = bytes, ["x:0"] = bytes } }) do
+      local before = live_bytes()
+      support.raises("ValueError", function() sess:run(x, feeds) end)
+      assert.is_true(live_bytes() < before + 1e6)
+    end
+  end)
+
   it("never changes a value that was fed or fetched", function()
     local x, v, c = cg.placeholder(cg.float32), cg.Variable({ 1, 2 }), cg.constant({ 7, 8 })
     local sess, fed = cg.Session(), cg.array({ 3, 4 })
