@@ -54,7 +54,7 @@ cg_tensor *cg_lua_check_array(lua_State *L, int index) {
 void cg_lua_push_element(lua_State *L, const cg_tensor *tensor, int64_t at) {
   if (tensor->dtype == CG_STRING) {
     const cg_string *string = cg_tensor_strings(tensor)[at];
-    lua_pushlstring(L, cg_string_data(string), cg_string_size(string));
+    cg_lua_push_bytes(L, cg_string_data(string), cg_string_size(string));
   } else if (tensor->dtype == CG_BOOL) {
     lua_pushboolean(L, ((const uint8_t *)tensor->data)[at]);
   } else {

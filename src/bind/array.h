@@ -19,6 +19,12 @@ void cg_lua_push_element(lua_State *L, const cg_tensor *tensor, int64_t at);
 // Pushes a scalar as a Lua value and anything larger as an Array, which shares the elements.
 void cg_lua_push_value(lua_State *L, const cg_tensor *tensor);
 
+// Fails for a string scalar that is too long for those two, which would raise.
+static inline bool cg_lua_check_pushable(const cg_tensor *tensor, cg_error *error) {
+  return tensor->dtype != CG_STRING || tensor->shape.rank > 0 ||
+         cg_lua_check_string_size(cg_string_size(cg_tensor_strings(tensor)[0]), error);
+}
+
 // To Lua's collector a large Array is a small object. Call this before making Arrays: it collects once the
 // tensors made since the last collection outweigh the cost of another.
 void cg_lua_collect_if_due(lua_State *L);

@@ -68,6 +68,19 @@ const char *cg_lua_check_text(lua_State *L, int index, const char *what) {
   return text;
 }
 
+bool cg_lua_check_string_size(size_t size, cg_error *error) {
+  enum { LONGEST_STRING = 0x7FFFFEFF }; // LuaJIT's limit
+  return size <= LONGEST_STRING ||
+         cg_fail(error, CG_RESOURCE_EXHAUSTED,
+                 "a string of %zu bytes cannot go to Lua, whose strings stay under 2 GB", size);
+}
+
+void cg_lua_push_bytes(lua_State *L, const void *bytes, size_t size) {
+  cg_error error;
+  if (!cg_lua_check_string_size(size, &error)) cg_lua_raise(L, &error);
+  lua_pushlstring(L, size > 0 ? bytes : "", size);
+}
+
 cg_dtype cg_lua_check_dtype(lua_State *L, int index) {
   int dtype = (int)cg_lua_check_int(L, index, 1, CG_DTYPE_COUNT - 1, "a type's number");
   if (!cg_dtype_name(dtype)) cg_lua_raisef(L, CG_TYPE_ERROR, "there is no type with the number %d", dtype);
@@ -168,7 +181,7 @@ void *cg_lua_scratch_alloc(lua_State *L, cg_scratch *scratch, size_t count, size
 
 int cg_lua_return_string(lua_State *L, cg_scratch *scratch, const cg_error *error) {
   if (!scratch->string) cg_lua_raise(L, error);
-  lua_pushlstring(L, scratch->string->data, scratch->string->size);
+  cg_lua_push_bytes(L, scratch->string->data, scratch->string->size);
   cg_scratch_clear(scratch);
   return 1;
 }

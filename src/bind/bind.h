@@ -35,6 +35,12 @@ int64_t cg_lua_check_int(lua_State *L, int index, int64_t low, int64_t high, con
 // A string without a NUL; `what` names it in the error.
 const char *cg_lua_check_text(lua_State *L, int index, const char *what);
 
+// Fails with CG_RESOURCE_EXHAUSTED if Lua can have no string of this size.
+bool cg_lua_check_string_size(size_t size, cg_error *error);
+
+// Pushes a string of any size, or raises that failure.
+void cg_lua_push_bytes(lua_State *L, const void *bytes, size_t size);
+
 cg_dtype cg_lua_check_dtype(lua_State *L, int index); // by its number
 
 // A list of sizes, with -1 for unknown ones; nil for an unknown rank.

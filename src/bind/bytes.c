@@ -16,7 +16,7 @@
 static int array_bytes(lua_State *L) {
   const cg_tensor *array = cg_lua_check_array(L, 1);
   luaL_argcheck(L, array->dtype != CG_STRING, 1, "strings have no fixed size");
-  lua_pushlstring(L, array->data, cg_tensor_bytes(array));
+  cg_lua_push_bytes(L, array->data, cg_tensor_bytes(array));
   return 1;
 }
 
@@ -56,7 +56,7 @@ static int convert_text(lua_State *L) {
   iconv(converter, &input, &left, &output, &room);
   iconv(converter, NULL, NULL, &output, &room); // some encodings hold a character back
   iconv_close(converter);
-  lua_pushlstring(L, scratch->string->data, (size_t)(output - scratch->string->data));
+  cg_lua_push_bytes(L, scratch->string->data, (size_t)(output - scratch->string->data));
   lua_pushboolean(L, left == 0);
   cg_scratch_clear(scratch);
   return 2;
@@ -111,7 +111,7 @@ static int read_archive(lua_State *L) {
   }
   lua_newtable(L);
   for (int k = 0; k < archive.count; k++) {
-    lua_pushlstring(L, archive.members[k].data, archive.members[k].size);
+    cg_lua_push_bytes(L, archive.members[k].data, archive.members[k].size);
     lua_setfield(L, -2, archive.members[k].name);
   }
   cg_scratch_clear(scratch);

@@ -40,7 +40,7 @@ static int open_checkpoint(lua_State *L) {
   for (const cg_bundle_entry *entry = bundle->entries; entry < bundle->entries + bundle->entry_count;
        entry++) {
     if (entry->key.data[0] == '\0') continue;
-    lua_pushlstring(L, entry->key.data, entry->key.size);
+    cg_lua_push_bytes(L, entry->key.data, entry->key.size);
     push_description(L, entry->proto);
     lua_rawset(L, -3);
   }

@@ -59,7 +59,7 @@ static int decode_example(lua_State *L) {
   lua_newtable(L);
   for (size_t k = 0; k < features->n_feature; k++) {
     const Tf__Features__Entry *entry = features->feature[k];
-    lua_pushlstring(L, entry->key.len > 0 ? (const char *)entry->key.data : "", entry->key.len);
+    cg_lua_push_bytes(L, entry->key.data, entry->key.len);
     cg_dtype dtype = cg_feature_dtype(entry->value);
     if (dtype == CG_NO_DTYPE) {
       lua_pushboolean(L, false);

@@ -13,12 +13,11 @@ typedef struct {
 } request;
 
 // The script may write to an Array, and the graph's value must not change with it.
-static void push_argument(lua_State *L, const cg_tensor *argument) {
-  cg_error error;
-  if (argument->shape.rank == 0)
-    cg_lua_push_element(L, argument, 0);
-  else if (!cg_tensor_clone(cg_lua_new_array(L), argument, &error))
-    cg_lua_raise(L, &error);
+static bool push_argument(lua_State *L, const cg_tensor *argument, cg_error *error) {
+  if (argument->shape.rank > 0) return cg_tensor_clone(cg_lua_new_array(L), argument, error);
+  if (!cg_lua_check_pushable(argument, error)) return false;
+  cg_lua_push_element(L, argument, 0);
+  return true;
 }
 
 // serve(request, dispatcher), in protected mode
@@ -28,7 +27,8 @@ static int serve(lua_State *L) {
   luaL_checkstack(L, r->argument_count + r->result_count + 8, "too many values");
   cg_lua_collect_if_due(L);
   lua_pushstring(L, r->token);
-  for (int k = 0; k < r->argument_count; k++) push_argument(L, r->arguments[k]);
+  for (int k = 0; k < r->argument_count; k++)
+    if (!push_argument(L, r->arguments[k], r->error)) return 0;
   lua_call(L, 1 + r->argument_count, LUA_MULTRET);
   int count = lua_gettop(L) - STATUS;
   if (!lua_toboolean(L, STATUS)) {

@@ -24,7 +24,7 @@ static int push_line(lua_State *L, const char *text, size_t size, bool interrupt
   if (interrupted)
     lua_pushboolean(L, false);
   else if (text)
-    lua_pushlstring(L, text, size - (size > 0 && text[size - 1] == '\n'));
+    cg_lua_push_bytes(L, text, size - (size > 0 && text[size - 1] == '\n'));
   else
     lua_pushnil(L);
   return 1;

@@ -21,7 +21,7 @@ static void push_value(lua_State *L, const ProtobufCFieldDescriptor *field, cons
   case PROTOBUF_C_TYPE_BOOL: lua_pushboolean(L, *(const protobuf_c_boolean *)value); return;
   case PROTOBUF_C_TYPE_BYTES: {
     const ProtobufCBinaryData *bytes = value;
-    lua_pushlstring(L, bytes->len > 0 ? (const char *)bytes->data : "", bytes->len);
+    cg_lua_push_bytes(L, bytes->data, bytes->len);
     return;
   }
   case PROTOBUF_C_TYPE_INT64: {
@@ -66,7 +66,7 @@ static void push_unknown_fields(lua_State *L, const ProtobufCMessage *message) {
     lua_rawseti(L, -2, 1);
     lua_pushnumber(L, field->wire_type);
     lua_rawseti(L, -2, 2);
-    lua_pushlstring(L, (const char *)field->data, field->len);
+    cg_lua_push_bytes(L, field->data, field->len);
     lua_rawseti(L, -2, 3);
     lua_rawseti(L, -2, (int)k + 1);
   }

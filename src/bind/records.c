@@ -114,7 +114,7 @@ static int next_record(lua_State *L) {
                               ? cg_record_read(&reader->stream, &reader->record, &error)
                               : CG_READ_END;
   if (status == CG_READ_OK) {
-    lua_pushlstring(L, reader->record->data, reader->record->size);
+    cg_lua_push_bytes(L, reader->record->data, reader->record->size);
     return 1;
   }
   if (status != CG_READ_END) cg_lua_raise(L, &error);

@@ -76,7 +76,7 @@ static int run_changes(lua_State *L) {
 }
 
 static void set_span(lua_State *L, const char *field, cg_span text) {
-  lua_pushlstring(L, (const char *)text.data, text.size);
+  cg_lua_push_bytes(L, text.data, text.size);
   lua_setfield(L, -2, field);
 }
 

@@ -88,6 +88,13 @@ static bool start_watching(cg_session_object *object, cg_run *run) {
   return true;
 }
 
+static bool check_results(cg_run *run) {
+  for (int k = 0; k < run->fetch_count; k++)
+    if (!cg_lua_check_pushable(&run->results[k], run->error))
+      return cg_run_blame(run, run->fetches[k].node, 1);
+  return true;
+}
+
 bool cg_lua_run_session(cg_session_object *object, cg_run *run) {
   int all_threads = cg_thread_count();
   if (object->threads > 0) cg_set_thread_count(object->threads);
@@ -98,5 +105,5 @@ bool cg_lua_run_session(cg_session_object *object, cg_run *run) {
   cg_swap_seed_dealer(outer);
   object->runs_in_progress--;
   cg_set_thread_count(all_threads);
-  return succeeded;
+  return succeeded && check_results(run);
 }

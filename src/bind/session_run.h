@@ -23,7 +23,8 @@ bool cg_lua_take_feed(lua_State *L, cg_endpoint tensor, cg_tensor *value, cg_err
 // Gives the run its `feed_count` feeds, and reorders the list. Raises for a tensor that is fed twice.
 void cg_lua_set_feeds(lua_State *L, cg_scratch *scratch, cg_feed *feeds, cg_run *run);
 
-// Runs with the Session's threads, seeds and watcher. Never raises.
+// Runs with the Session's threads, seeds and watcher. Never raises. It also fails for a result that
+// cannot go to Lua, so the caller must release the results in any case.
 bool cg_lua_run_session(cg_session_object *object, cg_run *run);
 
 // As cg_lua_push_value, but `true` for a fetched node.

@@ -53,17 +53,20 @@ static int exchange_with_ranks(lua_State *L) {
   cg_scratch *scratch = cg_lua_push_scratch(L);
   int64_t *sent_sizes = CG_SCRATCH_LIST(L, scratch, int64_t, count),
           *sizes = CG_SCRATCH_LIST(L, scratch, int64_t, count);
+  cg_error error;
+  size_t sent_total = 0;
   luaL_Buffer sent;
   luaL_buffinit(L, &sent);
   for (int k = 0; k < count; k++) {
     lua_rawgeti(L, 2, k + 1);
     luaL_argcheck(L, lua_type(L, -1) == LUA_TSTRING, 2, "each rank needs a string");
     sent_sizes[k] = (int64_t)lua_objlen(L, -1);
+    sent_total += lua_objlen(L, -1);
+    if (!cg_lua_check_string_size(sent_total, &error)) cg_lua_raise(L, &error);
     luaL_addvalue(&sent);
   }
   luaL_pushresult(&sent);
   meet_about(L, 0, CG_AT_WORK);
-  cg_error error;
   if (!cg_world_exchange_sizes(sent_sizes, sizes, &error)) cg_lua_raise(L, &error);
   size_t total = 0;
   for (int k = 0; k < count; k++) total += (size_t)sizes[k];
@@ -72,7 +75,7 @@ static int exchange_with_ranks(lua_State *L) {
   if (!cg_world_exchange(lua_tostring(L, -1), sent_sizes, received, sizes, &error)) cg_lua_raise(L, &error);
   lua_newtable(L);
   for (int k = 0; k < count; received += sizes[k++]) {
-    lua_pushlstring(L, received, (size_t)sizes[k]);
+    cg_lua_push_bytes(L, received, (size_t)sizes[k]);
     lua_rawseti(L, -2, k + 1);
   }
   cg_scratch_clear(scratch);

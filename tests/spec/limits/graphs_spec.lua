@@ -58,17 +58,32 @@ describe("a tensor has at most", function()
     refusal = { "ResourceExhaustedError", "Cholesky", "more than 2^28 elements" },
   })
 
-  limit("2 GB in a string that goes to Lua #slow", {
-    body = [[
-      local megabyte = cg.placeholder(cg.string, {})
-      local joined = require("cg.core.build").op("StringJoin", { repeated(n, megabyte) })
-      return #run(joined, { [megabyte] = ("x"):rep(2 ^ 20) }) / 2 ^ 20]],
-    most = 20,
-    past = { 2048 },
-    megabytes = 2500,
-    result = "20",
-    refusal = { "string length overflow" },
-  })
+  local TOO_LONG = "a string of 2147483648 bytes cannot go to Lua, whose strings stay under 2 GB"
+  local JOINED = [[
+    local megabyte = cg.placeholder(cg.string, {})
+    local joined = require("cg.core.build").op("StringJoin", { repeated(n, megabyte) })
+    local feeds = { [megabyte] = ("x"):rep(2 ^ 20) }
+  ]]
+  -- How it goes there, the source of its length, and the node that is blamed.
+  for _, way in ipairs({
+    { "as a result", JOINED .. "local length = #run(joined, feeds)", "StringJoin" },
+    { "from an Array", JOINED .. "local length = #run(cg.reshape(joined, { 1 }), feeds)[1]" },
+    {
+      "as an argument",
+      JOINED .. "local length = run(cg.lua_func(string.len, { joined }, cg.int32, true, 'measure'), feeds)",
+      "'measure'",
+    },
+    { "from tobytes", "local length = #cg.np.zeros({ n, 2 ^ 20 }, cg.uint8):tobytes()" },
+  }) do
+    limit(("2 GB in a string that goes to Lua %s #slow"):format(way[1]), {
+      body = way[2] .. " return length / 2 ^ 20",
+      most = 20,
+      past = { 2048 },
+      megabytes = 2500,
+      result = "20",
+      refusal = { "ResourceExhaustedError", TOO_LONG, way[3] },
+    })
+  end
 end)
 
 describe("a graph", function()
