@@ -1,7 +1,7 @@
 // A list of items of one size, which grows at its end.
 #pragma once
 
-#include "base/common.h"
+#include "base/memory.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -17,6 +17,7 @@ static inline bool cg_growing_add(cg_growing *list, const void *items, size_t co
   if (count == 0) return true;
   if (!list->items || list->count + count > list->capacity) {
     size_t capacity = list->count + list->count / 2 + count + 8;
+    if (!cg_memory_claim((capacity - list->capacity) * size)) return false;
     void *grown = realloc(list->items, capacity * size);
     if (!grown) return false;
     list->items = grown;

@@ -65,7 +65,7 @@ static bool restore_functions(const cg_transfer *transfer, cg_function_state **s
     cg_tensor *instance = cg_function_instance(states, function);
     if (!instance) return cg_fail_memory(error);
     cg_session *session =
-        cg_instance_session(instance, function, cg_run_of(transfer->runtime)->optimized, error);
+        cg_instance_session(instance, function, cg_run_of(transfer->runtime)->session_optimizes, error);
     if (!session || !cg_restore_nodes(session, nodes, true, error)) return false;
   }
   return true;

@@ -2,6 +2,7 @@
 #include "support.h"
 
 #include "base/cpu_count.h"
+#include "base/growing.h"
 #include "base/memory.h"
 #include "graph/graph.h"
 
@@ -87,7 +88,7 @@ TEST(the_tightest_cgroup_quota_counts) {
 }
 
 // Linux grants each of these, and none is written to.
-TEST(buffers_end_before_the_memory_of_this_machine) {
+TEST(buffers_and_lists_end_before_the_memory_of_this_machine) {
   enum { PARTS = 8 };
   struct sysinfo machine;
   assert_int_equal(sysinfo(&machine), 0);
@@ -95,6 +96,7 @@ TEST(buffers_end_before_the_memory_of_this_machine) {
   cg_buffer *buffers[PARTS + 1];
   for (int k = 0; k <= PARTS; k++) buffers[k] = cg_buffer_new(part);
   assert_null(buffers[PARTS]);
+  assert_false(buffers[0] && cg_growing_add(&(cg_growing){0}, buffers[0]->data, part, 1));
   for (int k = 0; k <= PARTS; k++) cg_buffer_release(buffers[k]);
   assert_int_equal(cg_buffer_statistics().cached_bytes, 0);
   cg_tensor small = new_tensor(CG_UINT8, cg_vector_shape(20 << 20));
@@ -117,7 +119,7 @@ int main(void) {
       WITH_ROOT(the_tightest_group_of_version_2_counts_without_its_cache),
       WITH_ROOT(a_container_of_version_1_finds_its_group_at_the_top),
       WITH_ROOT(the_tightest_cgroup_quota_counts),
-      cmocka_unit_test(buffers_end_before_the_memory_of_this_machine),
+      cmocka_unit_test(buffers_and_lists_end_before_the_memory_of_this_machine),
       cmocka_unit_test(a_full_graph_takes_no_more_nodes),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);

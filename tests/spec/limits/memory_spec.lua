@@ -129,6 +129,11 @@ local GREEDY = {
     "cg.data.Dataset.range(1e9):shuffle(1e9):each()()",
     "IteratorGetNext",
   },
+  {
+    "the copy that a Lua function gets",
+    "sess:run(cg.lua_func(function() return 1 end, { cg.ones({ n }) }, cg.int32), { [n] = 15e6 })",
+    "[15000000]",
+  },
   { "Arrays", "local arrays = {} for k = 1, 1e3 do arrays[k] = cg.np.zeros({ 1e5 }) end", "[100000]" },
   { "an Array as tables", "cg.np.zeros({ 2e7 }, cg.uint8):totable()", "tables of shape [20000000]" },
 }
