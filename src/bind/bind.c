@@ -11,7 +11,17 @@ void cg_lua_push_shared(lua_State *L, const char *field) {
   lua_remove(L, -2);
 }
 
+static char last_scratch; // its address is a key in the registry
+
+// The error may leave that scratch full, and it must then be collected.
+static void forget_last_scratch(lua_State *L) {
+  lua_pushlightuserdata(L, &last_scratch);
+  lua_pushnil(L);
+  lua_rawset(L, LUA_REGISTRYINDEX);
+}
+
 void cg_lua_raise(lua_State *L, const cg_error *error) {
+  forget_last_scratch(L);
   cg_lua_push_shared(L, "make_error");
   bool has_maker = lua_isfunction(L, -1);
   lua_pushstring(L, cg_code_name(error->code));
@@ -140,35 +150,18 @@ static int finalize_scratch(lua_State *L) {
   return 0;
 }
 
-// Pushes the table that holds the last scratch. It does so weakly, or one that an error has left full would
-// stay.
-static void push_scratch_holder(lua_State *L) {
-  static char key;
-  lua_pushlightuserdata(L, &key);
-  lua_rawget(L, LUA_REGISTRYINDEX);
-  if (lua_istable(L, -1)) return;
-  lua_pop(L, 1);
-  lua_createtable(L, 1, 0);
-  lua_createtable(L, 0, 1);
-  cg_lua_set_string(L, "__mode", "v");
-  lua_setmetatable(L, -2);
-  lua_pushlightuserdata(L, &key);
-  lua_pushvalue(L, -2);
-  lua_rawset(L, LUA_REGISTRYINDEX);
-}
-
 // A userdata with a finalizer is dear, so the last one is used again if its call has cleared it.
 cg_scratch *cg_lua_push_scratch(lua_State *L) {
-  push_scratch_holder(L);
-  lua_rawgeti(L, -1, 1);
+  lua_pushlightuserdata(L, &last_scratch);
+  lua_rawget(L, LUA_REGISTRYINDEX);
   cg_scratch *scratch = lua_touserdata(L, -1);
   if (!scratch || scratch->in_use) {
     lua_pop(L, 1);
     scratch = cg_lua_new_object(L, sizeof(cg_scratch), "cg.Scratch", finalize_scratch);
-    lua_pushvalue(L, -1);
-    lua_rawseti(L, -3, 1);
+    lua_pushlightuserdata(L, &last_scratch);
+    lua_pushvalue(L, -2);
+    lua_rawset(L, LUA_REGISTRYINDEX);
   }
-  lua_remove(L, -2);
   scratch->in_use = true;
   return scratch;
 }
