@@ -5,14 +5,13 @@ local markdown = require("support.markdown")
 local support = require("support")
 
 -- The blocks that do not run here: those of `page` that contain `with`. `by` is the test that covers them, and
--- contains `proof`; or each of their lines is `from` these sources. Shell commands need neither, since bash and cglua
--- at least parse them.
+-- contains `proof`; or each of their lines is `from` these sources.
 local ELSEWHERE = {
   {
     page = "README.md",
     with = "scripts/test",
-    by = "scripts/test-fresh-debian",
-    proof = "scripts/run examples/mnist.lua",
+    by = "scripts/test-install",
+    proof = "block README.md scripts/test",
   },
   { page = "docs/architecture.md", with = '{"L2Loss"', from = "src/ops/*.c" },
   { page = "docs/architecture.md", with = "M.l2_loss", from = "lua/cg/*/*.lua" },
@@ -32,12 +31,22 @@ local ELSEWHERE = {
   {
     page = "docs/distributed.md",
     with = "mpirun -n",
-    by = "tests/distributed/training_spec.lua",
-    proof = "examples/mnist_distributed.lua",
+    by = "scripts/test-install",
+    proof = 'block docs/distributed.md "mpirun -n"',
   },
-  { page = "docs/distributed.md", with = "#SBATCH" }, -- needs a cluster
+  {
+    page = "docs/distributed.md",
+    with = "#SBATCH",
+    by = "scripts/test-install",
+    proof = 'block docs/distributed.md "#SBATCH"',
+  },
   { page = "docs/repl.md", with = "\n> ", by = "tests/spec/cli/repl_spec.lua", proof = "docs/repl.md" },
-  { page = "docs/teaching.md", with = "bwrap" }, -- needs an installed cglua, and the right to make namespaces
+  {
+    page = "docs/teaching.md",
+    with = "bwrap",
+    by = "scripts/test-install",
+    proof = "block docs/teaching.md bwrap",
+  },
 }
 
 -- These pages train networks.
@@ -91,7 +100,7 @@ describe("a block of the manual", function()
       if row then
         used[row] = true
         it("is checked in another way, at " .. place(block), function()
-          assert(row.by or row.from or block.language == "sh", "its row in ELSEWHERE must name a test")
+          assert(row.by or row.from, "its row in ELSEWHERE must name a test")
           if row.by then support.contains(support.read(row.by), row.proof) end
           if block.language == "sh" then manual.check_unrun(block) end
           if row.from then manual.check_excerpt(block, row.from) end
