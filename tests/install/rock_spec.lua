@@ -51,6 +51,19 @@ describe("the rock", function()
   end)
 
   it(
+    "ends a script for --help or a wrong flag as the program does, unless the script catches that",
+    function()
+      for _, flag in ipairs({ "--help", "--max_stepz 1" }) do
+        local arguments = ("'%s/examples/mnist.lua' %s"):format(shared, flag)
+        local expected = { shell.run(("'%s/../../bin/cglua' %s"):format(shared, arguments)) }
+        assert.are.same(expected, { shell.run("luajit " .. arguments) })
+      end
+      shell.output([[echo 'print(select(2, pcall(require("cg").app.run, print)).status)' >catches.lua]])
+      assert.are.equal("2\n", shell.output("luajit catches.lua --wrong"))
+    end
+  )
+
+  it(
     "tells another Lua that it needs LuaJIT",
     function() assert.matches("cg needs LuaJIT", (shell.run([[lua5.1 -e 'require("cg")']]))) end
   )

@@ -112,6 +112,7 @@ end
 function M.exit(status, message)
   local err = M.new("SystemExit", message or "")
   err.status = status
+  if native.shared.before_exit then native.shared.before_exit(err) end -- the rock's host knows no such error
   error(err, 0)
 end
 
