@@ -52,10 +52,7 @@ end
 ---@param fn function
 ---@return annotations.Function?
 function M.comment_of(fn)
-  while api.originals[fn] do
-    fn = api.originals[fn]
-  end
-  local info = debug.getinfo(fn, "S")
+  local info = debug.getinfo(api.unwrapped(fn), "S")
   return by_place[info.source .. ":" .. info.linedefined]
 end
 

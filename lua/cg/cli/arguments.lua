@@ -64,6 +64,14 @@ local RANGES = { ["--seed"] = { 0, 2 ^ 32 - 1 }, ["--threads"] = { 1, 256 } }
 ---@param ... any
 function M.refuse(format, ...) errors.exit(2, format:format(...)) end
 
+---With the home folder for a leading ~, which a shell leaves alone in --logdir=~/logs.
+---@param path string
+---@return string
+function M.expanded(path)
+  local home = os.getenv("HOME")
+  return home and (path == "~" or path:find("^~/")) and home .. path:sub(2) or path
+end
+
 ---@param line cg.CommandLine
 ---@param option string
 ---@param value string

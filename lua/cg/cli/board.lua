@@ -44,10 +44,10 @@ return function(words)
   local plain, options = command_options.parse(USAGE, OPTIONS, words)
   local path = options.logdir or table.remove(plain, 1)
   if not path or path == "" or plain[1] then command_options.refuse(USAGE) end
-  local logdir = Logdir(logs.expanded(path))
+  local logdir = Logdir(arguments.expanded(path))
   if options.export then
     if options.port or options.host then arguments.refuse("--port and --host do not go with --export") end
-    return export(logdir, logs.expanded(options.export))
+    return export(logdir, arguments.expanded(options.export))
   end
   local port = tonumber((options.port or "6006"):match("^%d+$"))
   if not port or port > 65535 then

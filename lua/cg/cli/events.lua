@@ -1,5 +1,6 @@
 -- cglua events
 local Run = require("cg.board.run")
+local arguments = require("cg.cli.arguments")
 local command_options = require("cg.cli.command_options")
 local csv = require("cg.board.csv")
 local errors = require("cg.core.errors")
@@ -84,7 +85,7 @@ return function(words)
   local plain, options = command_options.parse(USAGE, { csv = "switch", logdir = "value" }, words)
   local path = options.logdir or table.remove(plain, 1)
   if not path or plain[1] then command_options.refuse(USAGE) end
-  path = logs.expanded(path)
+  path = arguments.expanded(path)
   logs.check_exists(path)
   local found, notices = folders.find(path)
   for _, notice in ipairs(notices) do

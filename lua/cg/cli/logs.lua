@@ -6,13 +6,6 @@ local native = require("cg.native")
 local M = {}
 
 ---@param path string
----@return string
-function M.expanded(path) -- a shell leaves the ~ of --logdir=~/logs alone
-  local home = os.getenv("HOME")
-  return home and (path == "~" or path:find("^~/")) and home .. path:sub(2) or path
-end
-
----@param path string
 function M.check_exists(path)
   if not native.stat(path) then errors.exit(1, ("there is no folder '%s'"):format(path)) end
 end
@@ -26,6 +19,6 @@ function M.advice_for_empty(path)
 end
 
 ---@param notice string
-function M.warn(notice) io.stderr:write("cglua: ", log.colored("warning:", "1;33"), " ", notice, "\n") end
+function M.warn(notice) io.stderr:write("cglua: ", log.warning_label(), " ", notice, "\n") end
 
 return M

@@ -1,4 +1,5 @@
 -- Fitting text to the terminal. Text is UTF-8, and each character is taken to fill one column.
+local log = require("cg.core.log")
 local native = require("cg.native")
 
 local M = {}
@@ -23,12 +24,7 @@ function M.width(text) return #M.without_color(text):gsub("[\128-\191]", "") end
 ---@param text string
 ---@param style string An ANSI code, such as "1;31".
 ---@return string
-function M.colored(text, style)
-  if not native.is_terminal(1) or (os.getenv("NO_COLOR") or "") ~= "" or os.getenv("TERM") == "dumb" then
-    return text
-  end
-  return "\27[" .. style .. "m" .. text .. "\27[0m"
-end
+function M.colored(text, style) return log.colored(text, style, 1) end
 
 ---@param text string
 ---@param width integer

@@ -17,6 +17,16 @@ local M = {
 ---@type table<function, function>
 M.originals = setmetatable({}, { __mode = "k" })
 
+---The library function behind any number of public forms; any other value as it is.
+---@param value any
+---@return any
+function M.unwrapped(value)
+  while M.originals[value] do
+    value = M.originals[value]
+  end
+  return value
+end
+
 ---The name of each public function in messages.
 ---@type table<function, string>
 M.labels = setmetatable({}, { __mode = "k" })

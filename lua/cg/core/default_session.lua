@@ -24,6 +24,13 @@ function M.remove(session)
   end
 end
 
+function M.close_all()
+  for session in M.get do
+    session:close()
+    M.remove(session)
+  end
+end
+
 ---The given Session, or else the default one.
 ---@param session? cg.Session
 ---@return cg.Session

@@ -43,11 +43,11 @@ local function shape_advice(value, wanted)
   local is_single = #given == #wanted - 1 and tensor_shape.compatible(given, { unpack(wanted, 2) })
   local has_one_each = #wanted > 1 and (#given == #wanted - 1 or #given == #wanted and given[#given] == 1)
   if has_one_each and classes > 1 and has_whole_numbers_up_to(value, classes) then
-    local advice = "lass numbers, but the tensor takes one-hot rows. Feed cg.np.eye(%d):take(labels, 0), or make it "
-      .. "an integer placeholder for a `sparse` loss"
-    advice = advice:format(classes)
-    return is_single and "To feed a single example, put it in a list of one. Or these are c" .. advice
-      or "These look like c" .. advice
+    local start = is_single and "To feed a single example, put it in a list of one. Or these are"
+      or "These look like"
+    local advice = "%s class numbers, but the tensor takes one-hot rows. Feed cg.np.eye(%d):take(labels, 0), or make "
+      .. "it an integer placeholder for a `sparse` loss"
+    return advice:format(start, classes)
   end
   if is_single then return "To feed a single example, put it in a list of one" end
   local row = tensor_shape.count({ unpack(wanted, 2) })

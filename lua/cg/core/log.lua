@@ -7,13 +7,21 @@ local M = {}
 
 ---@param text string
 ---@param style string An ANSI code, such as "1;31".
+---@param descriptor? integer Of the stream that the text is for; standard error's if left out.
 ---@return string
-function M.colored(text, style)
-  if not native.is_terminal(2) or (os.getenv("NO_COLOR") or "") ~= "" or os.getenv("TERM") == "dumb" then
+function M.colored(text, style, descriptor)
+  if
+    not native.is_terminal(descriptor or 2)
+    or (os.getenv("NO_COLOR") or "") ~= ""
+    or os.getenv("TERM") == "dumb"
+  then
     return text
   end
   return "\27[" .. style .. "m" .. text .. "\27[0m"
 end
+
+---@return string
+function M.warning_label() return M.colored("warning:", "1;33") end
 
 ---The source lines at these places, each once and numbered. The last place is the one that the message is about.
 ---The lines of its file are in their order, after those of other files, which have their file's name too.
@@ -43,7 +51,7 @@ end
 ---@param ... any
 function M.warn(format, ...)
   local where = errors.user_line()
-  io.stderr:write(where and where .. ": " or "", M.colored("warning:", "1;33"), " ", format:format(...), "\n")
+  io.stderr:write(where and where .. ": " or "", M.warning_label(), " ", format:format(...), "\n")
 end
 
 ---Starts reporting progress: a bar on a terminal, otherwise only the label.

@@ -65,7 +65,7 @@ function M._warn(name, places, problem, advice)
   local key = name .. " " .. (place or "")
   if state.disabled[name] or state.given[key] then return end
   state.given[key] = true
-  local lines = { (place and place .. ": " or "") .. log.colored("warning:", "1;33") .. " " .. problem }
+  local lines = { (place and place .. ": " or "") .. log.warning_label() .. " " .. problem }
   lines[2] = log.quote(places)
   table.insert(lines, "  " .. advice)
   table.insert(lines, log.colored(('  If it is meant: cg.warnings.disable("%s")'):format(name), "2"))

@@ -1,3 +1,4 @@
+-- cg.gfile.GFile
 local api = require("cg.core.api")
 local class = require("cg.core.class")
 local errors = require("cg.core.errors")

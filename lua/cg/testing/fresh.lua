@@ -9,11 +9,8 @@ local DEFAULT_SEED = 1
 ---The seed is that of `cglua --seed N`, if there was one.
 function M.reset()
   settings.seed = settings.seed or DEFAULT_SEED
-  local default_session = require("cg.core.default_session") -- busted loads modules again for each file
-  for session in default_session.get do -- an InteractiveSession that a test left open
-    session:close()
-    default_session.remove(session)
-  end
+  -- Required here, since busted loads modules again for each file.
+  require("cg.core.default_session").close_all() -- such as an InteractiveSession that a test left open
   require("cg.core.graph").reset_default_graph()
   native.seed_random(settings.seed)
   math.randomseed(settings.seed)

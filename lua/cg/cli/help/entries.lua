@@ -54,15 +54,6 @@ function M.named(name) return M.all() and by_name[name] end
 ---@return string
 function M.short_name(entry) return entry.name:match("[^.:]*$") end
 
----@param value any
----@return any
-local function unwrapped(value)
-  while api.originals[value] do
-    value = api.originals[value]
-  end
-  return value
-end
-
 ---@type table<any, cg.help.Entry>
 local by_value
 
@@ -76,7 +67,7 @@ local function index_values()
     local path = entry.owner and entry.owner.name .. "." .. M.short_name(entry) or entry.name
     local value = members.resolve(path)
     add(value, entry)
-    add(unwrapped(value), entry)
+    add(api.unwrapped(value), entry)
     if path:find("^cg%.np%.[%w_]+$") then add(members.get(an_array, M.short_name(entry)), entry) end
   end
   return index
@@ -91,9 +82,9 @@ function M.of(value)
     return by_value[value] or class.is_class(value) and M.named(rawget(value, "__name")) or nil
   end
   if type(value) ~= "function" then return nil end
-  local info = debug.getinfo(unwrapped(value), "S")
+  local info = debug.getinfo(api.unwrapped(value), "S")
   local declared_as = require("cg.reference").methods[info.source .. ":" .. info.linedefined]
-  return by_value[value] or by_value[unwrapped(value)] or declared_as and M.named(declared_as)
+  return by_value[value] or by_value[api.unwrapped(value)] or declared_as and M.named(declared_as)
 end
 
 ---The entries of a class and of its ancestors, nearest first.

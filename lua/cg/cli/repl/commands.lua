@@ -1,4 +1,5 @@
 -- The commands of the REPL, which start with a colon.
+local arguments = require("cg.cli.arguments")
 local cg = require("cg")
 local default_session = require("cg.core.default_session")
 local errors = require("cg.core.errors")
@@ -40,10 +41,7 @@ end
 ---A path as a shell would take it: perhaps in quotes, and with ~ for the home folder.
 ---@param typed string
 ---@return string
-function M.path_of(typed)
-  local path = select(2, typed:match("^([\"'])(.*)%1$")) or typed
-  return path:find("^~/") and (os.getenv("HOME") or "~") .. path:sub(2) or path
-end
+function M.path_of(typed) return arguments.expanded(select(2, typed:match("^([\"'])(.*)%1$")) or typed) end
 
 ---@type table<string, fun(repl: cg.repl.Repl, argument: string)>
 local COMMANDS = {}
@@ -66,10 +64,7 @@ COMMANDS.graph = function(_, scope) say(tree.text(cg.get_default_graph(), scope)
 
 COMMANDS.reset = function(repl, what)
   if what ~= "" and what ~= "all" then errors.raise("ValueError", "write :reset or :reset all") end
-  for session in default_session.get do -- an InteractiveSession would go on serving the old graph
-    session:close()
-    default_session.remove(session)
-  end
+  default_session.close_all() -- an InteractiveSession would go on serving the old graph
   cg.reset_default_graph()
   flags._forget()
   if what == "all" then repl:forget() end
