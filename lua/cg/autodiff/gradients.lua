@@ -119,6 +119,20 @@ local function apply_rule(rule, op, grads, wanted)
   return rule(op, grads, wanted)
 end
 
+---Finding the user's line takes time in the square of the stack's depth, which grows with each nested body. So a branch or
+---loop finds it once for all its nodes. A node's own rule may call the user's code, whose nodes have other lines.
+---@param rule cg.Derivative
+---@param op cg.Operation
+---@param grads any[]
+---@param wanted boolean[]
+---@return any[]
+local function apply_rule_at_line(rule, op, grads, wanted)
+  local root = op.graph._root
+  local line = not op._derivative and (root._user_line or op._bodies and errors.user_line()) or nil
+  if line == root._user_line then return apply_rule(rule, op, grads, wanted) end
+  return errors.with_field(root, "_user_line", line, apply_rule, rule, op, grads, wanted)
+end
+
 ---@param op cg.Operation
 ---@param grads any[] For its outputs.
 ---@param wanted table<cg.Tensor, boolean>
@@ -135,7 +149,7 @@ local function differentiate(op, grads, wanted, gated)
   for k = 1, derivative.takes_sparse[op.type] and 0 or #grads do
     grads[k] = grads[k] and grads[k]:_as_tensor()
   end
-  local found, results, dense = apply_rule(rule, op, grads, wanted_inputs), {}, 0
+  local found, results, dense = apply_rule_at_line(rule, op, grads, wanted_inputs), {}, 0
   for k, input in ipairs(op.inputs) do
     results[k] = wanted_inputs[k] and found[k] or false
     if results[k] then check_gradient(op, input, results[k]) end

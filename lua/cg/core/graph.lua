@@ -41,6 +41,7 @@ local EMPTY = {}
 ---@field _last_initializer? cg.Operation The newest global_variables_initializer.
 ---@field _last_local_initializer? cg.Operation
 ---@field _differentiation? string The scope of the outermost call of `gradients` that is under way.
+---@field _user_line? string The `defined_at` of new nodes, while no function of the user's can run.
 ---@field _exported? integer How many nodes it had when it was last serialized.
 ---@field _growth cg.Growth
 ---@field _feed_watchers cg.FeedWatcher[]
@@ -157,7 +158,7 @@ function Graph:_append(op_type, name, inputs, controls, attributes)
     outputs = types, -- each number is replaced by its Tensor below
     graph = self,
     device = self._device,
-    defined_at = errors.user_line(),
+    defined_at = self._root._user_line or errors.user_line(),
     _id = #self._operations,
     _order = self._root._nodes_made,
     _key = key,

@@ -33,6 +33,24 @@ describe("cg.custom_gradient", function()
     assert.are.equal(5, support.evaluate(grads[2]))
   end)
 
+  it("gives its nodes their own line in a branch, and the others that of the call", function()
+    local x, own = cg.constant(1), nil
+    local function line_of(op) return tonumber(op.defined_at:match("%d+$")) end
+    local tripled = cg.custom_gradient(function(a)
+      return a * 1,
+        function(dy)
+          own = { dy * 3, debug.getinfo(1, "l").currentline }
+          return own[1]
+        end
+    end)
+    local y = cg.cond(x:greater(0), function() return tripled(cg.sin(x)) end, function() return x end)
+    local grad, line = cg.gradients(y, x)[1], debug.getinfo(1, "l").currentline
+    assert.are.equal(own[2], line_of(own[1].op))
+    assert.are.equal(line, line_of(own[1]:consumers()[1]))
+    assert.are.equal(line, line_of(grad.op))
+    assert.are.equal(debug.getinfo(1, "l").currentline, line_of(cg.constant(1).op))
+  end)
+
   it("refuses a function that gives no gradient, or too few", function()
     local x = cg.constant(1)
     support.raises("TypeError", function()
