@@ -124,9 +124,7 @@ cg_buffer *cg_buffer_new(size_t bytes) {
   return buffer;
 }
 
-void cg_buffer_release(cg_buffer *buffer) {
-  if (!buffer || --buffer->references > 0) return;
-  if (buffer->object_class) buffer->object_class->destroy(buffer->data);
+static void recycle(cg_buffer *buffer) {
   cg_string **strings = (cg_string **)buffer->data;
   for (int64_t k = 0; k < buffer->string_count; k++) cg_string_release(strings[k]);
   stats.live_bytes -= buffer->capacity;
@@ -138,6 +136,35 @@ void cg_buffer_release(cg_buffer *buffer) {
   buffer->next_cached = classes[buffer->size_class].first;
   classes[buffer->size_class].first = buffer;
   stats.cached_bytes += buffer->capacity;
+}
+
+// Objects hold each other, and a loop can make a chain of any length. Those that lie too deep for the C stack
+// wait until the outermost is destroyed.
+static void destroy_object(cg_buffer *buffer) {
+  enum { DEEPEST = 256 };
+  static cg_buffer *waiting;
+  static int depth;
+  if (depth == DEEPEST) {
+    buffer->next_cached = waiting;
+    waiting = buffer;
+    return;
+  }
+  depth++;
+  while (buffer) {
+    buffer->object_class->destroy(buffer->data);
+    recycle(buffer);
+    buffer = depth == 1 ? waiting : NULL;
+    if (buffer) waiting = buffer->next_cached;
+  }
+  depth--;
+}
+
+void cg_buffer_release(cg_buffer *buffer) {
+  if (!buffer || --buffer->references > 0) return;
+  if (buffer->object_class)
+    destroy_object(buffer);
+  else
+    recycle(buffer);
 }
 
 cg_buffer_stats cg_buffer_statistics(void) { return stats; }

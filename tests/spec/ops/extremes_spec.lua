@@ -51,3 +51,43 @@ describe("a sum of lists", function()
     support.contains(printed, "ResourceExhaustedError", "lists may be nested at most 256 deep")
   end)
 end)
+
+describe("a chain of any length is freed, in which lists alternate with", function()
+  local function check(dtype, link)
+    local source = [[
+      local build, lists = require("cg.core.build"), require("cg.ops.lists")
+      local dtypes = require("cg.core.dtypes")
+      local function empty() return lists.empty(dtypes.%s) end
+      local function link(list) %s end
+      local first = { cg.constant(0, cg.int32), empty() }
+      local last = cg.while_loop(function(k) return k:less(1e5) end, function(k, list) return k + 1, link(list) end, first)
+      print(run(lists.length(last[2])))]]
+    assert.are.equal(
+      "1\n",
+      capped.output(source:format(dtype, link), { before = "ulimit -s 1024;", megabytes = 600 })
+    )
+  end
+
+  it(
+    "stacks",
+    function()
+      check(
+        "resource",
+        [[
+      local stack = build.op("StackV2", { -1 }, { elem_type = dtypes.variant })
+      local pushed = build.op("StackPushV2", { stack, list })
+      return cg.control_dependencies({ pushed }, function() return lists.push(empty(), stack) end)]]
+      )
+    end
+  )
+
+  it(
+    "datasets",
+    function()
+      check(
+        "variant",
+        [[return lists.push(empty(), build.op("TensorDataset", { { list } }, { output_shapes = { {} } }))]]
+      )
+    end
+  )
+end)
