@@ -12,11 +12,21 @@
 #include <stdio.h>
 #include <string.h>
 
-// array_bytes(array) -> its elements as they lie in memory
+static struct iovec check_elements(lua_State *L, int index) {
+  const cg_tensor *array = cg_lua_check_array(L, index);
+  luaL_argcheck(L, array->dtype != CG_STRING, index, "strings have no fixed size");
+  return (struct iovec){array->data, cg_tensor_bytes(array)};
+}
+
+static struct iovec optional_elements(lua_State *L, int index) {
+  return lua_toboolean(L, index) ? check_elements(L, index) : (struct iovec){"", 0};
+}
+
+// array_bytes(array, the most bytes or nil) -> its elements as they lie in memory
 static int array_bytes(lua_State *L) {
-  const cg_tensor *array = cg_lua_check_array(L, 1);
-  luaL_argcheck(L, array->dtype != CG_STRING, 1, "strings have no fixed size");
-  cg_lua_push_bytes(L, array->data, cg_tensor_bytes(array));
+  struct iovec elements = check_elements(L, 1);
+  int64_t most = lua_isnoneornil(L, 2) ? INT64_MAX : cg_lua_check_int(L, 2, 0, INT32_MAX, "a count");
+  cg_lua_push_bytes(L, elements.iov_base, (size_t)cg_min((int64_t)elements.iov_len, most));
   return 1;
 }
 
@@ -27,15 +37,28 @@ static cg_dtype check_number_type(lua_State *L, int index) {
   return dtype;
 }
 
-// array_from_bytes(bytes, offset, dtype number, count) -> an Array with one axis
+// array_from_bytes(bytes, offset, dtype number, count) -> an Array with one axis. The bytes are a string, or
+// an Array, whose memory it then shares if that is aligned.
 static int array_from_bytes(lua_State *L) {
-  size_t size;
-  const char *bytes = luaL_checklstring(L, 1, &size);
-  size_t offset = (size_t)cg_lua_check_int(L, 2, 0, (int64_t)size, "an offset");
+  const cg_tensor *source = cg_lua_test_array(L, 1);
+  struct iovec bytes;
+  if (source)
+    bytes = check_elements(L, 1);
+  else
+    bytes.iov_base = (void *)luaL_checklstring(L, 1, &bytes.iov_len);
+  size_t offset = (size_t)cg_lua_check_int(L, 2, 0, (int64_t)bytes.iov_len, "an offset");
   cg_dtype dtype = check_number_type(L, 3);
-  int64_t count = cg_lua_check_int(L, 4, 0, (int64_t)((size - offset) / cg_dtype_size(dtype)), "a count");
-  cg_tensor *array = cg_lua_allocate_array(L, dtype, cg_vector_shape(count));
-  memcpy(array->data, bytes + offset, cg_tensor_bytes(array));
+  size_t room = (bytes.iov_len - offset) / cg_dtype_size(dtype);
+  cg_shape shape = cg_vector_shape(cg_lua_check_int(L, 4, 0, (int64_t)room, "a count"));
+  char *start = (char *)bytes.iov_base + offset;
+  if (source && (uintptr_t)start % cg_dtype_size(dtype) == 0) {
+    cg_tensor *view = cg_lua_new_array(L);
+    *view = cg_tensor_share(
+        &(cg_tensor){.dtype = dtype, .shape = shape, .data = start, .buffer = source->buffer});
+    return 1;
+  }
+  cg_tensor *array = cg_lua_allocate_array(L, dtype, shape);
+  memcpy(array->data, start, cg_tensor_bytes(array));
   return 1;
 }
 
@@ -67,12 +90,7 @@ static int replace_file(lua_State *L) {
   const char *path = cg_lua_check_text(L, 1, "a path");
   size_t size;
   const char *bytes = luaL_checklstring(L, 2, &size);
-  struct iovec elements = {"", 0};
-  if (!lua_isnoneornil(L, 3)) {
-    const cg_tensor *array = cg_lua_check_array(L, 3);
-    luaL_argcheck(L, array->dtype != CG_STRING, 3, "strings have no fixed size");
-    elements = (struct iovec){array->data, cg_tensor_bytes(array)};
-  }
+  struct iovec elements = optional_elements(L, 3);
   cg_error error;
   if (!cg_replace_file_with_parts(path, (struct iovec){(void *)bytes, size}, elements, &error))
     cg_lua_raise(L, &error);
@@ -99,44 +117,50 @@ static int array_from_file(lua_State *L) {
   return 1;
 }
 
-// read_archive(path) -> { name = bytes, ... }
+// read_archive(path) -> { name = an Array of uint8, ... }
 static int read_archive(lua_State *L) {
   const char *path = cg_lua_check_text(L, 1, "a path");
+  cg_lua_collect_if_due(L);
   cg_scratch *scratch = cg_lua_push_scratch(L);
   cg_archive archive;
   cg_error error;
-  if (!cg_archive_read(path, &scratch->arena, &archive, &error)) {
+  bool succeeded = cg_archive_read(path, &scratch->arena, &archive, &error);
+  scratch->tensors = archive.contents;
+  scratch->tensor_count = archive.count;
+  if (!succeeded) {
     cg_scratch_clear(scratch);
     cg_lua_raise(L, &error);
   }
   lua_newtable(L);
   for (int k = 0; k < archive.count; k++) {
-    cg_lua_push_bytes(L, archive.members[k].data, archive.members[k].size);
-    lua_setfield(L, -2, archive.members[k].name);
+    cg_lua_push_value(L, &archive.contents[k]);
+    lua_setfield(L, -2, archive.names[k]);
   }
   cg_scratch_clear(scratch);
   return 1;
 }
 
-// write_archive(path, list of names, list of bytes, compress)
+// write_archive(path, members, compress). A member is { name, bytes, an Array whose elements follow or nil }.
 static int write_archive(lua_State *L) {
   const char *path = cg_lua_check_text(L, 1, "a path");
   luaL_checktype(L, 2, LUA_TTABLE);
-  luaL_checktype(L, 3, LUA_TTABLE);
-  bool compress = lua_toboolean(L, 4);
-  cg_archive archive = {.count = (int)lua_objlen(L, 2)};
+  bool compress = lua_toboolean(L, 3);
+  int count = (int)lua_objlen(L, 2);
   cg_scratch *scratch = cg_lua_push_scratch(L);
-  archive.members = CG_SCRATCH_LIST(L, scratch, cg_member, archive.count + 1);
-  for (int k = 0; k < archive.count; k++) {
+  cg_member *members = CG_SCRATCH_LIST(L, scratch, cg_member, count + 1);
+  for (int k = 0; k < count; k++) {
     lua_rawgeti(L, 2, k + 1);
-    lua_rawgeti(L, 3, k + 1);
-    luaL_checktype(L, -1, LUA_TSTRING); // so the list keeps it alive
-    archive.members[k].name = cg_lua_check_text(L, -2, "a name");
-    archive.members[k].data = lua_tolstring(L, -1, &archive.members[k].size);
-    lua_pop(L, 2);
+    int member = lua_gettop(L);
+    luaL_checktype(L, member, LUA_TTABLE);
+    for (int field = 1; field <= 3; field++) lua_rawgeti(L, member, field);
+    luaL_checktype(L, member + 2, LUA_TSTRING); // so the member keeps it alive
+    members[k].name = cg_lua_check_text(L, member + 1, "a name");
+    members[k].head.iov_base = (void *)lua_tolstring(L, member + 2, &members[k].head.iov_len);
+    members[k].rest = optional_elements(L, member + 3);
+    lua_settop(L, member - 1);
   }
   cg_error error;
-  if (!cg_archive_write(path, &archive, compress, &error)) cg_lua_raise(L, &error);
+  if (!cg_archive_write(path, members, count, compress, &error)) cg_lua_raise(L, &error);
   cg_scratch_clear(scratch);
   return 0;
 }

@@ -2,23 +2,24 @@
 #pragma once
 
 #include "base/arena.h"
-#include "base/error.h"
+#include "tensor/tensor.h"
 
-// A member must fit a Lua string.
-enum { CG_LARGEST_MEMBER = 0x7FFFFE00 };
-
-typedef struct {
-  const char *name, *data;
-  size_t size;
-} cg_member;
+#include <sys/uio.h>
 
 typedef struct {
-  cg_member *members;
+  const char **names;
+  cg_tensor *contents; // vectors of uint8
   int count;
 } cg_archive;
 
-// The members live in the arena. Their checksums are verified.
+// The lists live in the arena. The caller releases the contents, also after a failure. Checksums are
+// verified.
 bool cg_archive_read(const char *path, cg_arena *arena, cg_archive *archive, cg_error *error);
 
+typedef struct {
+  const char *name;
+  struct iovec head, rest; // borrowed
+} cg_member;
+
 // The same members always give the same bytes.
-bool cg_archive_write(const char *path, const cg_archive *archive, bool compress, cg_error *error);
+bool cg_archive_write(const char *path, const cg_member *members, int count, bool compress, cg_error *error);

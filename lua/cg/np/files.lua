@@ -12,7 +12,7 @@ local writing = require("cg.np.npy.writing")
 local M = {}
 
 ---@param path string
----@param members table<string, string>
+---@param members table<string, cg.Array>
 ---@return table<string, cg.Array>
 local function decode_archive(path, members)
   local arrays, names = {}, {}
@@ -21,7 +21,7 @@ local function decode_archive(path, members)
       errors.raise("DataLossError", "'%s' is a ZIP archive, but no .npz file: it holds '%s'", path, member)
     end
     names[k] = member:sub(1, -5)
-    arrays[names[k]] = reading.decode(members[member], ("'%s' in '%s'"):format(member, path))
+    arrays[names[k]] = reading.decode_member(members[member], ("'%s' in '%s'"):format(member, path))
     members[member] = nil
   end
   return setmetatable(arrays, {
@@ -67,7 +67,9 @@ end
 ---Writes an Array to an .npy file. The name gets that ending unless it has it.
 ---@param file string
 ---@param arr cg.ArrayLike
-function M.save(file, arr) writing.write(with_extension(file, ".npy"), kernels.operand(arr)) end
+function M.save(file, arr)
+  native.replace_file(with_extension(file, ".npy"), writing.parts(kernels.operand(arr)))
+end
 
 ---@param compress boolean
 ---@param file any
@@ -95,15 +97,15 @@ local function save_archive(compress, file, ...)
     end
     arrays[name] = values[k]
   end
-  local names, members = text.sorted_keys(arrays), {}
-  for k, name in ipairs(names) do
+  local members = {}
+  for k, name in ipairs(text.sorted_keys(arrays)) do
     local _, is_utf8 = native.convert_text(name, "UTF-8", "UTF-32LE")
     if not is_utf8 or #name > 1000 then
       errors.raise("ValueError", "a name must be UTF-8 of at most 1000 bytes")
     end
-    names[k], members[k] = name .. ".npy", writing.encode(kernels.operand(arrays[name]))
+    members[k] = { name .. ".npy", writing.parts(kernels.operand(arrays[name])) }
   end
-  native.write_archive(with_extension(file, ".npz"), names, members, compress)
+  native.write_archive(with_extension(file, ".npz"), members, compress)
 end
 
 ---Writes several Arrays to an .npz file. The name gets that ending unless it has it.

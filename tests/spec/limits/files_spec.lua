@@ -88,14 +88,16 @@ describe("a file that is read whole", function()
       refuses(path, "cg.np.load(arg[1])", "ResourceExhaustedError", "2 GB")
     end
   end)
+end)
 
-  it("includes a member of an archive", function()
+describe("a member of an archive", function()
+  it("is refused unread if it does not fit the memory", function()
     local np, path = require("cg").np, support.folder() .. "/large.npz"
     np.savez_compressed(path, { a = np.random.randint(256, { size = 2 ^ 22, dtype = np.uint8 }) })
     local archive = support.read(path)
     local size_at = archive:find("PK\1\2", -100, true) + 24
     support.write(path, archive:sub(1, size_at - 1) .. little_endian(2 ^ 31, 4) .. archive:sub(size_at + 4))
-    refuses(path, "cg.np.load(arg[1])", "ResourceExhaustedError", "a member of 2 GB")
+    refuses(path, "cg.np.load(arg[1])", "ResourceExhaustedError", "out of memory for a member of", "2147 MB")
   end)
 end)
 

@@ -1,4 +1,4 @@
--- Beyond the longest header, an .npy file is read straight into its Array.
+-- Beyond the longest header, an .npy file is read straight into its Array. So is a member of an .npz.
 local cg = require("cg")
 local support = require("support")
 
@@ -40,16 +40,43 @@ describe("a large .npy file", function()
     support.raises("DataLossError", function() np.load(path) end, "several arrays")
   end)
 
-  it("may have more than 2 GB #slow", function()
-    local source = [[
-      local a = cg.np.zeros({ 2200, 1000000 }, cg.uint8)
-      a[1][2], a[2200][1000000] = 3, 5
-      cg.np.save(arg[1], a)
-      a = nil
-      collectgarbage()
-      a = cg.np.load(arg[1])
-      os.remove(arg[1])
-      print(a.size, a[1][2], a[2200][999999], a[2200][1000000])]]
-    assert.are.equal("2200000000\t3\t0\t5\n", support.output(support.run(source, { arguments = path })))
+  for save, extension in pairs({ save = ".npy", savez = ".npz" }) do
+    it("may have more than 2 GB as " .. extension .. " #slow", function()
+      local source = [[
+        local a = cg.np.zeros({ 2200, 1000000 }, cg.uint8)
+        a[1][2], a[2200][1000000] = 3, 5
+        cg.np[arg[1] ](arg[2], a)
+        a = nil
+        collectgarbage()
+        a = cg.np.load(arg[2])
+        os.remove(arg[2])
+        a = type(a) == "table" and a.arr_0 or a
+        print(a.size, a[1][2], a[2200][999999], a[2200][1000000])]]
+      local result = support.run(source, { arguments = save .. " " .. support.folder() .. "/a" .. extension })
+      assert.are.equal("2200000000\t3\t0\t5\n", support.output(result))
+    end)
+  end
+end)
+
+describe("a member of an .npz", function()
+  it("is packed and read in pieces, and gives an Array of its own", function()
+    local path, large = support.folder() .. "/a.npz", np.arange(2 ^ 21 + 3)
+    for _, save in ipairs({ np.savez, np.savez_compressed }) do
+      save(path, { large = large, same = large })
+      local loaded = np.load(path)
+      loaded.same[1] = 7
+      assert.is_true(np.array_equal(large, loaded.large))
+      assert.are.same({ 7, 1 }, { loaded.same[1], loaded.same[2] })
+    end
+  end)
+
+  it("may have its numbers at any offset", function()
+    local native, path = require("cg.native"), support.folder() .. "/a.npz"
+    for padding = 0, 8 do
+      local header = "{'descr': '<f8', 'fortran_order': False, 'shape': (2,), }" .. (" "):rep(padding) .. "\n"
+      local head = "\147NUMPY\1\0" .. string.char(#header, 0) .. header
+      native.write_archive(path, { { "a.npy", head, cg.array({ 1.5, -2 }, cg.float64) } })
+      assert.are.same({ 3, -4 }, (np.load(path).a * 2):totable())
+    end
   end)
 end)

@@ -80,18 +80,38 @@ function M.decode(contents, label)
   return shaped((header.kind:find("[SU]") and read_strings or read_numbers)(contents, header, label), header)
 end
 
----Reads a regular file. Little-endian numbers go straight into the Array, and so may be larger than a Lua string.
----@param path string
+---Little-endian numbers go straight into the Array, and so may be larger than a Lua string.
+---@param source any
+---@param header cg.npy.Header
+---@param label string
+---@param to_string fun(source: any): string
+---@param to_array fun(source: any, offset: integer, type_number: integer, count: integer): cg.Array
+---@return cg.Array
+local function read_from(source, header, label, to_string, to_array)
+  if header.kind:find("[SU]") or header.is_big_endian then return M.decode(to_string(source), label) end
+  local dtype, finish = unpack(NUMBER_TYPES[header.kind .. header.size])
+  local raw = to_array(source, header.offset, assert(dtype).as_datatype_enum, header.count)
+  return shaped(finish and finish(raw, label) or raw, header)
+end
+
+---@param path string Of a regular file.
 ---@param head string Its first HEAD_SIZE bytes.
 ---@param size integer
 ---@return cg.Array
 function M.read(path, head, size)
   local label = "'" .. path .. "'"
-  local header = headers.read(head, size, label)
-  if header.kind:find("[SU]") or header.is_big_endian then return M.decode(bytes.read(path), label) end
-  local dtype, finish = unpack(NUMBER_TYPES[header.kind .. header.size])
-  local raw = native.array_from_file(path, header.offset, assert(dtype).as_datatype_enum, header.count)
-  return shaped(finish and finish(raw, label) or raw, header)
+  return read_from(path, headers.read(head, size, label), label, bytes.read, native.array_from_file)
+end
+
+---@param member cg.Array The bytes of a member of an archive. The result may share them.
+---@param label string
+---@return cg.Array
+function M.decode_member(member, label)
+  local header = headers.read(native.array_bytes(member, headers.HEAD_SIZE), member.size, label)
+  local function to_string()
+    return errors.at(label, function() return native.array_bytes(member) end)
+  end
+  return read_from(member, header, label, to_string, native.array_from_bytes)
 end
 
 return M

@@ -17,16 +17,6 @@ local CODES = {
   bool = "|b1",
 }
 
----@param size number
-local function check_size(size)
-  if size > bytes.LONGEST_STRING - 1024 then
-    errors.raise(
-      "ResourceExhaustedError",
-      "an Array of 2 GB or more can be saved only by cg.np.save, and if it holds no strings"
-    )
-  end
-end
-
 ---Strings become NumPy's `str` if all are UTF-8, and otherwise its `bytes`.
 ---@param a cg.Array
 ---@return string code
@@ -46,32 +36,26 @@ local function string_elements(a)
   for _, value in ipairs(elements) do
     width = math.max(width, #value)
   end
-  check_size(width * #elements)
+  if width * #elements > bytes.LONGEST_STRING - 1024 then
+    errors.raise(
+      "ResourceExhaustedError",
+      "strings can be saved only if, padded to one width, they take less than 2 GB"
+    )
+  end
   for k, value in ipairs(elements) do
     elements[k] = value .. ("\0"):rep(width - #value)
   end
   return (is_text and "<U" or "|S") .. width / unit, table.concat(elements)
 end
 
+---The file's first bytes, and the Array whose elements follow them. Numbers are not copied.
 ---@param a cg.Array
----@return string contents
-function M.encode(a)
-  local code = CODES[a.dtype.name]
-  local elements
-  if code then
-    check_size(a.size * a.dtype.size)
-    elements = native.array_bytes(a)
-  else
-    code, elements = string_elements(a)
-  end
+---@return string head
+---@return cg.Array? rest
+function M.parts(a)
+  if CODES[a.dtype.name] then return headers.format(CODES[a.dtype.name], a.shape), a end
+  local code, elements = string_elements(a)
   return headers.format(code, a.shape) .. elements
-end
-
----@param path string
----@param a cg.Array
-function M.write(path, a)
-  local code = CODES[a.dtype.name]
-  native.replace_file(path, code and headers.format(code, a.shape) or M.encode(a), code and a)
 end
 
 return M
