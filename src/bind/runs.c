@@ -13,7 +13,7 @@ static const char run_type[] = "cg.Run";
 
 // close_run(run): it is then an empty one
 static int close_run(lua_State *L) {
-  cg_run_free(luaL_checkudata(L, 1, run_type));
+  cg_board_run_free(luaL_checkudata(L, 1, run_type));
   return 0;
 }
 
@@ -22,7 +22,7 @@ static int new_run(lua_State *L) {
   size_t size;
   bool keeps_all = lua_toboolean(L, 1);
   const char *only_tag = luaL_optlstring(L, 2, NULL, &size);
-  cg_run *run = cg_lua_new_object(L, sizeof *run, run_type, close_run);
+  cg_board_run *run = cg_lua_new_object(L, sizeof *run, run_type, close_run);
   run->keeps_all = keeps_all;
   run->only_tag = only_tag ? cg_string_new(only_tag, size) : NULL;
   if (only_tag && !run->only_tag) cg_lua_raise_memory(L);
@@ -31,13 +31,13 @@ static int new_run(lua_State *L) {
 
 // add_run_file(run, path)
 static int add_run_file(lua_State *L) {
-  if (!cg_run_add_file(luaL_checkudata(L, 1, run_type), cg_lua_check_text(L, 2, "a path")))
+  if (!cg_board_run_add_file(luaL_checkudata(L, 1, run_type), cg_lua_check_text(L, 2, "a path")))
     cg_lua_raise_memory(L);
   return 0;
 }
 
 typedef struct {
-  cg_run *run;
+  cg_board_run *run;
   int64_t deadline;
   bool has_ended;
 } reading;
@@ -45,7 +45,7 @@ typedef struct {
 static void read_one(void *context, int64_t task, int worker) {
   (void)worker;
   reading *self = (reading *)context + task;
-  self->has_ended = cg_run_read(self->run, self->deadline);
+  self->has_ended = cg_board_run_read(self->run, self->deadline);
 }
 
 // read_runs(a list of different runs, seconds or nil for no limit) -> whether all are read to their ends
@@ -71,18 +71,18 @@ static int read_runs(lua_State *L) {
 
 // run_changes(run) -> a number that grows whenever its contents change
 static int run_changes(lua_State *L) {
-  lua_pushnumber(L, (double)((cg_run *)luaL_checkudata(L, 1, run_type))->changes);
+  lua_pushnumber(L, (double)((cg_board_run *)luaL_checkudata(L, 1, run_type))->changes);
   return 1;
 }
 
-static void set_span(lua_State *L, const char *field, cg_span text) {
+static void set_span(lua_State *L, const char *field, cg_wire_span text) {
   cg_lua_push_bytes(L, text.data, text.size);
   lua_setfield(L, -2, field);
 }
 
 // run_contents(run) -> its tags; for each file, what is wrong with it; its start time
 static int run_contents(lua_State *L) {
-  const cg_run *run = luaL_checkudata(L, 1, run_type);
+  const cg_board_run *run = luaL_checkudata(L, 1, run_type);
   lua_createtable(L, (int)run->tags.list.count, 0);
   for (size_t k = 0; k < run->tags.list.count; k++) {
     const cg_tag *tag = cg_tag_at(&run->tags, k);
@@ -96,7 +96,7 @@ static int run_contents(lua_State *L) {
   }
   lua_createtable(L, (int)run->files.count, 0);
   for (size_t k = 0; k < run->files.count; k++) {
-    const cg_event_file *file = cg_run_file(run, k);
+    const cg_event_file *file = cg_board_run_file(run, k);
     lua_createtable(L, 0, 3);
     cg_lua_set_string(L, "problem", cg_event_file_problem(file));
     cg_lua_set_number(L, "bad_events", (double)file->bad_events);
@@ -134,7 +134,7 @@ static void set_exact_steps(lua_State *L, const cg_point *points, int count) {
 
 // run_points(run, the tag's position from 1) -> a cg.board.Points; see lua/cg/board/run.lua
 static int run_points(lua_State *L) {
-  const cg_run *run = luaL_checkudata(L, 1, run_type);
+  const cg_board_run *run = luaL_checkudata(L, 1, run_type);
   size_t position = (size_t)cg_lua_check_int(L, 2, 1, (int64_t)run->tags.list.count, "a tag's position");
   const cg_series *series = &cg_tag_at(&run->tags, position - 1)->series;
   const cg_point *points = series->points.items;

@@ -5,14 +5,14 @@
 
 #include <math.h>
 
-static bool is_start(cg_span session_log) {
+static bool is_start(cg_wire_span session_log) {
   enum { START = 1 };
   for (cg_wire_field field; cg_wire_next(&session_log, &field);)
     if (field.key == CG_WIRE_KEY(1, VARINT)) return field.bits == START;
   return false;
 }
 
-bool cg_event_read(cg_span record, cg_event *event) {
+bool cg_event_read(cg_wire_span record, cg_event *event) {
   *event = (cg_event){0};
   for (cg_wire_field field; cg_wire_next(&record, &field);) {
     switch (field.key) {
@@ -33,10 +33,10 @@ bool cg_event_read(cg_span record, cg_event *event) {
   return record.size == 0;
 }
 
-#define SPAN_OF(text) ((cg_span){(const uint8_t *)(text), sizeof(text) - 1})
+#define SPAN_OF(text) ((cg_wire_span){(const uint8_t *)(text), sizeof(text) - 1})
 
-static bool read_value(cg_span bytes, cg_event_value *value) {
-  cg_span node_name = {0}, metadata = {0};
+static bool read_value(cg_wire_span bytes, cg_event_value *value) {
+  cg_wire_span node_name = {0}, metadata = {0};
   for (cg_wire_field field; cg_wire_next(&bytes, &field);) {
     switch (field.key) {
     case CG_WIRE_KEY(1, BYTES): value->tag = field.bytes; break;
@@ -63,8 +63,8 @@ static bool read_value(cg_span bytes, cg_event_value *value) {
   return bytes.size == 0;
 }
 
-bool cg_event_next_value(cg_span *summary, cg_event_value *value) {
-  cg_span rest = *summary;
+bool cg_event_next_value(cg_wire_span *summary, cg_event_value *value) {
+  cg_wire_span rest = *summary;
   for (cg_wire_field field; cg_wire_next(&rest, &field); *summary = rest) {
     if (field.key != CG_WIRE_KEY(1, BYTES)) continue;
     *value = (cg_event_value){.whole = {summary->data, summary->size - rest.size}};
@@ -104,7 +104,7 @@ static bool number_from_bits(uint64_t dtype, uint64_t bits, double *number) {
   return true;
 }
 
-bool cg_event_tensor_number(cg_span tensor, double *number) {
+bool cg_event_tensor_number(cg_wire_span tensor, double *number) {
   enum { DTYPE = 1, SHAPE, VERSION, CONTENT, FLOATS, DOUBLES };
   uint64_t dtype = 0, bits = 0; // a tensor that lists no value holds zeros
   for (cg_wire_field field; cg_wire_next(&tensor, &field);) {

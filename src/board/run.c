@@ -16,15 +16,15 @@ typedef struct {
   int64_t offset; // of `bytes`
 } found_event;
 
-static cg_span span_of(const char *text) { return (cg_span){(const uint8_t *)text, strlen(text)}; }
+static cg_wire_span span_of(const char *text) { return (cg_wire_span){(const uint8_t *)text, strlen(text)}; }
 
-static bool is_wanted(const cg_run *run, cg_span name) {
+static bool is_wanted(const cg_board_run *run, cg_wire_span name) {
   return !run->only_tag ||
-         cg_span_equals(name, (cg_span){(const uint8_t *)run->only_tag->data, run->only_tag->size});
+         cg_span_equals(name, (cg_wire_span){(const uint8_t *)run->only_tag->data, run->only_tag->size});
 }
 
 // False when out of memory.
-static bool add_value(cg_run *run, const found_event *found, cg_event_value *value) {
+static bool add_value(cg_board_run *run, const found_event *found, cg_event_value *value) {
   if (!is_wanted(run, value->tag) || (value->plugin.size == 0 && !value->is_tensor)) return true;
   cg_tag *tag = cg_tags_find(&run->tags, value->tag, value->plugin);
   if (!tag) {
@@ -48,14 +48,15 @@ static bool add_value(cg_run *run, const found_event *found, cg_event_value *val
   return cg_series_add(&tag->series, point);
 }
 
-static bool add_part(cg_run *run, const found_event *found, const char *plugin, cg_span tag, cg_span bytes) {
+static bool add_part(cg_board_run *run, const found_event *found, const char *plugin, cg_wire_span tag,
+                     cg_wire_span bytes) {
   return !bytes.data ||
          add_value(run, found, &(cg_event_value){.whole = bytes, .tag = tag, .plugin = span_of(plugin)});
 }
 
 // What the file itself wrote before its first START belongs to the new start, and so does a graph.
-static void start_again(cg_run *run, const found_event *found) {
-  cg_event_file *file = cg_run_file(run, (size_t)found->file);
+static void start_again(cg_board_run *run, const found_event *found) {
+  cg_event_file *file = cg_board_run_file(run, (size_t)found->file);
   for (size_t k = 0; k < run->tags.list.count; k++) {
     cg_tag *tag = cg_tag_at(&run->tags, k);
     bool is_graph = tag->name.size == 0, is_new = tag->last_file == found->file && !file->has_started;
@@ -65,14 +66,14 @@ static void start_again(cg_run *run, const found_event *found) {
 }
 
 // False when out of memory.
-static bool add_event(cg_run *run, int file_number, cg_span record, int64_t offset) {
+static bool add_event(cg_board_run *run, int file_number, cg_wire_span record, int64_t offset) {
   found_event found = {.file = file_number, .bytes = record.data, .offset = offset};
   cg_event *event = &found.event;
   bool is_event = cg_event_read(record, event);
   for (cg_event_value value; is_event && cg_event_next_value(&event->summary, &value);)
     if (!add_value(run, &found, &value)) return false;
   if (!is_event || event->summary.size > 0) {
-    cg_event_file *file = cg_run_file(run, (size_t)file_number);
+    cg_event_file *file = cg_board_run_file(run, (size_t)file_number);
     if (file->bad_events++ == 0) file->first_bad_offset = file->offset;
     run->changes++;
     return true;
@@ -80,12 +81,12 @@ static bool add_event(cg_run *run, int file_number, cg_span record, int64_t offs
   if (event->wall_time > 0 && (run->start_time == 0 || event->wall_time < run->start_time))
     run->start_time = event->wall_time;
   if (event->is_start) start_again(run, &found);
-  return add_part(run, &found, "@graph_def", (cg_span){0}, event->graph_def) &&
-         add_part(run, &found, "@meta_graph_def", (cg_span){0}, event->meta_graph_def) &&
+  return add_part(run, &found, "@graph_def", (cg_wire_span){0}, event->graph_def) &&
+         add_part(run, &found, "@meta_graph_def", (cg_wire_span){0}, event->meta_graph_def) &&
          add_part(run, &found, "@run_metadata", event->run_metadata_tag, event->run_metadata);
 }
 
-static void set_problem(cg_run *run, cg_event_file *file, const char *problem) {
+static void set_problem(cg_board_run *run, cg_event_file *file, const char *problem) {
   if (!problem && !file->problem) return;
   free(file->problem);
   file->problem = problem ? strdup(problem) : NULL;
@@ -94,16 +95,16 @@ static void set_problem(cg_run *run, cg_event_file *file, const char *problem) {
 
 typedef enum { ENDED, CUT, FAILED, PAUSED, REPLACED } outcome;
 
-static outcome read_records(cg_run *run, int file_number, cg_input_stream *stream, int64_t deadline,
+static outcome read_records(cg_board_run *run, int file_number, cg_input_stream *stream, int64_t deadline,
                             cg_error *error) {
   enum { BYTES_BETWEEN_CLOCKS = 1 << 18 };
-  cg_event_file *file = cg_run_file(run, (size_t)file_number);
+  cg_event_file *file = cg_board_run_file(run, (size_t)file_number);
   for (int64_t next_clock = file->offset + BYTES_BETWEEN_CLOCKS;;) {
     const char *payload;
     size_t size;
     cg_read_status status = cg_record_peek(stream, &payload, &size, error);
     if (status != CG_READ_OK) return status == CG_READ_END ? ENDED : status == CG_READ_CUT ? CUT : FAILED;
-    cg_span record = {(const uint8_t *)payload, size};
+    cg_wire_span record = {(const uint8_t *)payload, size};
     if (!add_event(run, file_number, record, file->offset + (payload - stream->next)))
       return (void)cg_fail(error, CG_RESOURCE_EXHAUSTED, "out of memory in '%s'", file->path->data), FAILED;
     memcpy(&file->last_crc, payload + size, sizeof file->last_crc);
@@ -115,9 +116,9 @@ static outcome read_records(cg_run *run, int file_number, cg_input_stream *strea
   }
 }
 
-static outcome read_on(cg_run *run, int file_number, cg_input_stream *stream, int64_t deadline,
+static outcome read_on(cg_board_run *run, int file_number, cg_input_stream *stream, int64_t deadline,
                        cg_error *error) {
-  const cg_event_file *file = cg_run_file(run, (size_t)file_number);
+  const cg_event_file *file = cg_board_run_file(run, (size_t)file_number);
   size_t size = sizeof file->last_crc;
   if (file->offset > 0) {
     if (!cg_input_stream_seek(stream, file->offset - (int64_t)size, error) ||
@@ -129,15 +130,15 @@ static outcome read_on(cg_run *run, int file_number, cg_input_stream *stream, in
   return read_records(run, file_number, stream, deadline, error);
 }
 
-static void note_writing(cg_run *run, cg_event_file *file, const struct stat *status) {
+static void note_writing(cg_board_run *run, cg_event_file *file, const struct stat *status) {
   enum { QUIET_SECONDS = 150 }; // TensorFlow flushes every two minutes
   bool is_being_written = file->was_mended && llabs(time(NULL) - status->st_mtim.tv_sec) < QUIET_SECONDS;
   if (is_being_written != file->is_being_written) run->changes++;
   file->is_being_written = is_being_written;
 }
 
-static outcome read_file(cg_run *run, int file_number, int64_t deadline) {
-  cg_event_file *file = cg_run_file(run, (size_t)file_number);
+static outcome read_file(cg_board_run *run, int file_number, int64_t deadline) {
+  cg_event_file *file = cg_board_run_file(run, (size_t)file_number);
   struct stat status;
   // Opening a pipe would wait for a writer.
   if (stat(file->path->data, &status) != 0 || !S_ISREG(status.st_mode)) return ENDED;
@@ -164,9 +165,9 @@ static outcome read_file(cg_run *run, int file_number, int64_t deadline) {
   return result;
 }
 
-static void forget(cg_run *run) {
+static void forget(cg_board_run *run) {
   for (size_t k = 0; k < run->files.count; k++) {
-    cg_event_file *file = cg_run_file(run, k);
+    cg_event_file *file = cg_board_run_file(run, k);
     free(file->problem);
     *file = (cg_event_file){.path = file->path};
   }
@@ -175,7 +176,7 @@ static void forget(cg_run *run) {
   run->changes++;
 }
 
-bool cg_run_read(cg_run *run, int64_t deadline) {
+bool cg_board_run_read(cg_board_run *run, int64_t deadline) {
   for (int k = 0; k < (int)run->files.count; k++) {
     outcome result = read_file(run, k, deadline);
     if (result == PAUSED) return false;
@@ -186,17 +187,17 @@ bool cg_run_read(cg_run *run, int64_t deadline) {
   return true;
 }
 
-bool cg_run_add_file(cg_run *run, const char *path) {
+bool cg_board_run_add_file(cg_board_run *run, const char *path) {
   cg_string *copy = cg_string_new(path, strlen(path));
   if (copy && CG_APPEND(&run->files, cg_event_file, {.path = copy})) return true;
   cg_string_release(copy);
   return false;
 }
 
-void cg_run_free(cg_run *run) {
+void cg_board_run_free(cg_board_run *run) {
   forget(run);
-  for (size_t k = 0; k < run->files.count; k++) cg_string_release(cg_run_file(run, k)->path);
+  for (size_t k = 0; k < run->files.count; k++) cg_string_release(cg_board_run_file(run, k)->path);
   free(run->files.items);
   cg_string_release(run->only_tag);
-  *run = (cg_run){0};
+  *run = (cg_board_run){0};
 }

@@ -29,9 +29,9 @@ typedef struct {
   cg_string *only_tag; // and if this is set, no other tag is read
   double start_time;   // the earliest wall time; 0 without one
   int64_t changes;     // only ever grows
-} cg_run;
+} cg_board_run;
 
-static inline cg_event_file *cg_run_file(const cg_run *run, size_t k) {
+static inline cg_event_file *cg_board_run_file(const cg_board_run *run, size_t k) {
   return (cg_event_file *)run->files.items + k;
 }
 
@@ -42,10 +42,10 @@ static inline const char *cg_event_file_problem(const cg_event_file *file) {
 }
 
 // Files are read in the order in which they were added. False when out of memory.
-bool cg_run_add_file(cg_run *run, const char *path);
+bool cg_board_run_add_file(cg_board_run *run, const char *path);
 
 // Reads what is new, until `deadline` on the monotonic clock or Ctrl-C. Returns whether it got to the end. If
 // a file is no longer the one that was read, it starts over.
-bool cg_run_read(cg_run *run, int64_t deadline);
+bool cg_board_run_read(cg_board_run *run, int64_t deadline);
 
-void cg_run_free(cg_run *run);
+void cg_board_run_free(cg_board_run *run);

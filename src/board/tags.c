@@ -2,11 +2,11 @@
 
 #include "formats/crc32c.h"
 
-static cg_tag **bucket_of(const cg_tags *tags, cg_span name) {
+static cg_tag **bucket_of(const cg_tags *tags, cg_wire_span name) {
   return &tags->buckets[cg_crc32c(0, name.data, name.size) & (tags->bucket_count - 1)];
 }
 
-cg_tag *cg_tags_find(const cg_tags *tags, cg_span name, cg_span plugin) {
+cg_tag *cg_tags_find(const cg_tags *tags, cg_wire_span name, cg_wire_span plugin) {
   for (cg_tag *tag = tags->buckets ? *bucket_of(tags, name) : NULL; tag; tag = tag->next_in_bucket)
     if (cg_span_equals(tag->name, name) && (plugin.size == 0 || cg_span_equals(tag->plugin, plugin)))
       return tag;
@@ -31,13 +31,13 @@ static bool make_room(cg_tags *tags) {
   return true;
 }
 
-static cg_span copy_to(uint8_t **room, cg_span text) {
+static cg_wire_span copy_to(uint8_t **room, cg_wire_span text) {
   if (text.size > 0) memcpy(*room, text.data, text.size);
   *room += text.size;
-  return (cg_span){*room - text.size, text.size};
+  return (cg_wire_span){*room - text.size, text.size};
 }
 
-cg_tag *cg_tags_add(cg_tags *tags, cg_span name, cg_span plugin, cg_span description) {
+cg_tag *cg_tags_add(cg_tags *tags, cg_wire_span name, cg_wire_span plugin, cg_wire_span description) {
   cg_tag *tag = calloc(1, sizeof *tag + name.size + plugin.size + description.size);
   if (!tag || !make_room(tags) || !CG_APPEND(&tags->list, cg_tag *, tag)) {
     free(tag);

@@ -9,7 +9,7 @@
 typedef struct {
   const uint8_t *data;
   size_t size;
-} cg_span;
+} cg_wire_span;
 
 typedef enum { CG_WIRE_VARINT = 0, CG_WIRE_FIXED64 = 1, CG_WIRE_BYTES = 2, CG_WIRE_FIXED32 = 5 } cg_wire_type;
 
@@ -18,17 +18,17 @@ typedef enum { CG_WIRE_VARINT = 0, CG_WIRE_FIXED64 = 1, CG_WIRE_BYTES = 2, CG_WI
 
 typedef struct {
   uint64_t key;
-  uint64_t bits; // of a number
-  cg_span bytes; // of a string, a message or a packed list
+  uint64_t bits;      // of a number
+  cg_wire_span bytes; // of a string, a message or a packed list
 } cg_wire_field;
 
-static inline cg_span cg_span_take(cg_span *rest, size_t size) {
-  cg_span front = {rest->data, size};
-  *rest = (cg_span){rest->data + size, rest->size - size};
+static inline cg_wire_span cg_span_take(cg_wire_span *rest, size_t size) {
+  cg_wire_span front = {rest->data, size};
+  *rest = (cg_wire_span){rest->data + size, rest->size - size};
   return front;
 }
 
-static inline bool cg_wire_varint(cg_span *rest, uint64_t *value) {
+static inline bool cg_wire_varint(cg_wire_span *rest, uint64_t *value) {
   *value = 0;
   for (int shift = 0; shift < 64 && rest->size > 0; shift += 7) {
     uint8_t byte = *cg_span_take(rest, 1).data;
@@ -38,7 +38,7 @@ static inline bool cg_wire_varint(cg_span *rest, uint64_t *value) {
   return false;
 }
 
-static inline bool cg_wire_fixed(cg_span *rest, size_t size, uint64_t *bits) {
+static inline bool cg_wire_fixed(cg_wire_span *rest, size_t size, uint64_t *bits) {
   *bits = 0;
   if (rest->size < size) return false;
   memcpy(bits, cg_span_take(rest, size).data, size);
@@ -46,8 +46,8 @@ static inline bool cg_wire_fixed(cg_span *rest, size_t size, uint64_t *bits) {
 }
 
 // Takes the next field off `message`. False at its end, and at bytes that are no field, which then remain.
-static inline bool cg_wire_next(cg_span *message, cg_wire_field *field) {
-  cg_span rest = *message;
+static inline bool cg_wire_next(cg_wire_span *message, cg_wire_field *field) {
+  cg_wire_span rest = *message;
   *field = (cg_wire_field){0};
   if (!cg_wire_varint(&rest, &field->key)) return false;
   bool is_whole = false;
@@ -66,8 +66,8 @@ static inline bool cg_wire_next(cg_span *message, cg_wire_field *field) {
 }
 
 // The last string or message with that number; an empty one if there is none.
-static inline cg_span cg_wire_bytes(cg_span message, uint64_t number) {
-  cg_span found = {message.data, 0};
+static inline cg_wire_span cg_wire_bytes(cg_wire_span message, uint64_t number) {
+  cg_wire_span found = {message.data, 0};
   for (cg_wire_field field; cg_wire_next(&message, &field);)
     if (field.key == CG_WIRE_KEY(number, BYTES)) found = field.bytes;
   return found;

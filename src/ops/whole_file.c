@@ -1,5 +1,5 @@
 // Reading, writing and finding whole files. All are stateful here, so that no result outlives its run.
-#include "formats/draft.h"
+#include "formats/files.h"
 #include "formats/input_stream.h"
 #include "formats/replace.h"
 #include "ops/support/paths.h"
