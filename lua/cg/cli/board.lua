@@ -5,6 +5,7 @@ local command_options = require("cg.cli.command_options")
 local errors = require("cg.core.errors")
 local logs = require("cg.cli.logs")
 local native = require("cg.native")
+local text = require("cg.core.text")
 
 local USAGE = [[
 Usage: cglua board --logdir DIR [--port N] [--host HOST] [--export FILE.html]
@@ -34,9 +35,7 @@ local function export(logdir, path)
   if not logdir.runs[1] then errors.exit(1, logs.advice_for_empty(logdir.path)) end
   local page = require("cg.board.export").page(logdir)
   native.replace_file(path, page)
-  print(
-    ("Wrote %s: %d run%s, %.1f MB"):format(path, #logdir.runs, #logdir.runs == 1 and "" or "s", #page / 1e6)
-  )
+  print(("Wrote %s: %s, %.1f MB"):format(path, text.counted(#logdir.runs, "run"), #page / 1e6))
 end
 
 ---@param words string[]

@@ -29,15 +29,7 @@ local function list(reader)
     print(("%s%s  %-8s %s"):format(name, (" "):rep(width - #name), entry.type_name, text.tuple(entry.shape)))
     total = total + tensor_shape.count(entry.shape)
   end
-  print(
-    ("%s: %d tensor%s, %d value%s"):format(
-      reader.prefix,
-      #names,
-      #names == 1 and "" or "s",
-      total,
-      total == 1 and "" or "s"
-    )
-  )
+  print(("%s: %s, %s"):format(reader.prefix, text.counted(#names, "tensor"), text.counted(total, "value")))
 end
 
 ---@param reader cg.CheckpointReader

@@ -77,6 +77,12 @@ function M.describe(value)
   return kind == "userdata" and tostring(value) or "a " .. kind
 end
 
+---Such as "1 node" or "2 nodes".
+---@param count integer
+---@param noun string
+---@return string
+function M.counted(count, noun) return ("%d %s%s"):format(count, noun, count == 1 and "" or "s") end
+
 ---A shape as Python prints it: "(?, 3)", "(3,)", "()". A size below 0 is unknown.
 ---@param dims integer[]
 ---@return string

@@ -1,6 +1,7 @@
 -- Notices the Asserts and UPDATE_OPS that a Session leaves out while it trains.
 local class = require("cg.core.class")
 local lineage = require("cg.core.lineage")
+local text = require("cg.core.text")
 local warnings = require("cg.core.warnings")
 
 ---How many steps of training pass before the warning. Updates belong to every step, while an Assert may be run
@@ -107,9 +108,7 @@ function Unrun:_is_missed(op)
 end
 
 ---@return string
-function Unrun:_steps_text()
-  return ("%d step%s of training"):format(self.steps, self.steps == 1 and "" or "s")
-end
+function Unrun:_steps_text() return text.counted(self.steps, "step") .. " of training" end
 
 function Unrun:_warn_of_updates()
   local op = filtered(self.updates, function(update) return self:_is_missed(update) end)[1]

@@ -41,7 +41,7 @@ return function(variables, loss)
   end
   local counts = loss and count_nodes(loss, variables) or {}
   for _, op_type in ipairs(text.sorted_keys(counts)) do
-    table.insert(lines, ("%d %s node%s"):format(counts[op_type], op_type, counts[op_type] == 1 and "" or "s"))
+    table.insert(lines, text.counted(counts[op_type], op_type .. " node"))
   end
   return collectives._node("AssertRanksAgree", variables, { model = table.concat(lines, "\n") })
 end

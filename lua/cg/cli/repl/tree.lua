@@ -86,7 +86,7 @@ local function line_of(branch, start, width)
     table.insert(parts, layout.colored(escape.text(op.type), "36") .. shape)
   end
   if branch.children[1] and not branch.is_open then
-    table.insert(parts, ("[%d node%s]"):format(branch.inside, branch.inside == 1 and "" or "s"))
+    table.insert(parts, "[" .. text.counted(branch.inside, "node") .. "]")
   end
   local line, inputs = table.concat(parts, "  "), op and escape.text(inputs_text(op)) or ""
   local room = width - layout.width(line) - 2
@@ -122,7 +122,7 @@ function M.text(graph, scope)
   if top.inside == 0 and not top.op then return "The graph is empty." end
   open_what_fits(top)
   top.label = top.path
-  local count = ("%d node%s"):format(top.inside, top.inside == 1 and "" or "s")
+  local count = text.counted(top.inside, "node")
   local lines = { top.path == "" and "graph of " .. count or line_of(top, "", width) }
   add_children(top, "", width, lines)
   return table.concat(lines, "\n")

@@ -91,7 +91,7 @@ function M.list(dump, words, filter)
   local note = left_out > 0
       and (", %d of them not shown; narrow it with -n, -t or -f, or add -a"):format(left_out)
     or ""
-  table.insert(lines, ("%d tensor%s%s"):format(#rows, #rows == 1 and "" or "s", note))
+  table.insert(lines, text.counted(#rows, "tensor") .. note)
   return lines
 end
 

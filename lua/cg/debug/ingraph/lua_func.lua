@@ -175,13 +175,7 @@ function M.lua_func(func, inp, Tout, stateful, name, gradient)
   local function call(op, ...)
     local values, count = returned(#types, is_list, func(...))
     if #types > 0 and count ~= #types then
-      refuse(
-        op,
-        "the function returned %d value%s, but Tout asks for %d",
-        count,
-        count == 1 and "" or "s",
-        #types
-      )
+      refuse(op, "the function returned %s, but Tout asks for %d", text.counted(count, "value"), #types)
     end
     local results = {}
     for k, dtype in ipairs(types) do
