@@ -16,10 +16,12 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
 pkg_check_modules(LUAJIT REQUIRED IMPORTED_TARGET luajit)
-pkg_check_modules(FORMATS REQUIRED IMPORTED_TARGET libprotobuf-c zlib minizip spng libmd)
+pkg_check_modules(FORMATS REQUIRED IMPORTED_TARGET libprotobuf-c zlib spng libmd)
+pkg_check_modules(MINIZIP REQUIRED minizip) # its zip.h would hide libzip's, so only one file gets its folder
 pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
 pkg_check_modules(CURL REQUIRED libcurl) # its header only: the library is loaded on demand, as OpenBLAS is
 pkg_check_modules(JPEG REQUIRED libturbojpeg) # likewise
+pkg_check_modules(ZIP REQUIRED libzip) # likewise
 pkg_check_modules(EDIT REQUIRED libedit) # likewise
 pkg_check_modules(HTTP REQUIRED libmicrohttpd>=0.9.73) # likewise
 pkg_check_modules(CMOCKA IMPORTED_TARGET cmocka)
@@ -31,7 +33,7 @@ set(generated ${CMAKE_BINARY_DIR}/generated)
 file(MAKE_DIRECTORY ${generated})
 include_directories(src)
 include_directories(SYSTEM ${generated} ${RANDOM123_DIR} ${CURL_INCLUDE_DIRS} ${JPEG_INCLUDE_DIRS}
-                    ${EDIT_INCLUDE_DIRS} ${HTTP_INCLUDE_DIRS})
+                    ${ZIP_INCLUDE_DIRS} ${EDIT_INCLUDE_DIRS} ${HTTP_INCLUDE_DIRS})
 add_compile_definitions(_GNU_SOURCE CG_VERSION="${PROJECT_VERSION}")
 
 # Results must not depend on the compiler's choices: integers wrap, and no multiply and add are fused unasked.
@@ -91,7 +93,8 @@ endif()
 file(GLOB core_sources CONFIGURE_DEPENDS src/base/*.c src/tensor/*.c src/kernels/*.c src/graph/*.c
      src/formats/*.c src/ranks/*.c src/board/*.c src/input/*.c src/ops/support/*.c src/session/*.c)
 add_library(cglua_core STATIC ${core_sources} ${op_sources} ${proto_sources} ${simd_objects})
-target_link_libraries(cglua_core PUBLIC PkgConfig::FORMATS Threads::Threads m ${CMAKE_DL_LIBS})
+set_source_files_properties(src/formats/archive_write.c PROPERTIES INCLUDE_DIRECTORIES "${MINIZIP_INCLUDE_DIRS}")
+target_link_libraries(cglua_core PUBLIC PkgConfig::FORMATS ${MINIZIP_LINK_LIBRARIES} Threads::Threads m ${CMAKE_DL_LIBS})
 
 # The program
 

@@ -8,8 +8,8 @@ tools=${CGLUA_TOOLS:-${XDG_CACHE_HOME:-${HOME:-/tmp}/.cache}/cglua-dev}
 
 build_packages=(gcc libc6-dev make cmake pkgconf luajit libluajit-5.1-dev libprotobuf-c-dev protobuf-c-compiler
   zlib1g-dev libspng-dev libmd-dev librandom123-dev libcurl4-openssl-dev libopenblas0-pthread ca-certificates
-  libminizip-dev libjansson-dev libturbojpeg0-dev libedit-dev libmicrohttpd-dev libcairo2 fonts-dejavu-core
-  lua-busted dataset-fashion-mnist)
+  libminizip-dev libzip-dev libjansson-dev libturbojpeg0-dev libedit-dev libmicrohttpd-dev libcairo2
+  fonts-dejavu-core lua-busted dataset-fashion-mnist)
 
 say() { echo "$*" >&2; }
 

@@ -67,7 +67,7 @@ set(CPACK_DEBIAN_PROGRAM_DESCRIPTION "Graphs, sessions, variables and summaries 
 It has a REPL, a board that shows runs in the browser, examples and labs.")
 # dpkg-shlibdeps sees neither the libraries that are loaded on first use, nor the font of plots, the certificates
 # of downloads, or busted, which runs `cglua test` and the labs.
-string(JOIN ", " CPACK_DEBIAN_PROGRAM_PACKAGE_DEPENDS libopenblas0-pthread libcurl4 libturbojpeg0 libedit2
+string(JOIN ", " CPACK_DEBIAN_PROGRAM_PACKAGE_DEPENDS libopenblas0-pthread libcurl4 libturbojpeg0 libzip4 libedit2
        "libmicrohttpd12 (>= 0.9.73)" libcairo2 fonts-dejavu-core ca-certificates lua-busted)
 set(CPACK_DEBIAN_PROGRAM_PACKAGE_RECOMMENDS dataset-fashion-mnist)
 set(CPACK_DEBIAN_PROGRAM_PACKAGE_SUGGESTS "cglua-mpi, bash-completion")

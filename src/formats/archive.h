@@ -1,4 +1,4 @@
-// ZIP archives, read and written whole, with minizip. An .npz file is one.
+// ZIP archives, read and written whole. An .npz file is one.
 #pragma once
 
 #include "base/arena.h"

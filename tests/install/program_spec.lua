@@ -22,7 +22,9 @@ describe("the installed program", function()
     shell.output(("cglua lab check '%s/examples/labs/01_linear_regression' --solution"):format(shared))
   end)
 
-  it("has OpenBLAS, TurboJPEG, cairo and its font", function()
+  it("has OpenBLAS, TurboJPEG, libzip, cairo and its font", function()
+    cg.np.savez("arrays.npz", { a = { 1, 2 } })
+    assert.are.same({ 1, 2 }, cg.np.load("arrays.npz").a:totable())
     local sess = cg.Session()
     assert.are.equal(
       -2,

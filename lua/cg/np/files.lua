@@ -51,8 +51,9 @@ function M.load(file)
   local kind, size = native.stat(file)
   local is_large = kind == "file" and size > headers.HEAD_SIZE -- a pipe, whose size is 0, can be read only once
   local contents = is_large and bytes.read_start(file, headers.HEAD_SIZE) or bytes.read(file)
-  if contents:find("^PK\3\4") then return decode_archive(file, native.read_archive(file)) end
-  if contents:find("^PK\5\6%z+$") then return decode_archive(file, {}) end -- minizip refuses an empty archive
+  if contents:find("^PK\3\4") or contents:find("^PK\5\6%z+$") then
+    return decode_archive(file, native.read_archive(file))
+  end
   return is_large and reading.read(file, contents, size) or reading.decode(contents, "'" .. file .. "'")
 end
 

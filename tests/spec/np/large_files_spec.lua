@@ -70,6 +70,25 @@ describe("a member of an .npz", function()
     end
   end)
 
+  it("may have its sizes and place in Zip64's field, as NumPy writes them from 2 GB on", function()
+    local path = support.folder() .. "/a.npz"
+    np.savez(path, { a = { 1, 2, 3 } })
+    local members, entry, ending = support.read(path):match("^(.*)(PK\1\2.*)(PK\5\6.*)$")
+    local size, unknown = entry:sub(21, 24) .. "\0\0\0\0", "\255\255\255\255"
+    entry = entry:sub(1, 20)
+      .. unknown:rep(2)
+      .. entry:sub(29, 30)
+      .. "\28\0"
+      .. entry:sub(33, 42)
+      .. unknown
+      .. "a.npy"
+      .. "\1\0\24\0"
+      .. size:rep(2)
+      .. ("\0"):rep(8)
+    support.write(path, members .. entry .. ending:sub(1, 12) .. string.char(#entry) .. ending:sub(14))
+    assert.are.same({ 1, 2, 3 }, np.load(path).a:totable())
+  end)
+
   it("may have its numbers at any offset", function()
     local native, path = require("cg.native"), support.folder() .. "/a.npz"
     for padding = 0, 8 do
