@@ -75,6 +75,12 @@ step 5: nan
     )
   end)
 
+  it("sorts by dump_size in bytes", function()
+    local first_run = 'sess:run({ cg.zeros({ 2 }, cg.float64, "wide"), cg.zeros({ 9 }, cg.uint8, "narrow") })'
+    local out = piped("run\nlt -n ^(wide|narrow)$ -s dump_size\n", WRAP .. " " .. first_run)
+    assert.matches("\nnarrow:0 .*\nwide:0 ", out)
+  end)
+
   it("writes a slice to a file, shows one element under -s, and helps with one command", function()
     local path = support.folder() .. "/row.npy"
     local out = piped(("run -t 2\npt x[1] -w %s\npt x[0,1] -s\nhelp ps\n"):format(path))

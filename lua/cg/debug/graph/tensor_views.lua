@@ -42,7 +42,7 @@ end
 ---@type table<string, fun(datum: cg.DebugTensorDatum): number|string>
 local SORT_KEYS = {
   timestamp = function() return 0 end,
-  dump_size = function(datum) return datum.array and datum.array.size or 0 end,
+  dump_size = function(datum) return datum.array and datum.array.size * datum.array.dtype.size or 0 end,
   op_type = function(datum) return datum.op.type end,
   tensor_name = function(datum) return datum.tensor_name end,
 }
