@@ -44,6 +44,7 @@ install(FILES ${generated}/copyright DESTINATION share/doc/cglua COMPONENT progr
 if(TARGET cglua-mpi)
   set_target_properties(cglua-mpi PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
   install(TARGETS cglua-mpi DESTINATION lib/cglua COMPONENT mpi)
+  install(FILES LICENSE DESTINATION share/doc/cglua-mpi RENAME copyright COMPONENT mpi)
 endif()
 
 # The packages: cglua, and cglua-mpi if that module is built
