@@ -26,7 +26,7 @@ for _, name in ipairs(harness.target_names()) do
         assert.is_nil(fault or harness.try(target, seed:sub(1, #seed / 2)), ("%q"):format(seed))
         accepted = accepted + (is_accepted and 1 or 0)
       end
-      assert.is_true(accepted >= #seeds / 4, "too few seeds are valid")
+      assert.is_true(accepted > 0 and accepted >= #seeds / 4, "too few seeds are valid")
     end)
 
     for _, path in ipairs(cg.gfile.Glob("tests/fuzz/kept/" .. name .. "/*")) do

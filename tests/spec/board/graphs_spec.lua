@@ -32,14 +32,17 @@ describe("the board's form of a graph", function()
     local cases = {
       { 0.5, "float32: 0.5" },
       { cg.array({ { 1, 2 }, { 3, 4 } }, cg.int32), "int32 [2, 2]: [1, 2, 3, 4]" },
-      { cg.np.ones({ 100, 100 }), "float32 [100, 100]: [1, 1, 1, 1, 1, 1, 1, 1, … 10000 in all]" },
-      { cg.np.zeros({ 0 }), "float32 [0]: []" },
+      {
+        cg.np.ones({ 100, 100 }, cg.float32),
+        "float32 [100, 100]: [1, 1, 1, 1, 1, 1, 1, 1, … 10000 in all]",
+      },
+      { cg.np.zeros({ 0 }, cg.float32), "float32 [0]: []" },
       { cg.array({ false, true }), "bool [2]: [false, true]" },
       { "a" .. ("é"):rep(500), 'string: "a' .. ("é"):rep(99) .. '…"' },
       { "\0\1\255", "string: <3 bytes>" },
     }
     for k, case in ipairs(cases) do
-      cg.constant(case[1], { name = "c" .. k, dtype = k == 3 and cg.float32 or k == 4 and cg.float32 or nil })
+      cg.constant(case[1], { name = "c" .. k })
     end
     local nodes = shown.of_default_graph()
     for k, case in ipairs(cases) do
@@ -76,19 +79,16 @@ describe("the board's form of a graph", function()
 
   it("puts the bodies of loops and branches under their nodes, with their lines", function()
     local total, line = cg.Variable(0.0, { name = "total" }), nil
-    support.quietly(function()
-      cg.while_loop(function(k) return cg.less(k, 3) end, function(k)
-        return cg.cond(cg.equal(k, 1), function()
-          local added = cg.assign_add(total, 1, { name = "added" })
-          return cg.control_dependencies({ added }, function() return k + 1 end)
-        end, function()
-          k, line = cg.add(k, 2, "skip"), here()
-          return k
-        end)
-      end, { cg.constant(0, cg.int32) }, { name = "loop" })
-      shown.of_default_graph()
-    end)
-    local nodes = shown.of_default_graph()
+    cg.while_loop(function(k) return cg.less(k, 3) end, function(k)
+      return cg.cond(cg.equal(k, 1), function()
+        local added = cg.assign_add(total, 1, { name = "added" })
+        return cg.control_dependencies({ added }, function() return k + 1 end)
+      end, function()
+        k, line = cg.add(k, 2, "skip"), here()
+        return k
+      end)
+    end, { cg.constant(0, cg.int32) }, { name = "loop" })
+    local nodes = support.quietly(shown.of_default_graph)
     local skip, added = nodes["loop/body/cond/else_branch/skip"], nodes["loop/body/cond/then_branch/added"]
     assert.are.same({ "AddV2", line }, { skip.op, skip.source })
     assert.are.equal("Less", nodes["loop/cond/Less"].op)

@@ -1,5 +1,7 @@
+local binary = require("support.bytes")
 local board = require("support.board")
 local cg = require("cg")
+local column = require("support.column")
 local json = require("cg.core.json")
 local native = require("cg.native")
 local support = require("support")
@@ -8,13 +10,7 @@ local START = { status = 1 }
 
 local function scalars(logdir, tag, options) return board.series(logdir, ".", "scalars", tag, options) end
 
-local function names_of(logdir)
-  local names = {}
-  for k, run in ipairs(logdir.runs) do
-    names[k] = run.name
-  end
-  return names
-end
+local function names_of(logdir) return column(logdir.runs, "name") end
 
 describe("the board's reader", function()
   local folder
@@ -245,7 +241,7 @@ describe("the board's reader", function()
 
     it("a file that is changed at any byte", function()
       for at = 1, #whole do
-        local changed = whole:sub(1, at - 1) .. string.char(bit.bxor(whole:byte(at), 4)) .. whole:sub(at + 1)
+        local changed = binary.flipped(whole, at - 1, 4)
         check(changed, math.floor((at - 1) / size), "has a bad CRC")
       end
     end)

@@ -37,8 +37,8 @@ describe("a long curve", function()
       { 1, 50, -50, "NaN", "Infinity", 7, 0 },
       { values[1], values[777], values[12345], values[20001], values[25000], values[29998], values[LAST] }
     )
-    for step, mean in pairs(means) do
-      if step > 1000 and step < 12000 then assert.are.equal(0.5, mean) end
+    for _, step in ipairs(points.steps) do
+      if step > 1000 and step < 12000 then assert.are.equal(0.5, means[step]) end
     end
   end)
 

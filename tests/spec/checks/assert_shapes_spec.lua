@@ -40,9 +40,9 @@ describe("assert_shapes", function()
           shapes[k - 1], feeds[x] = { x, case[k][2] }, cg.np.zeros(dims)
         end
         local result = outcome(function() cg.Session():run(cg.debugging.assert_shapes(shapes), feeds) end)
-        local failure = { all = "ValueError", nothing = "InvalidArgumentError" }
-        assert.equal(case[1], result == true)
-        assert.equal(case[1] or failure[known] or result, result)
+        -- With only the ranks known, it depends on the case which of the two finds the fault.
+        local is_static = known == "all" or (known == "rank" and result == "ValueError")
+        assert.equal(case[1] or (is_static and "ValueError" or "InvalidArgumentError"), result, known)
       end
     end)
   end

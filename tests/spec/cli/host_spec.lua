@@ -1,3 +1,4 @@
+local ctrl_c = require("support.ctrl_c")
 local support = require("support")
 local output, shell, run = support.output, support.shell, support.run
 
@@ -141,15 +142,12 @@ describe("an error in a script", function()
 end)
 
 describe("Ctrl-C", function()
-  local PRESS = 'local keep = io.popen("sleep 0.3; kill -INT $PPID") '
-
   it("ends a loop that swallows errors, and closes what cg.with holds", function()
     local path = support.folder() .. "/file"
-    local result = run(PRESS .. [[
-      local file = io.open(arg[1], "w")
-      file:write("kept")
-      cg.with(file, function() while true do pcall(os.time) end end)
-    ]], { arguments = path })
+    local source = 'local file = io.open(arg[1], "w") file:write("kept")'
+      .. ctrl_c.SOON
+      .. "cg.with(file, function() while true do pcall(os.time) end end)"
+    local result = run(source, { arguments = path })
     assert.are.same(
       { 130, "cglua: interrupted\n", "kept" },
       { result.status, result.err, support.read(path) }
@@ -157,15 +155,16 @@ describe("Ctrl-C", function()
   end)
 
   it("ends a long run", function()
-    local source =
-      "local x = cg.random_normal({ 400, 400 }) for _ = 1, 3000 do x = cg.tanh(cg.matmul(x, x)) end "
-    assert.are.equal(130, run(source .. PRESS .. "while true do cg.Session():run(x) end").status)
+    local source = [[
+      local x, sess = cg.random_normal({ 400, 400 }), cg.Session()
+      for _ = 1, 3000 do x = cg.tanh(cg.matmul(x, x)) end]]
+    assert.are.equal(130, run(source .. ctrl_c.SOON .. "while true do sess:run(x) end").status)
   end)
 
   it(
     "returns to the REPL with its state",
     function()
-      assert.are.equal("5\n", output(shell("$cglua", "x = 5\n" .. PRESS .. "while true do end\nx\n")))
+      assert.are.equal("5\n", output(shell("$cglua", "x = 5\n" .. ctrl_c.SOON .. "while true do end\nx\n")))
     end
   )
 end)
@@ -178,7 +177,10 @@ describe("the REPL", function()
   end)
 
   it("follows a script under -i, and prompts on a terminal", function()
-    local command = ([[script -qec "$cglua -i %s" /dev/null]]):format(support.script("answer = 41"))
+    local command = ([[XDG_STATE_HOME=%s script -qec "$cglua -i %s" /dev/null]]):format(
+      support.folder(),
+      support.script("answer = 41")
+    )
     support.contains(output(shell(command, "answer + 1\n")), "> ", "42")
   end)
 end)

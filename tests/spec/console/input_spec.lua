@@ -84,8 +84,9 @@ describe("the history", function()
   local function with_file(contents)
     local state = support.folder()
     require("cg").gfile.MakeDirs(state .. "/cglua")
-    start("", { state = support.write(state .. "/cglua/echo_history", contents) and state })
-    return state .. "/cglua/echo_history"
+    local path = support.write(state .. "/cglua/echo_history", contents)
+    start("", { state = state })
+    return path
   end
 
   it("is saved at once in a private folder, without blanks or repeats, and comes back", function()

@@ -1,4 +1,5 @@
 local cg = require("cg")
+local ctrl_c = require("support.ctrl_c")
 local support = require("support")
 
 local function zero() return cg.constant(0, cg.int32) end
@@ -210,10 +211,7 @@ describe("cg.while_loop", function()
   )
 
   it("stops at Ctrl-C", function()
-    local result = support.run(FOREVER .. [[
-      local sess = cg.Session()
-      os.execute("(sleep 0.3; kill -INT $PPID) &")
-      sess:run(nested)]])
+    local result = support.run(FOREVER .. "local sess = cg.Session()" .. ctrl_c.SOON .. "sess:run(nested)")
     assert.are.equal(130, result.status)
     support.contains(result.err, "interrupted")
   end)

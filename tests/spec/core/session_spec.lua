@@ -128,7 +128,7 @@ describe("a run", function()
     local function live_bytes()
       collectgarbage()
       collectgarbage()
-      return require("cg.native").memory().live_bytes
+      return native.memory().live_bytes
     end
     local x, pair = cg.placeholder(cg.float32, nil, "x"), cg.placeholder(cg.float32, { 2 })
     local sess, bytes = cg.Session(), cg.np.zeros({ 1e6 }, cg.uint8)

@@ -1,4 +1,5 @@
 local cg = require("cg")
+local ctrl_c = require("support.ctrl_c")
 local datasets = require("support.datasets")
 local support = require("support")
 
@@ -129,13 +130,19 @@ describe("a dataset", function()
 
   it("may stand on 2000 others, and no more #slow", function()
     local dataset = Dataset.range(3)
-    for _ = 1, 1990 do
-      dataset = dataset:take(5)
+    local function grow(count)
+      for _ = 1, count do
+        dataset = dataset:take(5)
+      end
     end
-    same({ 0, 1, 2 }, all(dataset))
-    for _ = 1, 20000 do
-      dataset = dataset:skip(0)
-    end
+    local function first() return cg.Session():run(dataset:make_one_shot_iterator():get_next()) end
+    grow(1990)
+    same({ 0, 1, 2 }, all(dataset)) -- `each` adds a few datasets of its own
+    grow(9)
+    assert.are.equal(0, first())
+    grow(1)
+    raises("ResourceExhaustedError", first, "more than 2000 datasets")
+    grow(20000)
     raises("ResourceExhaustedError", function() all(dataset) end, "more than 2000 datasets")
   end)
 end)
@@ -314,10 +321,8 @@ describe("endless skipping", function()
   end)
 
   it("ends at Ctrl-C", function()
-    local result = support.run([[
-      local endless = cg.data.Dataset.range(2 ^ 60):skip(2 ^ 59):each()
-      local keep = io.popen("sleep 0.2; kill -INT $PPID")
-      endless()]])
+    local source = "local endless = cg.data.Dataset.range(2 ^ 60):skip(2 ^ 59):each()"
+    local result = support.run(source .. ctrl_c.SOON .. "endless()")
     assert.are.equal(130, result.status, result.err)
   end)
 end)

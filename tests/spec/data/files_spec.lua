@@ -1,18 +1,9 @@
 local cg = require("cg")
 local datasets = require("support.datasets")
+local record_file = require("support.record_file")
 local support = require("support")
 
 local all, file, raises, same = datasets.all, datasets.file, support.raises, support.same
-
-local function records(list, compression)
-  local path = support.folder() .. "/records"
-  cg.with(cg.io.TFRecordWriter(path, compression), function(writer)
-    for _, record in ipairs(list) do
-      writer:write(record)
-    end
-  end)
-  return path
-end
 
 describe("TextLineDataset", function()
   it("reads files in turn, however they were saved", function()
@@ -74,14 +65,17 @@ end)
 describe("TFRecordDataset", function()
   it("reads records, plain or compressed", function()
     for _, compression in ipairs({ "", "GZIP", "ZLIB" }) do
-      local files =
-        { records({ "a", "" }, compression), records({}, compression), records({ "\0" }, compression) }
+      local files = {
+        record_file({ "a", "" }, compression),
+        record_file({}, compression),
+        record_file({ "\0" }, compression),
+      }
       same({ "a", "", "\0" }, all(cg.data.TFRecordDataset(files, compression)))
     end
   end)
 
   it("gives the file and the offset of a damaged or cut record, after those before it", function()
-    local whole = support.read(records({ "first", "second" }))
+    local whole = support.read(record_file({ "first", "second" }))
     for _, damaged in ipairs({ (whole:gsub("second", "sekond")), whole:sub(1, -3) }) do
       local path = file(damaged)
       local next_record = cg.data.TFRecordDataset(path):each()
@@ -134,7 +128,9 @@ describe("a file ten times larger than the memory allowed streams through #slow"
   it("as CSV", function() check((ROW .. "\n"):rep(ROWS), 'cg.data.CsvDataset(arg[1], { cg.int32, "" })') end)
   it(
     "as records",
-    function() check(support.read(records({ ROW })):rep(ROWS), "cg.data.TFRecordDataset(arg[1]):map(parse)") end
+    function()
+      check(support.read(record_file({ ROW })):rep(ROWS), "cg.data.TFRecordDataset(arg[1]):map(parse)")
+    end
   )
 end)
 
@@ -150,17 +146,12 @@ end)
 
 describe("prefetch", function()
   it("gives the records before the damage first", function()
-    local path = support.folder() .. "/cut.tfrecord"
-    cg.with(cg.io.TFRecordWriter(path), function(writer)
-      for _, record in ipairs({ "a", "b", "c" }) do
-        writer:write(record)
-      end
-    end)
+    local path = record_file({ "a", "b", "c" })
     support.write(path, support.read(path):sub(1, -2))
     local next_record = cg.data.TFRecordDataset(path):prefetch(10):each()
     assert.are.same({ "a", "b" }, { next_record(), next_record() })
     for _ = 1, 2 do
-      support.raises("DataLossError", next_record, "cut.tfrecord", "34")
+      support.raises("DataLossError", next_record, path, "byte 34")
     end
   end)
 end)

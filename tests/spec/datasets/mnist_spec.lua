@@ -220,11 +220,10 @@ describe("downloading", function()
 
   it("is forbidden by CGLUA_OFFLINE", function()
     serving(support.folder(), function(url)
-      raises(
-        "NotFoundError",
-        function() read_data_sets(support.folder(), { source_url = url }) end,
-        "CGLUA_OFFLINE"
-      )
+      local source = "cg.datasets.mnist.read_data_sets(arg[1], { source_url = arg[2] })"
+      local result =
+        support.run(source, { before = "CGLUA_OFFLINE=1", arguments = support.folder() .. " " .. url })
+      support.contains(result.err, "NotFoundError", "CGLUA_OFFLINE")
     end)
   end)
 end)

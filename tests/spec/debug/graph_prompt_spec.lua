@@ -21,7 +21,7 @@ local function piped(commands, line, options)
     ("$cglua %s %s"):format(options or "", support.script(MODEL:format(line or WRAP))),
     commands
   )
-  return (result.out:gsub("/[%w/.]*script%.lua", "script.lua")), result
+  return (result.out:gsub("/%S*script%.lua", "script.lua")), result
 end
 
 describe("the graph debugger, with piped commands,", function()

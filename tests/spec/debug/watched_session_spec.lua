@@ -1,13 +1,8 @@
 local cg = require("cg")
+local column = require("support.column")
 local support = require("support")
 
-local function names_of(data)
-  local names = {}
-  for k, datum in ipairs(data) do
-    names[k] = datum.tensor_name
-  end
-  return names
-end
+local function names_of(data) return column(data, "tensor_name") end
 
 -- y = log(w * x), and a loop that halves x.
 local function model()

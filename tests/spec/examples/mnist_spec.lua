@@ -3,7 +3,7 @@ local native = require("cg.native")
 local support = require("support")
 
 local function mnist(arguments, before)
-  return support.shell((before or "") .. " $cglua examples/mnist.lua " .. arguments)
+  return support.shell((before or "") .. " CGLUA_OFFLINE=1 $cglua examples/mnist.lua " .. arguments)
 end
 
 describe("examples/mnist.lua", function()

@@ -1,8 +1,9 @@
 local cg = require("cg")
 local g = require("support.graph_text")
+local seeds = require("support.seeds")
 local support = require("support")
 
-local FIRST_SEED, LAST_SEED = (os.getenv("CGLUA_SEEDS") or "1-250"):match("(%d+)%-(%d+)")
+local FIRST_SEED, LAST_SEED = seeds(1, 250)
 
 -- A graph with our own control flow, TensorFlow 1's, variables, a dataset and an unknown op.
 local function specimen()
@@ -32,15 +33,19 @@ local function specimen()
 end
 
 -- Imports and runs. Anything may be refused, but only by one of our errors. Returns whether nothing was.
+-- A change may make a loop endless, so a damaged graph, which has a seed, gets a timeout.
 local function survives(contents, seed)
   cg.reset_default_graph()
   local succeeded, err = pcall(support.quietly, function()
     cg.train.import_meta_graph(cg.MetaGraphDef.FromString(contents))
     cg.get_default_graph():as_graph_def()
-    cg.with(cg.Session({ config = cg.ConfigProto({ operation_timeout_in_ms = 200 }) }), function(sess)
-      sess:run("init")
-      sess:run({ "ours:0", "theirs:0" }, { ["x:0"] = cg.np.ones({ 2, 3, 2 }) })
-    end)
+    cg.with(
+      cg.Session({ config = cg.ConfigProto({ operation_timeout_in_ms = seed and 200 }) }),
+      function(sess)
+        sess:run("init")
+        sess:run({ "ours:0", "theirs:0" }, { ["x:0"] = cg.np.ones({ 2, 3, 2 }) })
+      end
+    )
   end)
   assert(succeeded or (type(err) == "table" and err.code), ("seed %s: %s"):format(seed, tostring(err)))
   return succeeded
@@ -48,7 +53,7 @@ end
 
 local function for_each_seed(contents_for)
   local refused = 0
-  for seed = tonumber(FIRST_SEED), tonumber(LAST_SEED) do
+  for seed = FIRST_SEED, LAST_SEED do
     math.randomseed(seed)
     refused = refused + (survives(contents_for(), seed) and 0 or 1)
   end

@@ -1,4 +1,5 @@
 local cg = require("cg")
+local column = require("support.column")
 local g = require("support.graph_text")
 local support = require("support")
 
@@ -28,13 +29,7 @@ local function saved_model(folder)
   return cg.train.Saver():save(sess, folder .. "/model"), sess, feeds
 end
 
-local function names_of(list)
-  local names = {}
-  for k, item in ipairs(list) do
-    names[k] = item.name
-  end
-  return names
-end
+local function names_of(list) return column(list, "name") end
 
 describe("import_meta_graph", function()
   it("gives a graph that goes on training with the same bits, and its collections", function()

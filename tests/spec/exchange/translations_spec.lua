@@ -3,18 +3,11 @@ local single_nodes = require("support.single_nodes")
 local support = require("support")
 local text = require("cg.core.text")
 
+local function assert_fails(code, part, body) support.contains(support.raises(code, body).message, part) end
+
 local function node(...) return single_nodes.import(...)[1] end
 
-local function assert_fails(code, pattern, body)
-  local succeeded, err = pcall(body)
-  assert.is_false(succeeded)
-  assert.are.equal(code, err.code, tostring(err))
-  assert.matches(pattern, err.message)
-end
-
 describe("an imported node", function()
-  before_each(cg.reset_default_graph)
-
   for _, name in ipairs(text.sorted_keys(single_nodes.cases)) do
     it("gives the values of our own functions: " .. name:gsub("_", " "), function()
       for k, pair in ipairs(single_nodes.cases[name]()) do
@@ -50,18 +43,22 @@ describe("an imported node", function()
       "the loss",
       function() support.evaluate(finite, { [x] = { 1, 0 / 0 } }) end
     )
-    assert_fails("InvalidArgumentError", ".", function() support.evaluate(pair, { [x] = { 1, 2, 3 } }) end)
+    assert_fails(
+      "InvalidArgumentError",
+      "[3] is not compatible with expected shape [2]",
+      function() support.evaluate(pair, { [x] = { 1, 2, 3 } }) end
+    )
   end)
 
   it("is refused where its translation would give other values", function()
     local x = cg.zeros({ 2, 2 })
-    for pattern, y in pairs({
+    for part, y in pairs({
       ["type half"] = node("LeakyRelu", { x }, { T = "type: DT_HALF" }),
       ["main diagonal"] = node("MatrixDiagPartV2", { x, cg.constant(1, cg.int32), cg.constant(0) }),
       ["repeats an axis"] = node("Einsum", { x }, { equation = 's: "ii->i"' }),
       ["fused op Add"] = node("_FusedMatMul", { x, x, x }, { fused_ops = 'list { s: "Add" }' }),
     }) do
-      assert_fails("UnimplementedError", pattern, function() support.evaluate(y) end)
+      assert_fails("UnimplementedError", part, function() support.evaluate(y) end)
     end
   end)
 

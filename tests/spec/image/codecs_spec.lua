@@ -1,33 +1,15 @@
+local binary = require("support.bytes")
 local cg = require("cg")
 local support = require("support")
 
-local image = cg.image
+local flipped, image, patched = binary.flipped, cg.image, binary.patched
 
 local function noise(shape)
   cg.np.random.seed(1)
   return cg.np.random.randint(0, 256, shape):astype(cg.uint8)
 end
 
-local function patched(bytes, offset, text)
-  return bytes:sub(1, offset) .. text .. bytes:sub(offset + #text + 1)
-end
-
-local function flipped(bytes, offset, mask)
-  return patched(bytes, offset, string.char(bit.bxor(bytes:byte(offset + 1), mask)))
-end
-
 local function offset_of(bytes, text) return assert(bytes:find(text, 1, true)) - 1 end
-
-local function crc32(bytes)
-  local crc = -1
-  for at = 1, #bytes do
-    crc = bit.bxor(crc, bytes:byte(at))
-    for _ = 1, 8 do
-      crc = bit.bxor(bit.rshift(crc, 1), bit.band(0xEDB88320, -bit.band(crc, 1)))
-    end
-  end
-  return cg.array({ bit.bswap(bit.bnot(crc)) }, cg.int32):tobytes()
-end
 
 describe("image files", function()
   local sess, path, png, jpeg, decoded, pixels
@@ -156,7 +138,12 @@ describe("image files", function()
 
   prepared("that claim more pixels than they can hold are refused before memory is taken", function()
     local huge = patched(png, 16, "\0\16\0\0\0\16\0\0")
-    refused(patched(huge, 29, crc32(huge:sub(13, 29))), "offset 8 of", "1048576", "cannot hold")
+    refused(
+      patched(huge, 29, binary.big_endian(binary.crc32(huge:sub(13, 29)))),
+      "offset 8 of",
+      "1048576",
+      "cannot hold"
+    )
     local frame = offset_of(jpeg, "\255\192")
     refused(
       patched(jpeg, frame + 5, "\234\96\234\96"),

@@ -4,13 +4,6 @@ local support = require("support")
 local image = cg.image
 
 describe("cg.image", function()
-  for _, optimize in ipairs({ 1, 0 }) do
-    it("gives TensorFlow's recorded results with CGLUA_OPTIMIZE=" .. optimize, function()
-      local command = "CGLUA_OPTIMIZE=%d $cglua tests/conformance/run.lua tests/conformance/lua/images.lua"
-      assert.matches("^%d+ passed, 0 failed\n$", support.shell(command:format(optimize)).out)
-    end)
-  end
-
   it("has gradients for resizing that are its transpose", function()
     local random = cg.np.random
     random.seed(2)

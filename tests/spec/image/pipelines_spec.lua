@@ -1,17 +1,16 @@
 local cg = require("cg")
+local record_file = require("support.record_file")
 local support = require("support")
 
 -- A file of two records, whose second holds a PNG with a wrong checksum. Returns the offset of that chunk too.
 local function records_with_damaged_image()
-  local path, png =
-    support.folder() .. "/photos.tfrecords", support.evaluate(cg.image.encode_png({ { { 1 } } }))
+  local png = support.evaluate(cg.image.encode_png({ { { 1 } } }))
   local damaged = png:sub(1, 30) .. "!" .. png:sub(32)
-  cg.with(cg.io.TFRecordWriter(path), function(writer)
-    for _, bytes in ipairs({ png, damaged }) do
-      local feature = { image = { bytes_list = { value = { bytes } } } }
-      writer:write(cg.train.Example({ features = { feature = feature } }):SerializeToString())
-    end
-  end)
+  local function example(bytes)
+    local feature = { image = { bytes_list = { value = { bytes } } } }
+    return cg.train.Example({ features = { feature = feature } }):SerializeToString()
+  end
+  local path = record_file({ example(png), example(damaged) })
   return path, support.read(path):find(damaged, 1, true) - 1 + 8
 end
 
@@ -67,8 +66,7 @@ describe("damage is traced to its file and offset", function()
   end)
 
   it("for a record that is no Example", function()
-    local path = support.folder() .. "/text.tfrecords"
-    cg.with(cg.io.TFRecordWriter(path), function(writer) writer:write("plain text") end)
+    local path = record_file({ "plain text" })
     local sess, record = read_with(cg.TFRecordReader(), path)
     refused(sess, image_of(record), "the record", 12, path)
   end)

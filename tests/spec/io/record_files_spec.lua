@@ -1,15 +1,6 @@
 local cg = require("cg")
+local record_file = require("support.record_file")
 local support = require("support")
-
-local function written(records, options)
-  local path = support.folder() .. "/data [1].tfrecord"
-  cg.with(cg.io.TFRecordWriter(path, options), function(writer)
-    for _, record in ipairs(records) do
-      writer:write(record)
-    end
-  end)
-  return path
-end
 
 -- The records up to the end or the first error, and that error.
 local function read(path, options)
@@ -33,15 +24,15 @@ describe("record files", function()
     local records = { "", "a\0b", table.concat(noise), ("x"):rep(131072 - 16), "last" }
     local tuned = cg.io.TFRecordOptions("ZLIB", { compression_level = 1, window_bits = 10 })
     for _, options in ipairs({ "", "GZIP", cg.python_io.TFRecordCompressionType.ZLIB, tuned }) do
-      assert.are.same({ records }, { read(written(records, options), options) })
-      assert.are.same({ {} }, { read(written({}, options), options) })
+      assert.are.same({ records }, { read(record_file(records, options), options) })
+      assert.are.same({ {} }, { read(record_file({}, options), options) })
     end
-    local stored = written({ records[4] }, cg.io.TFRecordOptions("GZIP", { compression_level = 0 }))
+    local stored = record_file({ records[4] }, cg.io.TFRecordOptions("GZIP", { compression_level = 0 }))
     assert.is_true(#support.read(stored) > #records[4])
   end)
 
   it("may be joined, also when compressed", function()
-    local path = changed(written({ "a" }, "GZIP"), function(bytes) return bytes .. bytes end)
+    local path = changed(record_file({ "a" }, "GZIP"), function(bytes) return bytes .. bytes end)
     assert.are.same({ { "a", "a" } }, { read(path, "GZIP") })
   end)
 
@@ -59,19 +50,21 @@ describe("record files", function()
   end)
 
   it("give every whole record before a cut, and its offset", function()
-    local path = written({ "one", "two" })
+    local path = record_file({ "one", "two" })
     for size = 0, 37 do
       local cut = changed(path, function(bytes) return bytes:sub(1, size) end)
       local records, err = read(cut)
       assert.are.equal(math.floor(size / 19), #records)
-      if size % 19 ~= 0 then
+      if size % 19 == 0 then
+        assert.is_nil(err)
+      else
         support.contains(err, "DataLossError", cut, "truncated", "byte " .. #records * 19)
       end
     end
   end)
 
   it("notice a change to any byte", function()
-    local path = written({ "one", "two" })
+    local path = record_file({ "one", "two" })
     for at = 1, 38 do
       local damaged = changed(
         path,
@@ -88,10 +81,10 @@ describe("record files", function()
   end)
 
   it("say when the compression is wrong, or the file holds no records", function()
-    local packed = written({ "one" }, "GZIP")
+    local packed = record_file({ "one" }, "GZIP")
     support.contains(select(2, read(packed)), packed, 'compression_type "GZIP"')
     support.contains(select(2, read(packed, "ZLIB")), 'compression_type "GZIP"')
-    support.contains(select(2, read(written({ "one" }), "GZIP")), "leave out the compression_type")
+    support.contains(select(2, read(record_file({ "one" }), "GZIP")), "leave out the compression_type")
     support.contains(
       select(2, read(changed(packed, function(b) return b:sub(1, -3) end), "GZIP")),
       "truncated"

@@ -1,12 +1,11 @@
+local binary = require("support.bytes")
 local cg = require("cg")
 local harness = require("fuzz.harness")
 local support = require("support")
 
-local function refused(action, ...) support.raises("ResourceExhaustedError", action, ...) end
+local big_endian = binary.big_endian
 
-local function big_endian(number)
-  return (("%08x"):format(number):gsub("..", function(pair) return string.char(tonumber(pair, 16)) end))
-end
+local function refused(action, ...) support.raises("ResourceExhaustedError", action, ...) end
 
 describe("a file cannot unpack to any size:", function()
   it("a packed record", function()
@@ -31,7 +30,7 @@ describe("a file cannot unpack to any size:", function()
 
   it("a PNG image", function()
     local header = "IHDR" .. big_endian(30000):rep(2) .. "\1\0\0\0\0"
-    local crc = harness.gzipped(header):sub(-8, -5):reverse()
+    local crc = big_endian(binary.crc32(header))
     local file = "\137PNG\r\n\26\n" .. big_endian(13) .. header .. crc .. ("\0"):rep(120000)
     refused(function() support.evaluate(cg.image.decode_png(file)) end, "30000", "more than 536870912 pixels")
   end)

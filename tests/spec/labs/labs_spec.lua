@@ -120,6 +120,9 @@ describe("the list of labs", function()
     for name in pairs(SHORT) do
       assert(cg.gfile.IsDirectory("examples/labs/" .. name), name)
     end
+    for name in pairs(MISTAKES) do
+      assert(SHORT[name], "the mistakes of a lab are tried only if it is short: " .. name)
+    end
   end)
 end)
 

@@ -1,13 +1,8 @@
 local cg = require("cg")
+local column = require("support.column")
 local support = require("support")
 
-local function names(things)
-  local list = {}
-  for k, thing in ipairs(things) do
-    list[k] = thing.name
-  end
-  return list
-end
+local function names(things) return column(things, "name") end
 
 describe("a user's layer", function()
   local Residual = cg.layers.Layer:extend("ResidualBlock")

@@ -1,5 +1,6 @@
 local broken = require("support.broken_runs")
 local cg = require("cg")
+local column = require("support.column")
 local support = require("support")
 
 local raises, train = support.raises, cg.train
@@ -17,13 +18,7 @@ local function loop(options, fetch)
   end)
 end
 
-local function steps_of(points)
-  local steps = {}
-  for k, point in ipairs(points) do
-    steps[k] = point[1]
-  end
-  return steps
-end
+local function steps_of(points) return column(points, 1) end
 
 local said, stop_listening
 before_each(function()

@@ -69,7 +69,8 @@ describe("Ctrl-C in monitored training", function()
   it("does not make a blocked read fail #slow", function()
     local result = run([[
       sess:run(train)
-      print(io.popen("sleep 0.1; kill -INT $PPID; sleep 0.1; echo batch"):read())
+      local function await(state) return ("while [ -d /proc/$PPID ] && ! grep -q '%s' /proc/$PPID/status; do sleep 0.01; done; "):format(state) end
+      print(io.popen(await("^State:.S") .. "kill -INT $PPID; " .. await("^ShdPnd:.0*$") .. "echo batch"):read())
       sess:run(train)
     ]])
     assert.are.same({ 130, 2, "batch\n" }, { result.status, result.step, result.out })

@@ -17,14 +17,7 @@ local function trained()
   return estimator, estimator:latest_checkpoint()
 end
 
-local function rewrite(path, change)
-  local file = assert(io.open(path, "rb"))
-  local bytes = file:read("*a")
-  file:close()
-  file = assert(io.open(path, "wb"))
-  file:write(change(bytes))
-  file:close()
-end
+local function rewrite(path, change) support.write(path, change(support.read(path))) end
 
 local said, stop_listening
 before_each(function()

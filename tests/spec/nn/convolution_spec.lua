@@ -5,6 +5,7 @@ local support = require("support")
 local ones, zeros = cg.np.ones, cg.np.zeros
 
 local function random(shape, density)
+  cg.set_random_seed(1) -- each op still has a stream of its own
   local kept = cg.cast(cg.less(cg.random_uniform(shape), density or 1), cg.float32)
   return support.evaluate(cg.random_normal(shape) * kept)
 end
@@ -26,8 +27,6 @@ local function assert_near(expected, actual, title)
 end
 
 describe("convolution", function()
-  before_each(function() cg.set_random_seed(1) end)
-
   -- float64 always goes by tiles of patches; float32 reads padded images, or skips the gradient's zeros.
   it("gives the same by each method, at sizes that take several tiles, slices and parts", function()
     for k, case in ipairs({

@@ -30,7 +30,7 @@ describe("a candidate sampler", function()
 
   it("can draw every class once, and from a huge range", function()
     local all = evaluate((sample({ { 0 } }, 1, 300, true, 300)))
-    assert.are.equal(299 * 300 / 2, all:sum())
+    support.same(cg.np.arange(300), cg.np.sort(all))
     assert.is_true(evaluate((sample({ { 0 } }, 1, 300, true, 2 ^ 62))):min() >= 0)
   end)
 

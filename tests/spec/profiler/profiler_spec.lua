@@ -1,4 +1,5 @@
 local cg = require("cg")
+local column = require("support.column")
 local native = require("cg.native")
 local support = require("support")
 
@@ -28,14 +29,6 @@ end
 
 local function quiet(options) return Builder(options):with_empty_output() end
 
-local function column(row, field)
-  local values = {}
-  for k, child in ipairs(row.children) do
-    values[k] = child[field]
-  end
-  return values
-end
-
 describe("cg.profiler.report", function()
   it("shows time and memory by op and by scope, and returns them", function()
     local path = support.folder() .. "/report.txt"
@@ -60,8 +53,8 @@ Total       6.50 ms  100.0%  69.2 kB  100.0%      9
 ]],
       (support.read(path):gsub("Memory is the size.*", ""))
     )
-    assert.are.same({ 6000, 500, 4, 0 }, column(report.by_op, "total_exec_micros"))
-    assert.are.same({ 64200, 5020 }, column(report.by_scope, "total_requested_bytes"))
+    assert.are.same({ 6000, 500, 4, 0 }, column(report.by_op.children, "total_exec_micros"))
+    assert.are.same({ 64200, 5020 }, column(report.by_scope.children, "total_requested_bytes"))
     assert.is_true(report.peak_bytes >= 20000)
   end)
 
@@ -96,7 +89,7 @@ describe("cg.profiler.profile", function()
     local metadata = network()(100)
     local function names(cmd, builder)
       local root = cg.profiler.profile(nil, metadata, nil, cmd, builder:build())
-      return table.concat(column(root, "name"), " "), root
+      return table.concat(column(root.children, "name"), " "), root
     end
     local function timed() return quiet(Builder.time_and_memory()) end
     assert.are.equal("MatMul Tanh BiasAdd", (names("op", timed())))
@@ -109,7 +102,7 @@ describe("cg.profiler.profile", function()
     assert.are.equal("out", (names("scope", timed():with_node_names({ show_name_regexes = { "o.*" } }))))
     assert.are.equal("größe", (names("scope", timed():with_node_names({ hide_name_regexes = { "o.*" } }))))
     local _, root = names("scope", timed():with_max_depth(2))
-    assert.are.same({ "größe/in" }, column(root.children[1], "name"))
+    assert.are.same({ "größe/in" }, column(root.children[1].children, "name"))
     assert.are.same({}, root.children[1].children[1].children)
     assert.are.equal(6504, root.total_exec_micros)
   end)
@@ -122,7 +115,7 @@ describe("cg.profiler.profile", function()
     assert.are.equal(1305, root.total_parameters)
     support.contains(support.read(path), "\n    kernel       1,000   76.6%\n")
     root = cg.profiler.profile({ options = quiet(options):with_min_parameters(256):build() })
-    assert.are.same({ "größe" }, column(root, "name"))
+    assert.are.same({ "größe" }, column(root.children, "name"))
   end)
 
   it("counts floating-point operations, with the sizes of a trace where the graph lacks them", function()
@@ -130,7 +123,7 @@ describe("cg.profiler.profile", function()
     local options =
       Builder(Builder.float_operation()):with_file_output(path):with_min_float_operations(2):build()
     local root = cg.profiler.profile({ run_meta = metadata, cmd = "op", options = options })
-    assert.are.same({ 2 * 100 * (20 * 50 + 50 * 5), 100 * 55 }, column(root, "total_float_ops"))
+    assert.are.same({ 2 * 100 * (20 * 50 + 50 * 5), 100 * 55 }, column(root.children, "total_float_ops"))
     cg.profiler.profile({ run_meta = cg.RunMetadata(), cmd = "op", options = options })
     support.contains(support.read(path), "Not counted: 4 nodes")
 
@@ -140,7 +133,7 @@ describe("cg.profiler.profile", function()
     cg.matmul(cg.zeros({ 4, 3, 2 }), cg.zeros({ 4, 3, 5 }), { transpose_a = true })
     local each = 2 * (2 * 4 * 4 * 7) * (5 * 5 * 3)
     root = cg.profiler.profile({ cmd = "op", options = options })
-    assert.are.same({ each, each, each, 2 * 4 * 2 * 5 * 3 }, column(root, "total_float_ops"))
+    assert.are.same({ each, each, each, 2 * 4 * 2 * 5 * 3 }, column(root.children, "total_float_ops"))
   end)
 
   it("refuses what it cannot show", function()

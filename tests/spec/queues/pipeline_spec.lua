@@ -1,4 +1,5 @@
 local cg = require("cg")
+local record_file = require("support.record_file")
 local support = require("support")
 
 local function file(contents) return support.write(support.folder() .. "/input", contents) end
@@ -59,11 +60,7 @@ describe("a reader", function()
   end)
 
   it("gives the file and offset of a damaged record, through a batch", function()
-    local path = file("")
-    cg.with(cg.io.TFRecordWriter(path), function(writer)
-      writer:write("one")
-      writer:write("two")
-    end)
+    local path = record_file({ "one", "two" })
     support.write(path, (support.read(path):gsub("two", "tw0")))
     local _, records = cg.TFRecordReader():read_up_to(once(path), 5)
     local batch, sess = cg.train.batch({ records }, 1, { enqueue_many = true }), started()
@@ -72,8 +69,7 @@ describe("a reader", function()
   end)
 
   it("lets a parser name the file and offset", function()
-    local path = file("")
-    cg.with(cg.io.TFRecordWriter(path), function(writer) writer:write("\255\255") end)
+    local path = record_file({ "\255\255" })
     local _, record = cg.TFRecordReader():read(once(path))
     local parsed = cg.parse_single_example(record, { x = cg.FixedLenFeature({}, cg.int64) })
     support.raises("InvalidArgumentError", function() started():run(parsed) end, path, "offset 12")

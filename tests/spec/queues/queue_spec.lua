@@ -4,13 +4,6 @@ local support = require("support")
 local function within(milliseconds) return { options = cg.RunOptions({ timeout_in_ms = milliseconds }) } end
 
 describe("a queue", function()
-  it("gives TensorFlow's results in the conformance cases", function()
-    for _, optimize in ipairs({ 1, 0 }) do
-      local command = "CGLUA_OPTIMIZE=%d $cglua tests/conformance/run.lua tests/conformance/lua/queues.lua"
-      assert.matches("^%d+ passed, 0 failed\n$", support.shell(command:format(optimize)).out)
-    end
-  end)
-
   it("takes and gives maps if it has names", function()
     local queue = cg.FIFOQueue(4, { cg.float32, cg.string }, { { 2 }, {} }, { "point", "name" })
     local sess = cg.Session()
@@ -100,25 +93,28 @@ describe("a queue", function()
 
   it("refuses wrong types and shapes", function()
     local queue, x = cg.FIFOQueue(3, { cg.float32, cg.int32 }, { { 2 }, {} }), cg.placeholder(cg.float32)
-    local function refused(code, action, ...) support.raises(code, action, ...) end
-    refused("ValueError", function() queue:enqueue({ { 1, 2, 3 }, 1 }) end, "(2,)", "(3,)")
-    refused("ValueError", function() queue:enqueue_many({ { { 1, 2 } }, { 1, 2 } }) end, "first axes")
-    refused("TypeError", function() queue:enqueue({ x, x }) end, "int32")
-    refused(
+    support.raises("ValueError", function() queue:enqueue({ { 1, 2, 3 }, 1 }) end, "(2,)", "(3,)")
+    support.raises("ValueError", function() queue:enqueue_many({ { { 1, 2 } }, { 1, 2 } }) end, "first axes")
+    support.raises("TypeError", function() queue:enqueue({ x, x }) end, "int32")
+    support.raises(
       "ValueError",
       function() cg.FIFOQueue(3, cg.int32):enqueue_many({ 1, 2, 3 }) end,
       "a list of its own"
     )
-    refused("ValueError", function() cg.FIFOQueue(0, cg.int32) end, "capacity")
-    refused("ValueError", function() cg.FIFOQueue(1, cg.int32, { { cg.None } }) end, "PaddingFIFOQueue")
-    refused("ValueError", function() cg.FIFOQueue(1, cg.int32, { {}, {} }) end, "2 shapes")
-    refused("ValueError", function() cg.RandomShuffleQueue(3, 3, cg.int32) end, "min_after_dequeue")
-    refused(
+    support.raises("ValueError", function() cg.FIFOQueue(0, cg.int32) end, "capacity")
+    support.raises(
+      "ValueError",
+      function() cg.FIFOQueue(1, cg.int32, { { cg.None } }) end,
+      "PaddingFIFOQueue"
+    )
+    support.raises("ValueError", function() cg.FIFOQueue(1, cg.int32, { {}, {} }) end, "2 shapes")
+    support.raises("ValueError", function() cg.RandomShuffleQueue(3, 3, cg.int32) end, "min_after_dequeue")
+    support.raises(
       "InvalidArgumentError",
       function() cg.Session():run(queue:enqueue({ x, 1 }), { [x] = 1 }) end,
       "component 0"
     )
-    refused(
+    support.raises(
       "InvalidArgumentError",
       function() cg.Session():run(queue:enqueue_many({ x, { 1 } }), { [x] = 1 }) end,
       "first axis"

@@ -1,4 +1,5 @@
 local cg = require("cg")
+local ctrl_c = require("support.ctrl_c")
 local support = require("support")
 
 local function within(milliseconds) return { options = cg.RunOptions({ timeout_in_ms = milliseconds }) } end
@@ -137,11 +138,10 @@ describe("a queue runner", function()
   end)
 
   it("that adds nothing is reached by Ctrl-C", function()
-    local result = support.run([[
+    local source = [[
       local queue, sess = cg.FIFOQueue(1, cg.int32), cg.Session()
-      cg.train.QueueRunner(queue, { cg.no_op() }):create_threads(sess, { start = true })
-      local killer = io.popen("sleep 0.1; kill -INT $PPID")
-      sess:run(queue:dequeue())]])
+      cg.train.QueueRunner(queue, { cg.no_op() }):create_threads(sess, { start = true })]]
+    local result = support.run(source .. ctrl_c.SOON .. "sess:run(queue:dequeue())")
     assert.are.equal(130, result.status, result.err)
   end)
 

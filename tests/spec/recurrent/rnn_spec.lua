@@ -1,15 +1,10 @@
 local cg = require("cg")
+local column = require("support.column")
 local support = require("support")
 
 local cells = cg.nn.rnn_cell
 
-local function names(variables)
-  local list = {}
-  for k, variable in ipairs(variables) do
-    list[k] = variable.op.name
-  end
-  return list
-end
+local function names(variables) return column(column(variables, "op"), "name") end
 
 describe("a recurrent network", function()
   it("carries its state from run to run through feeds, with open batch and time", function()

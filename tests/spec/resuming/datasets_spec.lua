@@ -1,6 +1,7 @@
 local cg = require("cg")
 local resume = require("support.resuming")
 local resuming = require("cg.resuming")
+local seeds = require("support.seeds")
 local support = require("support")
 
 local Dataset = cg.data.Dataset
@@ -109,8 +110,8 @@ describe("an iterator goes on from every point of", function()
   end
 
   it("random compositions, also seeded and initialized", function()
-    local first, last = (os.getenv("CGLUA_SEEDS") or "1-20"):match("(%d+)%-(%d+)")
-    for seed = tonumber(first), tonumber(last) do
+    local first, last = seeds(1, 20)
+    for seed = first, last do
       resume.check_every_point(12, function()
         math.randomseed(seed)
         cg.set_random_seed(seed % 2 == 0 and seed or nil)

@@ -1,5 +1,6 @@
 local cg = require("cg")
 local datasets = require("support.datasets")
+local record_file = require("support.record_file")
 local resume = require("support.resuming")
 local resuming = require("cg.resuming")
 local support = require("support")
@@ -15,15 +16,7 @@ local function gzipped(contents)
 end
 
 -- Each is longer than a stream's first buffer.
-local function records(compression)
-  local path = support.folder() .. "/records"
-  cg.with(cg.io.TFRecordWriter(path, compression), function(writer)
-    for k = 1, 4 do
-      writer:write(tostring(k):rep(5000))
-    end
-  end)
-  return path
-end
+local RECORDS = { ("1"):rep(5000), ("2"):rep(5000), ("3"):rep(5000), ("4"):rep(5000) }
 
 describe("an iterator goes on from every point of", function()
   it("text files, however they were saved", function()
@@ -63,11 +56,8 @@ describe("an iterator goes on from every point of", function()
 
   for _, compression in ipairs({ "", "GZIP", "ZLIB" }) do
     it(("records with the compression '%s'"):format(compression), function()
-      local path = records(compression)
-      assert.are.equal(
-        ("4"):rep(5000),
-        check(5, function() return data.TFRecordDataset(path, compression) end)[4]
-      )
+      local path = record_file(RECORDS, compression)
+      assert.are.equal(RECORDS[4], check(5, function() return data.TFRecordDataset(path, compression) end)[4])
     end)
   end
 

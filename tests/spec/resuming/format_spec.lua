@@ -1,9 +1,10 @@
-local bit = require("bit")
+local binary = require("support.bytes")
 local cg = require("cg")
 local make = require("support.resumed_graph")
 local native = require("cg.native")
 local resume = require("support.resuming")
 local resuming = require("cg.resuming")
+local seeds = require("support.seeds")
 local support = require("support")
 
 local function stored_state()
@@ -24,18 +25,6 @@ local function as_text(value)
     parts[k] = as_text(part)
   end
   return "{" .. table.concat(parts, " ") .. "}"
-end
-
-local function crc32c(bytes)
-  local crc = -1
-  for at = 1, #bytes do
-    crc = bit.bxor(crc, bytes:byte(at))
-    for _ = 1, 8 do
-      crc = bit.bxor(bit.rshift(crc, 1), bit.band(-bit.band(crc, 1), 0x82F63B78))
-    end
-  end
-  local packed = cg.array({ bit.bnot(crc) }, cg.int32)
-  return native.array_bytes(packed)
 end
 
 local function with(state, key, value)
@@ -119,7 +108,7 @@ describe("a checkpoint", function()
     local state, sess = stored_state(), resume.fresh(make)
     local bytes = native.array_bytes(state._CGLUA_SESSION)
     for at = 1, #bytes, 37 do
-      local changed = bytes:sub(1, at - 1) .. string.char(255 - bytes:byte(at)) .. bytes:sub(at + 1)
+      local changed = binary.flipped(bytes, at - 1, 0xFF)
       refuses(with(state, "_CGLUA_SESSION", changed), sess, "is damaged")
       refuses(with(state, "_CGLUA_SESSION", bytes:sub(1, at - 1)), sess, "is damaged")
     end
@@ -133,9 +122,9 @@ describe("a checkpoint", function()
       state._CGLUA_READERS = nil
       local bytes = native.array_bytes(state._CGLUA_SESSION):sub(1, -5)
       local _, fetches, initializer = resume.fresh(make)
-      local first, last = (os.getenv("CGLUA_SEEDS") or "1-400"):match("(%d+)%-(%d+)")
+      local first, last = seeds(1, 400)
       local lost, options = 0, { options = cg.RunOptions({ timeout_in_ms = 5000 }) }
-      for seed = tonumber(first), tonumber(last) do
+      for seed = first, last do
         math.randomseed(seed)
         local changed = bytes
         for _ = 1, math.random(2) do
@@ -147,7 +136,10 @@ describe("a checkpoint", function()
         end
         local sess, element = cg.Session(), nil
         local warnings = resume.warnings(function()
-          resume.restore(sess, with(state, "_CGLUA_SESSION", changed .. crc32c(changed)))
+          resume.restore(
+            sess,
+            with(state, "_CGLUA_SESSION", changed .. binary.little_endian(binary.crc32c(changed)))
+          )
           sess:run(initializer)
           element = select(2, pcall(sess.run, sess, fetches[1], options))
           for _ = 1, 4 do

@@ -1,11 +1,10 @@
-local api = require("cg.core.api")
 local cg = require("cg")
 local datasets = require("support.datasets")
 local resume = require("support.resuming")
 local resuming = require("cg.resuming")
 local support = require("support")
 
-local numpy_input_fn = api.wrap("numpy_input_fn", require("cg.estimator.inputs").numpy_input_fn)
+local numpy_input_fn = cg.estimator.inputs.numpy_input_fn
 
 local function batches(input_fn)
   cg.reset_default_graph()

@@ -270,7 +270,7 @@ describe("input whose position cannot be saved is named once in each Session:", 
   end)
 
   it("a Lua function in the graph", function()
-    require("cg.core.build").node("PyFunc", { {} }, { token = "count", Tout = { cg.int32 } }, "count")
+    cg.lua_func(os.time, {}, cg.int32, { name = "count" })
     resume.warns_once(function() resuming.capture(cg.Session()) end, "the Lua function 'count'")
   end)
 

@@ -1,6 +1,6 @@
+local binary = require("support.bytes")
 local cg = require("cg")
 local checkpoints = require("support.checkpoints")
-local native = require("cg.native")
 local support = require("support")
 
 local named, train = checkpoints.named, cg.train
@@ -126,7 +126,7 @@ describe(
     local function changed(bytes, at)
       local variants = {}
       for k, mask in ipairs({ 1, 0x80, 0xFF }) do
-        variants[k] = bytes:sub(1, at - 1) .. string.char(bit.bxor(bytes:byte(at), mask)) .. bytes:sub(at + 1)
+        variants[k] = binary.flipped(bytes, at - 1, mask)
       end
       return variants
     end
@@ -146,16 +146,7 @@ describe(
 )
 
 describe("an index with right checksums", function()
-  local function masked_crc(bytes)
-    local crc = -1
-    for at = 1, #bytes do
-      crc = bit.bxor(crc, bytes:byte(at))
-      for _ = 1, 8 do
-        crc = bit.bxor(bit.rshift(crc, 1), bit.band(0x82F63B78, -bit.band(crc, 1)))
-      end
-    end
-    return native.array_bytes(cg.array({ bit.tobit(bit.ror(bit.bnot(crc), 15) + 0xA282EAD8) }, cg.int32))
-  end
+  local function masked_crc(bytes) return binary.little_endian(bit.ror(binary.crc32c(bytes), 15) + 0xA282EAD8) end
 
   -- Replaces the only block of rows, whose size must stay.
   local function block_editor(prefix)

@@ -4,6 +4,7 @@ local cg = require("cg")
 local ffi = require("ffi")
 local native = require("cg.native")
 local random_graphs = require("support.random_graphs")
+local seeds = require("support.seeds")
 
 local TOLERANCES = { float32 = 2e-5, float64 = 1e-12 }
 
@@ -179,12 +180,8 @@ local QUICK_SEEDS, ALL_SEEDS = 60, 400
 describe(
   "the optimized plan of a random graph gives the plain plan's values, and always the same bits,",
   function()
-    local chosen = os.getenv("CGLUA_SEEDS")
-    if chosen then
-      local first, last = chosen:match("^(%d+)%-?(%d*)$")
-      assert(first, "CGLUA_SEEDS must be a seed or a range, such as 17 or 1-500")
-      return check_seeds(tonumber(first), tonumber(last) or tonumber(first), "")
-    end
+    local first, last = seeds()
+    if first then return check_seeds(first, last, "") end
     check_seeds(1, QUICK_SEEDS, "")
     check_seeds(QUICK_SEEDS + 1, ALL_SEEDS, " #slow")
   end

@@ -1,8 +1,8 @@
 -- Every public function, called with bad arguments; see tests/support/misuse. CGLUA_SEEDS=17 or 1-20 picks the seeds.
+local seeds = require("support.seeds")
 local support = require("support")
 
-local FIRST_SEED, LAST_SEED = (os.getenv("CGLUA_SEEDS") or "1"):match("^(%d+)%-?(%d*)$")
-assert(FIRST_SEED, "CGLUA_SEEDS must be a seed or a range, such as 17 or 1-20")
+local FIRST_SEED, LAST_SEED = seeds(1, 1)
 
 local COMMAND = [[
   scratch=%s && mkdir "$scratch/home" && unset XDG_CACHE_HOME XDG_STATE_HOME &&
@@ -31,11 +31,12 @@ local function documented_names()
   do
     table.insert(names, name)
   end
+  assert(#names > 500, "the headings of the reference have changed their form")
   return names
 end
 
 describe("the host survives bad arguments to every function, and never hangs, #slow", function()
-  for seed = tonumber(FIRST_SEED), tonumber(LAST_SEED) or tonumber(FIRST_SEED) do
+  for seed = FIRST_SEED, LAST_SEED do
     it(("for the seed %d"):format(seed), function()
       local report = misuse(seed)
       local accepted, all = select(2, report:gsub("\taccepted\n", "")), select(2, report:gsub("\n", ""))

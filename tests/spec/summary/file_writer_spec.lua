@@ -1,4 +1,5 @@
 local cg = require("cg")
+local ctrl_c = require("support.ctrl_c")
 local support = require("support")
 local raises = support.raises
 
@@ -76,7 +77,7 @@ describe("a FileWriter", function()
 
   it("loses nothing on Ctrl-C", function()
     local folder = support.folder()
-    local source = ONE_SUMMARY .. 'io.popen("sleep 0.2; kill -INT $PPID") while true do end'
+    local source = ONE_SUMMARY .. ctrl_c.SOON .. "while true do end"
     assert.are.equal(130, support.run(source, { arguments = folder }).status)
     assert_has_the_summary(folder)
   end)
@@ -215,7 +216,9 @@ describe("summary_iterator", function()
     for size = 1, #bytes - 1 do
       local count, problem = read(bytes:sub(1, size))
       assert.are.equal(size >= first_size and 1 or 0, count)
-      if size ~= first_size then
+      if size == first_size then
+        assert.is_nil(problem)
+      else
         support.contains(problem, "DataLossError", "truncated", "byte " .. count * first_size)
       end
     end

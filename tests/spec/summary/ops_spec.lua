@@ -1,4 +1,5 @@
 local cg = require("cg")
+local column = require("support.column")
 local support = require("support")
 local raises = support.raises
 
@@ -6,13 +7,7 @@ local DBL_MAX = cg.float64.max
 
 local function values_of(summary, feeds) return cg.Summary.FromString(support.evaluate(summary, feeds)).value end
 
-local function tags_of(summary)
-  local tags = {}
-  for k, value in ipairs(values_of(summary)) do
-    tags[k] = value.tag
-  end
-  return tags
-end
+local function tags_of(summary) return column(values_of(summary), "tag") end
 
 describe("summary tags", function()
   it("are cleaned, scoped and made unique, and may be UTF-8", function()
