@@ -18,7 +18,11 @@ local BATCH_SIZE, WINDOW, EMBEDDING_SIZE = 32, 48, 32
 -- A character of UTF-8, or any other byte.
 local CHARACTER = ".[\128-\191]*"
 
--- The text as class numbers, the characters by number from 1, and the number of each, from 0.
+---Numbers the different characters from 0.
+---@param text string
+---@return integer[] ids The number of each character of the text.
+---@return string[] alphabet The character with the number `id` is at `id + 1`.
+---@return table<string, integer> id_of
 local function encode(text)
   local ids, alphabet, id_of = {}, {}, {}
   for character in text:gmatch(CHARACTER) do
@@ -31,7 +35,9 @@ local function encode(text)
   return ids, alphabet, id_of
 end
 
--- The time axis is left open, so one graph both trains on windows and samples a character at a time.
+---The time axis is left open, so one graph both trains on windows and samples a character at a time.
+---@param classes integer
+---@return table<string, any>
 local function build_model(classes)
   local model = { inputs = cg.placeholder(cg.int32, { cg.None, cg.None }, "inputs") }
   local layers = {}
@@ -58,6 +64,9 @@ local function build_model(classes)
   return model
 end
 
+---@param sess cg.Session
+---@param model table<string, any>
+---@param ids any The text, as an Array of numbers.
 local function train(sess, model, ids)
   local offsets = cg.np.arange(WINDOW + 1)
   for step = 1, FLAGS.steps do
@@ -68,7 +77,12 @@ local function train(sess, model, ids)
   end
 end
 
--- The state that a run ends with is fed to the next.
+---The state that a run ends with is fed to the next.
+---@param sess cg.Session
+---@param model table<string, any>
+---@param prime integer[]
+---@param alphabet string[]
+---@return string
 local function sample(sess, model, prime, alphabet)
   local feeds, characters = { [model.inputs] = { prime } }, {}
   for k = 1, FLAGS.length do

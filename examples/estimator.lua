@@ -16,7 +16,12 @@ cg.flags.DEFINE_string("model_dir", "models", "Folder for the checkpoints and lo
 local ModeKeys, numpy_input_fn = cg.estimator.ModeKeys, cg.estimator.inputs.numpy_input_fn
 local PIXELS, CLASSES = 784, 10
 
--- The Estimator calls this with a new graph for each of train, evaluate and predict.
+---The Estimator calls this with a new graph for each of train, evaluate and predict.
+---@param features { pixels: cg.Tensor }
+---@param labels cg.Tensor
+---@param mode string
+---@param params { units: integer, learning_rate: number }
+---@return cg.EstimatorSpec
 local function model_fn(features, labels, mode, params)
   local hidden = cg.layers.dense(features.pixels, params.units, { activation = cg.nn.relu })
   hidden = cg.layers.dropout(hidden, 0.2, { training = mode == ModeKeys.TRAIN })

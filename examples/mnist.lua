@@ -1,7 +1,7 @@
--- A simple MNIST classifier that shows its training in TensorBoard.
+-- A simple MNIST classifier that shows its training in the board, or in TensorBoard.
 --
 -- It is an unimpressive model, but a good example of using name scopes to make a graph legible, and of naming
--- summaries so that TensorBoard groups them well. It follows TensorFlow's tutorial "MNIST with summaries".
+-- summaries so that the board groups them well. It follows TensorFlow's tutorial "MNIST with summaries".
 --
 --   cglua examples/mnist.lua
 --   cglua board --logdir logs/mnist

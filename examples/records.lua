@@ -16,6 +16,9 @@ cg.flags.DEFINE_string("records_dir", "records", "Folder for the record files.")
 
 local PIXELS, CLASSES = 784, 10
 
+---@param name string
+---@param part cg.DataSet
+---@return string path
 local function write_records(name, part)
   local path = ("%s/%s.tfrecords"):format(FLAGS.records_dir, name)
   cg.with(cg.io.TFRecordWriter(path), function(writer)
@@ -33,7 +36,10 @@ local function write_records(name, part)
   return path
 end
 
--- Runs once, to build the ops that decode each record.
+---Called only while the graph is built, to make the ops that decode each record.
+---@param record cg.Tensor
+---@return cg.Tensor pixels
+---@return cg.Tensor label
 local function decode(record)
   local features = cg.parse_single_example(record, {
     image_raw = cg.FixedLenFeature({}, cg.string),
@@ -43,7 +49,10 @@ local function decode(record)
   return cg.cast(pixels, cg.float32) / 255, features.label
 end
 
--- A pass ends when its iterator raises OutOfRangeError.
+---A pass ends when its iterator raises OutOfRangeError.
+---@param sess cg.Session
+---@param initializer cg.Operation|cg.Operation[]
+---@param fetch cg.Operation|cg.Tensor
 local function run_pass(sess, initializer, fetch)
   sess:run(initializer)
   local succeeded, err

@@ -1,4 +1,4 @@
--- A small network learns XOR, and logs its losses, weights and gradients for TensorBoard.
+-- A small network learns XOR, and logs its losses, weights and gradients for the board.
 --
 --   cglua examples/xor.lua
 --   cglua board --logdir logs/xor

@@ -82,6 +82,8 @@ function M.load_averages(sess, averages, folder)
   -- END SOLUTION
 end
 
+-- The rest is given. It runs under `cglua lab.lua`, and stops at the first part that is still to do.
+
 ---Puts the parts together, around a network with one hidden layer.
 ---@return table model
 function M.build()

@@ -84,6 +84,8 @@ function M.training(loss, step, steps)
   -- END SOLUTION
 end
 
+-- The rest is given. It runs under `cglua lab.lua`, and stops at the first part that is still to do.
+
 ---Saves a figure with a titled panel for each image.
 ---@param path string
 ---@param columns integer

@@ -82,6 +82,8 @@ function M.training(targets, predictions, step, steps)
   -- END SOLUTION
 end
 
+-- The rest is given. It runs under `cglua lab.lua`, and stops at the first part that is still to do.
+
 ---@param first integer
 ---@param count integer
 ---@return number[] values About 21 to a period.

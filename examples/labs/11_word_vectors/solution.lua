@@ -99,6 +99,8 @@ function M.model(centres, contexts, size)
   -- END SOLUTION
 end
 
+-- The rest is given. It runs under `cglua lab.lua`, and stops at the first part that is still to do.
+
 ---@param sentences string[][]
 ---@param id_of table<string, integer>
 ---@return any pairs An Array of shape [count, 2].

@@ -75,6 +75,8 @@ function M.gan_training(discriminator_loss, generator_loss)
   -- END SOLUTION
 end
 
+-- The rest is given. It runs under `cglua lab.lua`, and stops at the first part that is still to do.
+
 ---@param noise cg.Tensor Of shape [batch, NOISE_SIZE], with a batch of some dozens.
 ---@return cg.Tensor images
 local function generator(noise)
