@@ -8,9 +8,8 @@ describe("a job", function()
   end)
 
   it("shares the cores of a host, unless the user has chosen", function()
-    local source, cores =
-      'say(require("cg.native").threads())',
-      tonumber(ranks.said(nil, "say(require('cg.native').threads())")[1])
+    local source = 'say(require("cg.native").threads())'
+    local cores = tonumber(ranks.said(nil, source)[1])
     local half = tostring(math.max(1, math.floor(cores / 2)))
     assert.are.same({ half, half }, ranks.said(2, source))
     assert.are.same({ half, half }, ranks.said(2, source, { launcher = "--bind-to none" }))
@@ -22,12 +21,7 @@ describe("a job", function()
 
   it("uses the narrowest instruction set of any rank", function()
     local function launch(command)
-      return ("%s%s -n 1 %s : -n 1 env CGLUA_ISA=generic %s"):format(
-        ranks.MPIRUN,
-        ranks.ON_LOOPBACK,
-        command,
-        command
-      )
+      return ("%s -n 1 %s : -n 1 env CGLUA_ISA=generic %s"):format(ranks.MPIRUN, command, command)
     end
     assert.are.same(
       { "generic", "generic" },
@@ -134,9 +128,7 @@ describe("ranks with a part of each batch", function()
   end)
 
   it("train over TCP between two network namespaces", function()
-    local function launch(command)
-      return ranks.MPIRUN:match("^(.*) mpirun") .. " tests/support/two_hosts.sh " .. command
-    end
+    local function launch(command) return ranks.BEFORE_LAUNCHER .. "tests/support/two_hosts.sh " .. command end
     local source = ranks.TRAINING .. ' assert(hvd.local_size() == 1) print(require("cg.native").identity())'
     local result = ranks.run(2, source, { arguments = "Adam", launch = launch })
     support.contains(support.output(result), "first", "second")

@@ -42,4 +42,21 @@ describe("the ranks of an Estimator", function()
       ranks.said(2, source, { arguments = support.folder() })
     )
   end)
+
+  it("train together, and one can evaluate alone", function()
+    local source = [[
+      local function model_fn(features, _, mode)
+        local loss = (cg.get_variable("w", {}) - features) ^ 2
+        local optimizer = hvd.DistributedOptimizer(cg.train.GradientDescentOptimizer(0.5))
+        return cg.estimator.EstimatorSpec(mode, { loss = loss, train_op = optimizer:minimize(loss, cg.train.get_global_step()) })
+      end
+      local estimator = cg.estimator.Estimator(model_fn, rank == 0 and arg[1] or nil)
+      local function input() return cg.constant(2 + 4 * rank) end
+      for _, last in ipairs({ 2, 2, 5 }) do estimator:train(input, { max_steps = last }) end
+      if rank == 0 then
+        local results = estimator:evaluate(input, 1)
+        say(results.global_step, results.loss, estimator:get_variable_value("w"))
+      end]]
+    assert.are.same({ "5 4 4", "" }, ranks.said(2, source, { arguments = support.folder() }))
+  end)
 end)

@@ -54,7 +54,7 @@ describe("the job ends with a failure, and does not hang, if one rank", function
   it("fails before it joins", function()
     local script =
       support.script("assert(os.getenv('OMPI_COMM_WORLD_RANK') == '0', 'too soon') cg.distribute.init()")
-    local result = support.shell(("%s%s -n 2 $cglua %s"):format(ranks.MPIRUN, ranks.ON_LOOPBACK, script))
+    local result = support.shell(("%s -n 2 $cglua %s"):format(ranks.MPIRUN, script))
     assert.are.equal(1, result.status)
     support.contains(result.err, "too soon")
   end)

@@ -55,6 +55,7 @@ describe("monitored training", function()
       local folder = support.folder()
       ranks.run(2, MONITORED, { arguments = folder .. " 15" })
       local result = ranks.run(count, MONITORED, { arguments = folder .. " 0" })
+      assert.are.equal(0, result.status, result.err)
       support.contains(result.err, "Resuming at step 10", warning)
       support.contains(result.said[count], "\n35")
     end
@@ -97,23 +98,6 @@ describe("monitored training", function()
         ranks.said(3, COUNTING:format(unpack(case)), { arguments = support.folder() })
       )
     end
-  end)
-
-  it("serves an Estimator, which one rank can evaluate alone", function()
-    local source = [[
-      local function model_fn(features, _, mode)
-        local loss = (cg.get_variable("w", {}) - features) ^ 2
-        local optimizer = hvd.DistributedOptimizer(cg.train.GradientDescentOptimizer(0.5))
-        return cg.estimator.EstimatorSpec(mode, { loss = loss, train_op = optimizer:minimize(loss, cg.train.get_global_step()) })
-      end
-      local estimator = cg.estimator.Estimator(model_fn, rank == 0 and arg[1] or nil)
-      local function input() return cg.constant(2 + 4 * rank) end
-      for _, last in ipairs({ 2, 2, 5 }) do estimator:train(input, { max_steps = last }) end
-      if rank == 0 then
-        local results = estimator:evaluate(input, 1)
-        say(results.global_step, results.loss, estimator:get_variable_value("w"))
-      end]]
-    assert.are.same({ "5 4 4", "" }, ranks.said(2, source, { arguments = support.folder() }))
   end)
 end)
 
@@ -169,7 +153,7 @@ end)
 describe("examples/mnist_distributed.lua", function()
   it("learns with two ranks, and without mpirun", function()
     support.needs(pending, "mnist")
-    for _, launcher in ipairs({ ranks.MPIRUN .. ranks.ON_LOOPBACK .. " -n 2", "" }) do
+    for _, launcher in ipairs({ ranks.MPIRUN .. " -n 2", "" }) do
       local folder = support.folder()
       local command = "%s $cglua --seed 1 examples/mnist_distributed.lua --last_step 500 --model_dir %s"
       local out = support.output(support.shell(command:format(launcher, folder)))

@@ -6,14 +6,10 @@ Usage: export_control_flow.py FOLDER
 import sys
 
 import numpy as np
-from exporting import export_all, f, fed, random
+from exporting import export_all, f, fed, random, with_gradients
 from oracle import tf
 
 cells = tf.nn.rnn_cell
-
-
-def with_gradients(y, *xs):
-    return [y, tf.gradients(tf.reduce_sum(tf.sin(y)), list(xs))]
 
 
 def trained(loss, optimizer=None):

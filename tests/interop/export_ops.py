@@ -5,14 +5,10 @@ import sys
 import wave
 
 import numpy as np
-from exporting import export_all, f, fed, random
+from exporting import export_all, f, fed, random, with_gradients
 from oracle import tf
 
 raw = tf.raw_ops
-
-
-def with_gradients(y, *xs):
-    return [y, tf.gradients(tf.reduce_sum(tf.sin(y)), list(xs))]
 
 
 def hidden(*shape):
@@ -363,5 +359,4 @@ MODELS = [
     speech,
 ]
 
-if __name__ == "__main__":
-    export_all(sys.argv[1], [model for model in MODELS if model.__name__ in sys.argv[2:] or not sys.argv[2:]])
+export_all(sys.argv[1], [model for model in MODELS if model.__name__ in sys.argv[2:] or not sys.argv[2:]])

@@ -27,6 +27,10 @@ def f(*shape):
     return fed(random.uniform(-1, 1, shape))
 
 
+def with_gradients(y, *xs):
+    return [y, tf.gradients(tf.reduce_sum(tf.sin(y)), list(xs))]
+
+
 def export(folder, model):
     feeds.clear()
     folder = pathlib.Path(folder)

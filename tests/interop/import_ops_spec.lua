@@ -11,6 +11,7 @@ local support = require("support")
 local tensor_shape = require("cg.core.tensor_shape")
 local text = require("cg.core.text")
 
+-- The files of cg.exchange.translations that export_ops.py must cover. import_spec.lua has control flow and variables.
 local SUBJECTS =
   "arithmetic batch_norm block_cells case colors composed fused images input old_ops quantized sparse windows"
 

@@ -5,7 +5,6 @@ local support = require("support")
 describe("TensorFlow", function()
   it("runs an exported pipeline over its records and ours to the end, in our order", function()
     support.needs(pending, "oracle")
-    cg.reset_default_graph()
     cg.set_random_seed(11)
     local folder = support.folder()
     cg.with(cg.io.TFRecordWriter(folder .. "/ours.tfrecords", "GZIP"), function(writer)
@@ -32,7 +31,7 @@ describe("TensorFlow", function()
     local out = cg.identity(element, "out")
     support.write(folder .. "/graph", cg.get_default_graph():_serialize(false))
 
-    local theirs, lines = support.oracle("pipelines.py", folder), {}
+    local theirs, lines = support.oracle("run_dataset.py", folder), {}
     for k, batch in ipairs(datasets.drain(cg.Session(), out)) do
       lines[k] = table.concat(batch, " ") .. "\n"
     end

@@ -2,31 +2,6 @@ local cg = require("cg")
 local support = require("support")
 
 describe("TensorFlow", function()
-  it("reads our record files, and we read its", function()
-    support.needs(pending, "oracle")
-    local folder, records = support.folder(), { "", "\0\255", ("long"):rep(100000) }
-    for k = 1, 20000 do
-      table.insert(records, tostring(k * k % 99991))
-    end
-    for _, compression in ipairs({ "", "GZIP", "ZLIB" }) do
-      cg.with(cg.io.TFRecordWriter(folder .. "/ours." .. compression, compression), function(writer)
-        for k, record in ipairs(records) do
-          writer:write(record)
-          if k == 100 then writer:flush() end
-        end
-      end)
-    end
-    assert.are.equal(("20003 records\n"):rep(3), support.oracle("record_files.py", folder))
-    for _, compression in ipairs({ "", "GZIP", "ZLIB" }) do
-      local theirs = {}
-      for record in cg.io.tf_record_iterator(folder .. "/theirs." .. compression, compression) do
-        table.insert(theirs, record)
-      end
-      assert.are.same(records, theirs)
-    end
-    assert.is_true(support.read(folder .. "/ours.") == support.read(folder .. "/theirs."))
-  end)
-
   it("runs an exported pipeline with its own threads, and gets our batches", function()
     support.needs(pending, "oracle")
     local folder, paths = support.folder(), {}
@@ -45,6 +20,6 @@ describe("TensorFlow", function()
     for _ = 1, 5 do
       ours = ours .. table.concat(sess:run(result):totable(), " ") .. "\n"
     end
-    assert.are.equal(ours, support.oracle("run_pipeline.py", folder, unpack(ops)))
+    assert.are.equal(ours, support.oracle("run_queues.py", folder, unpack(ops)))
   end)
 end)

@@ -13,9 +13,9 @@
   static __typeof__(&name) real; \
   if (!real) real = REAL(name)
 
-int allocation_countdown; // the allocation that takes it to 0 fails, and so do tries at the same size right
-                          // after
-int allocation_lasts;     // all later ones fail too
+// The allocation that takes it to 0 fails, and so do tries at the same size right after.
+int allocation_countdown;
+int allocation_lasts; // all later ones fail too
 int allocation_has_failed;
 
 static bool fails(size_t size) {

@@ -17,11 +17,12 @@ function M.replay(folder, meta)
       feeds[name] = arrays["feed " .. k - 1]
     end
     for run = 0, 1 do
-      for k, value in ipairs(sess:run(names.fetches, feeds, {})) do
-        local expected = rawget(arrays, ("run %d %d"):format(run, k - 1))
-        local place = ("%s in run %d"):format(names.fetches[k], run + 1)
-        if expected then
-          support.close(#expected.shape == 0 and expected:item() or expected, value, 1e-4, place)
+      local values = sess:run(names.fetches, feeds, {})
+      for k, name in ipairs(names.fetches) do
+        if name:find(":") then -- an op has no value
+          local expected = arrays[("run %d %d"):format(run, k - 1)]
+          local place = ("%s in run %d"):format(name, run + 1)
+          support.close(#expected.shape == 0 and expected:item() or expected, values[k], 1e-4, place)
         end
       end
     end

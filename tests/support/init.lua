@@ -154,6 +154,12 @@ function M.evaluate(fetches, feeds)
   end)
 end
 
+-- A Session that takes the optimized plan or the plain one, whatever CGLUA_OPTIMIZE says.
+function M.session(optimize, options)
+  local with_field = require("cg.core.errors").with_field
+  return with_field(native.shared.settings, "optimize", optimize, require("cg").Session, options)
+end
+
 function M.event_files(folder)
   local paths = {}
   for _, name in ipairs(native.list_directory(folder)) do
@@ -214,21 +220,6 @@ function M.oracle(script, ...)
     table.insert(words, M.quote(word))
   end
   return M.output(M.shell(table.concat(words, " ")))
-end
-
--- Writes the graph of the fetches with their feeds and our values, as tests/interop/compare_ops.py reads it.
-function M.export_for_comparison(path, fetches, feeds, values)
-  local cg, graph = require("cg"), fetches[1].graph
-  graph:as_default(function()
-    for x, value in pairs(feeds) do
-      cg.constant(value, { name = "fed/" .. x.op.name })
-    end
-    for k, fetch in ipairs(fetches) do
-      cg.identity(fetch, "fetch/" .. k)
-      cg.constant(values[k], fetch.dtype, { name = "ours/" .. k })
-    end
-  end)
-  M.write(path, graph:_serialize(true))
 end
 
 -- The full run of examples/mnist.lua, made once for each build of the program and shared between suites.

@@ -10,7 +10,10 @@
 local assert = require("luassert")
 local cg = require("cg")
 local support = require("support")
+local transcripts = require("support.transcripts")
 local walkthrough = require("support.walkthrough")
+
+local lines_of, words = transcripts.lines_of, transcripts.words
 
 local M = {}
 
@@ -28,54 +31,6 @@ exec 3<>"/dev/tcp/127.0.0.1/${port%%/*}"
 printf 'GET / HTTP/1.0\r\nHost: localhost\r\n\r\n' >&3
 grep -q '^HTTP/1.. 200' <&3
 ]]
-
-local function words(text) return (text:gsub("%s+", " "):gsub("^ ", ""):gsub(" $", "")) end
-
-local function lines_of(text)
-  local lines = {}
-  for line in text:gmatch("[^\n]+") do
-    table.insert(lines, words(line))
-  end
-  return lines
-end
-
-local FRACTION = "%d+%.%d+"
-
-local function is_alike(shown, printed)
-  if shown:gsub(FRACTION, "\0") ~= printed:gsub(FRACTION, "\0") then return false end
-  local next_printed = printed:gmatch(FRACTION)
-  for figure in shown:gmatch(FRACTION) do
-    if math.abs(next_printed() - figure) > 0.02 * figure then return false end
-  end
-  return true
-end
-
-local function fits(shown, printed, i, j)
-  if shown[i] == "..." then
-    for rest = j, #printed + 1 do
-      if fits(shown, printed, i + 1, rest) then return true end
-    end
-    return false
-  end
-  if not (shown[i] and printed[j]) then return shown[i] == printed[j] end
-  return is_alike(shown[i], printed[j]) and fits(shown, printed, i + 1, j + 1)
-end
-
--- Without numbers, their units, and the bars of a curve.
-local function without_figures(line)
-  return (line:gsub("%d[%d.e-]*", "0"):gsub("0 [\194\181nmkM]*[sB]%f[%W]", "0"):gsub("\226\150.", ""))
-end
-
-local function has_each_line(shown, printed)
-  local seen = { ["..."] = true }
-  for _, line in ipairs(printed) do
-    seen[without_figures(line)] = true
-  end
-  for _, line in ipairs(shown) do
-    if not seen[without_figures(line)] then return false end
-  end
-  return true
-end
 
 -- The command lines of a block of `sh` or `console`.
 function M.commands(block)
@@ -174,8 +129,8 @@ function Reader:_follow(block)
     support.output(support.shell(self:_enter() .. "set -e -o pipefail\n" .. block.text))
   else
     local printed = self:_transcript(block)
-    local agree = block.tag == "varying" and has_each_line or fits
-    assert(agree(lines_of(block.text), lines_of(printed), 1, 1), "the transcript should be:\n" .. printed)
+    local agree = block.tag == "varying" and transcripts.has_each_line or transcripts.fits
+    assert(agree(block.text, printed), "the transcript should be:\n" .. printed)
   end
 end
 

@@ -6,7 +6,7 @@
 --   stateful  it changes variables or draws random numbers: no finite differences, and no comparing of types
 --   types     the names of the types that TensorFlow can run it with, if not all; {} for none
 local cg = require("cg")
-local native = require("cg.native")
+local support = require("support")
 
 local M = {}
 
@@ -165,10 +165,7 @@ end
 
 -- A Session for a built row, with its variables initialized.
 function M.session(case, optimize)
-  local settings, usual = native.shared.settings, native.shared.settings.optimize
-  settings.optimize = optimize
-  local sess = cg.Session({ graph = case.graph })
-  settings.optimize = usual
+  local sess = support.session(optimize, { graph = case.graph })
   sess:run("initialize")
   return sess
 end

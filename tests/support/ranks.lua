@@ -3,9 +3,12 @@ local support = require("support")
 
 local M = {}
 
--- No job of the tests takes this long unless it hangs.
-M.MPIRUN = "OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 timeout 120 mpirun --oversubscribe"
-M.ON_LOOPBACK = " --mca oob_tcp_if_include lo --mca pml ob1 --mca btl self,vader"
+-- What goes before a launcher. No job of the tests takes this long unless it hangs.
+M.BEFORE_LAUNCHER = "OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 timeout 120 "
+
+-- The launcher, kept to this machine.
+M.MPIRUN = M.BEFORE_LAUNCHER
+  .. "mpirun --oversubscribe --mca oob_tcp_if_include lo --mca pml ob1 --mca btl self,vader"
 
 -- `say` appends to a file of the rank's own, since the launcher mixes the ranks' output.
 local PRELUDE = [[local hvd = cg.distribute hvd.init() local rank, size = hvd.rank(), hvd.size() ]]
@@ -27,7 +30,7 @@ function M.run(count, source, how)
   if how.launch then
     command = how.launch(command)
   elseif count then
-    command = ("%s%s %s -n %d %s"):format(M.MPIRUN, M.ON_LOOPBACK, how.launcher or "", count, command)
+    command = ("%s %s -n %d %s"):format(M.MPIRUN, how.launcher or "", count, command)
   end
   local result = support.shell(command)
   assert(result.status ~= 124, "the job hung:\n" .. result.err)

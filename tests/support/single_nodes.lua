@@ -246,6 +246,7 @@ function cases.datasets()
   local shuffled = first_element(node("ShuffleDataset", seeded, batches(ANY)))
   table.insert(seeded, cg.constant(0))
   table.insert(results, { first_element(node("ShuffleDatasetV3", seeded, batches(ANY))), shuffled })
+  -- Records of one byte after a header of three: the first is the "N" that opens this file.
   local this_file = { cg.constant("tests/support/single_nodes.lua"), int64(3), int64(1), int64(0), int64(64) }
   return {
     { first_element(padded), int64({ 0, 1 }) },

@@ -1,5 +1,4 @@
-// Preloaded into cglua, this makes /proc/meminfo describe a machine of SMALL_MACHINE_MB that runs nothing
-// else.
+// Preloaded into cglua, this makes /proc/meminfo describe an otherwise idle machine of SMALL_MACHINE_MB.
 #include <dlfcn.h>
 #include <stdio.h>
 #include <stdlib.h>

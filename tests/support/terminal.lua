@@ -39,11 +39,9 @@ M.keys = {
   CTRL_C = "\3",
   CTRL_D = "\4",
   CTRL_R = "\18",
-  CTRL_U = "\21",
   CTRL_Z = "\26",
   BACKSPACE = "\127",
   UP = "\27[A",
-  DOWN = "\27[B",
   RIGHT = "\27[C",
   LEFT = "\27[D",
 }

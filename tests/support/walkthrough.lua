@@ -1,5 +1,5 @@
--- Plays the transcripts of docs/debugging.md on a terminal. A `diff` block before one says how the example is changed
--- for it: each line that starts with - gives way to those after it that start with +.
+-- Plays the manual's transcripts on a terminal. In docs/debugging.md, a `diff` block before one says how the example
+-- is changed for it: each line that starts with - gives way to those after it that start with +.
 local cg = require("cg")
 local markdown = require("support.markdown")
 local support = require("support")

@@ -112,10 +112,8 @@ local function with_gradients(results)
 end
 
 local function digests(fetches, threads, optimize)
-  local settings, usual = native.shared.settings, native.shared.settings.optimize
-  settings.optimize = optimize
-  local sess = cg.Session({ config = cg.ConfigProto({ intra_op_parallelism_threads = threads }) })
-  settings.optimize = usual
+  local sess =
+    support.session(optimize, { config = cg.ConfigProto({ intra_op_parallelism_threads = threads }) })
   sess:run(cg.global_variables_initializer())
   local found = {}
   for k, result in ipairs(sess:run(fetches)) do

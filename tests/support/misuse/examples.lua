@@ -1,5 +1,7 @@
 -- Right arguments for the functions whose parameters' names and types do not lead to any. Each line is
 -- "NAME... = ARGUMENT ; ARGUMENT...", with the last word of a function's name, or with as many as tell it from others.
+local notation = require("support.misuse.notation")
+
 local LINES = [[
 Assert = true ; { f(D) }
 CheckpointSaverHook = "folder" ; nil ; 1
@@ -123,16 +125,7 @@ uses_op = "Sum" ; loss()
 avoids_op = "MatMul" ; loss()
 ]]
 
-local by_ending = {}
-for names, sources in LINES:gmatch("([^\n]-) = ([^\n]+)") do
-  local arguments = {}
-  for source in (sources .. " ; "):gmatch("(.-) ; ") do
-    table.insert(arguments, source)
-  end
-  for name in names:gmatch("%S+") do
-    by_ending[name] = arguments
-  end
-end
+local by_ending = notation.lists(LINES, " ; ")
 
 local M = {}
 

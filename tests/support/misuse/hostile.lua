@@ -1,22 +1,26 @@
 -- Bad arguments, as Lua source over the names of world.lua.
 --
 -- Any string here may become a path, and some functions delete. So none is empty or starts with a NUL, "/", "." or "~".
+local notation = require("support.misuse.notation")
+
 local M = {}
 
-local function lines(text)
-  local list = {}
-  for source in (text:gsub("\n", " | ")):gmatch("(.-) | ") do
-    table.insert(list, source)
+local function choices(text) return notation.list(text, " | ") end
+
+local function set_of(names)
+  local set = {}
+  for name in names:gmatch("%S+") do
+    set[name] = true
   end
-  return list
+  return set
 end
 
 local SMALL =
-  lines("0 | 0 | -1 | -2 | 1 | 7 | 0.5 | 1e-310 | (0/0) | (-1/0) | (-2^31) | (-2^31-1) | (-2^63)\n")
-local LARGE = lines("(2^31-1) | 2^31 | (2^32+1) | 2^40 | 2^53 | 2^62 | 2^63 | 1e308 | (1/0)\n")
-local HUGE_AXES = lines("2^31 | (2^32+1) | 2^40\n")
+  choices("0 | 0 | -1 | -2 | 1 | 7 | 0.5 | 1e-310 | (0/0) | (-1/0) | (-2^31) | (-2^31-1) | (-2^63)")
+local LARGE = choices("(2^31-1) | 2^31 | (2^32+1) | 2^40 | 2^53 | 2^62 | 2^63 | 1e308 | (1/0)")
+local HUGE_AXES = choices("2^31 | (2^32+1) | 2^40")
 
-local OTHERS = lines([[
+local OTHERS = choices([[
 nil | nil | true | false | cg.None | "word" | "a\0b" | "\255\254" | "%s%n%" | "x[(" | ("x"):rep(5000) | "1e999" | "x:99"
 io.stdin | closed_file() | coroutine.create(echo) | newproxy() | 1LL | cg.float32 | cg.string | cg.Session
 {} | { {} } | { 1, nil, 3 } | { [0] = 1 } | { [2^40] = 1 } | { 1, "a" } | { { 1 }, { 1, 2 } } | { true } | { x = {} }
@@ -32,16 +36,10 @@ collected(cg.Graph) | { collected(a, 3) } | finalized()
 ]])
 
 -- With a large number, these ask for work or a wait that is long by right.
-local DURATIONS = {}
-for name in ("steps max_steps num_epochs timeout"):gmatch("%S+") do
-  DURATIONS[name] = true
-end
+local DURATIONS = set_of("steps max_steps num_epochs timeout")
 
 -- These never name a file.
-local MAY_BE_EMPTY = {}
-for name in ("scope equation padding delimiter field_delim fmt comments color label key mode"):gmatch("%S+") do
-  MAY_BE_EMPTY[name] = true
-end
+local MAY_BE_EMPTY = set_of("scope equation padding delimiter field_delim fmt comments color label key mode")
 
 local function with_a_number_replaced(random, source, replacement)
   local places = {}

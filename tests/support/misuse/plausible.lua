@@ -1,23 +1,12 @@
 -- Arguments that a function may well accept, as Lua source over the names of world.lua, so that a call with one bad
 -- argument gets past the checks of the others. `D` stands for the sizes that the tensors of one call share.
 local examples = require("support.misuse.examples")
+local notation = require("support.misuse.notation")
 
 local M = {}
 
 -- Each line is "KEY... = CHOICE | CHOICE...".
-local function read(lines)
-  local choices = {}
-  for keys, sources in lines:gmatch("([^\n]-) = ([^\n]+)") do
-    local list = {}
-    for source in (sources .. " | "):gmatch("(.-) | ") do
-      table.insert(list, source)
-    end
-    for key in keys:gmatch("%S+") do
-      choices[key] = list
-    end
-  end
-  return choices
-end
+local function read(lines) return notation.lists(lines, " | ") end
 
 M.SIZES = { "3,3", "3", "3,4,4,3", "3,3,3" }
 

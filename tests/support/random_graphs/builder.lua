@@ -34,8 +34,8 @@ end
 
 function Builder.new(seed)
   local self = setmetatable({ state = (seed * 48271 + 11) % MODULUS }, Builder)
-  for _ = 1, 3 do
-    self.state = (self.state + math.floor(self:uniform() ^ 2 * 1e6)) % (MODULUS - 1) + 1 -- parts near seeds
+  for _ = 1, 3 do -- so that neighbouring seeds give unrelated graphs
+    self.state = (self.state + math.floor(self:uniform() ^ 2 * 1e6)) % (MODULUS - 1) + 1
   end
   self.sizes = SIZES[self:choice({ 1, 1, 1, 2, 2, 2, 3, 3 })]
   self.rows = self:choice(self.sizes.rows)

@@ -1,41 +1,10 @@
 -- The element-wise ways to grow a random graph. Each takes a Builder and returns the value that it added.
 local cg = require("cg")
+local facts = require("support.random_graphs.facts")
 
-local M = {}
-
--- A value with the same elements as x, or some of them.
-local function like(x, tensor, shape)
-  return { tensor = tensor, shape = shape or x.shape, scale = x.scale, step = x.step, bound = x.bound }
-end
-
--- What is known of a sum of the values, or of a choice among them.
-local function summed(values, tensor, shape)
-  local sum = { tensor = tensor, shape = shape, scale = 0, step = math.huge, bound = 0 }
-  for _, x in ipairs(values) do
-    sum.scale, sum.bound = sum.scale + x.scale, sum.bound + (x.bound or 0)
-    sum.step = sum.step and x.step and math.min(sum.step, x.step)
-  end
-  return sum
-end
-
--- What is known of a sum of `terms` products.
-local function multiplied(x, y, terms, tensor, shape)
-  terms = math.max(terms, 1)
-  local product = { tensor = tensor, shape = shape, scale = x.scale * y.scale * math.sqrt(terms) }
-  if x.step and y.step then
-    product.step, product.bound = x.step * y.step, x.bound * y.bound * terms
-  end
-  return product
-end
-
-local function rounded(x, tensor, shape)
-  return { tensor = tensor, shape = shape or x.shape, scale = math.max(x.scale, 1) }
-end
-
-M.facts = { like = like, summed = summed, multiplied = multiplied, rounded = rounded }
+local like, summed, multiplied, rounded = facts.like, facts.summed, facts.multiplied, facts.rounded
 
 local moves = {}
-M.moves = moves
 
 local SMOOTH = {
   cg.tanh,
@@ -223,4 +192,4 @@ function moves.fed(g)
   return g:add({ tensor = tensor, shape = x.shape, scale = 1, step = 1 / 8, bound = 1, kinked = x.kinked })
 end
 
-return M
+return moves

@@ -12,7 +12,7 @@ cg.warnings.disable("probabilities_as_logits")
 local WEIGHTS = { binary = 7, smooth = 4, kinked = 3, dense = 5, reduce = 3, reshape = 2, select = 2 }
 local MOVES = {}
 for _, moves in ipairs({
-  require("support.random_graphs.elementwise").moves,
+  require("support.random_graphs.elementwise"),
   (require("support.random_graphs.structured")),
 }) do
   for _, name in ipairs(text.sorted_keys(moves)) do

@@ -2,9 +2,9 @@
 local cg = require("cg")
 local count = require("support.random_graphs.builder").count
 local elementwise = require("support.random_graphs.elementwise")
+local facts = require("support.random_graphs.facts")
 
-local like, summed = elementwise.facts.like, elementwise.facts.summed
-local multiplied, rounded = elementwise.facts.multiplied, elementwise.facts.rounded
+local like, summed, multiplied, rounded = facts.like, facts.summed, facts.multiplied, facts.rounded
 
 local moves = {}
 
@@ -92,15 +92,15 @@ local function output_width(g, x)
 end
 
 local function activated(g, x)
-  if g:chance(0.8) then x = elementwise.moves.bias(g, x) end
-  if g:chance(0.85) then x = elementwise.moves[x.step and g:chance(0.8) and "kinked" or "smooth"](g, x) end
+  if g:chance(0.8) then x = elementwise.bias(g, x) end
+  if g:chance(0.85) then x = elementwise[x.step and g:chance(0.8) and "kinked" or "smooth"](g, x) end
   return x
 end
 
 function moves.dense(g)
   local x = g:float(2)
   local y = activated(g, product(g, x, output_width(g, x)))
-  return g:chance(0.25) and elementwise.moves.dropout(g, y) or y
+  return g:chance(0.25) and elementwise.dropout(g, y) or y
 end
 
 function moves.sum_of_products(g)
