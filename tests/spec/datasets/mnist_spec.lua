@@ -1,33 +1,20 @@
 local cg = require("cg")
+local idx = require("support.idx")
 local support = require("support")
 local raises, read_data_sets = support.raises, cg.datasets.mnist.read_data_sets
-
-local function idx(dims, fill)
-  local header, count = { "\0\0\8", string.char(#dims) }, 1
-  for _, size in ipairs(dims) do
-    table.insert(header, string.char(0, 0, math.floor(size / 256), size % 256))
-    count = count * size
-  end
-  for k = 0, count - 1 do
-    table.insert(header, string.char(fill(k)))
-  end
-  return table.concat(header)
-end
-
-local function gzipped(contents) return support.output(support.shell("gzip -c", contents)) end
 
 -- Ten training and four test images of 28 by 28. Image k is all 25 * k, and has the label k.
 local function small_set(rename)
   local folder = support.folder()
   for part, count in pairs({ train = 10, t10k = 4 }) do
-    local images = idx({ count, 28, 28 }, function(k) return 25 * math.floor(k / 784) end)
+    local images = idx.contents({ count, 28, 28 }, function(k) return 25 * math.floor(k / 784) end)
     for name, contents in pairs({
       ["-images-idx3-ubyte"] = images,
-      ["-labels-idx1-ubyte"] = idx({ count }, function(k) return k end),
+      ["-labels-idx1-ubyte"] = idx.contents({ count }, function(k) return k end),
     }) do
       local path = folder .. "/" .. (rename and rename(part .. name) or part .. name)
       cg.gfile.MakeDirs(path:match("(.*)/"))
-      support.write(path, path:find("gz$") and gzipped(contents) or contents)
+      support.write(path, path:find("gz$") and idx.gzipped(contents) or contents)
     end
   end
   return folder
@@ -106,22 +93,22 @@ describe("the MNIST reader", function()
   end)
 
   it("gives each kind of bad file its own error, with the path", function()
-    local whole = idx({ 10, 28, 28 }, function(k) return k * k % 251 end)
-    local packed = gzipped(whole)
+    local whole = idx.contents({ 10, 28, 28 }, function(k) return k * k % 251 end)
+    local packed = idx.gzipped(whole)
     for _, case in ipairs({
       { "is empty", "" },
       { "HTML page", "<!DOCTYPE html><html>Sign in</html>" },
-      { "HTML page", gzipped("\n<html>") },
+      { "HTML page", idx.gzipped("\n<html>") },
       { "truncated", whole:sub(1, -2) },
       { "truncated", packed:sub(1, #packed / 2) },
       { "truncated", packed:sub(1, -3) },
       { "truncated", "\0\0\8\3" .. ("\255"):rep(12) },
       { "corrupt", packed:sub(1, -9) .. "1234" .. packed:sub(-4) },
       { "corrupt", whole .. "x" },
-      { "gzipped twice", gzipped(packed) },
+      { "gzipped twice", idx.gzipped(packed) },
       { "not an IDX file", "just some text" },
-      { "does not hold images", idx({ 10 }, math.abs) },
-      { "has 9 images", idx({ 9, 1, 1 }, math.abs) },
+      { "does not hold images", idx.contents({ 10 }, math.abs) },
+      { "has 9 images", idx.contents({ 9, 1, 1 }, math.abs) },
     }) do
       local folder = small_set()
       local path = support.write(folder .. "/train-images-idx3-ubyte", case[2])
@@ -149,81 +136,5 @@ describe("the MNIST reader", function()
       { data.test.labels:slice(":5"), data.validation.labels:slice(":5") }
     )
     support.close(0.13251467, data.test.images:mean(), 1e-5)
-  end)
-end)
-
-describe("downloading", function()
-  -- Calls `body(url)` while a server of our own has the folder on loopback.
-  local function serving(folder, body)
-    local server = assert(
-      io.popen(
-        ("%s tests/support/http_server.lua %s"):format(support.quote(support.cglua), support.quote(folder))
-      )
-    )
-    local port = assert(tonumber(server:read("*l")))
-    local succeeded, err = pcall(body, "http://127.0.0.1:" .. port)
-    local client = assert(require("socket").connect("127.0.0.1", port))
-    client:send("GET /quit HTTP/1.0\r\n\r\n")
-    server:close()
-    assert(succeeded, err)
-  end
-
-  local ONLINE = "CGLUA_OFFLINE=0 no_proxy=127.0.0.1"
-  local function fetch(url, data)
-    return support.shell(
-      ("%s CGLUA_DATA=%s $cglua data fetch mnist --source_url %s"):format(ONLINE, data, url)
-    )
-  end
-
-  it("fetches what is absent, checks it, and renames it into place", function()
-    support.needs(pending, "mnist")
-    serving(support.mnist_folder, function(url)
-      local data = support.folder()
-      local result = fetch(url .. "/moved", data)
-      assert.are.equal(4, select(2, support.output(result):gsub("ubyte%.gz\n", "")))
-      assert.are.same({ 4, nil }, { #cg.gfile.ListDirectory(data .. "/mnist"), result.err:find("\r") })
-      os.remove(data .. "/mnist/t10k-labels-idx1-ubyte.gz")
-      local script = support.script(
-        ("print(cg.datasets.mnist.read_data_sets({ source_url = %q }).test.labels[1])"):format(url)
-      )
-      local on_terminal =
-        support.shell(([[%s CGLUA_DATA=%s script -qec "$cglua %s" /dev/null]]):format(ONLINE, data, script))
-      support.contains(
-        support.output(on_terminal),
-        "Downloading t10k-labels-idx1-ubyte.gz [########################] 100%",
-        "\n7"
-      )
-      assert.is_nil(on_terminal.out:find("images"))
-    end)
-  end)
-
-  it("never takes a bad download for MNIST", function()
-    local served = support.folder()
-    local packed = gzipped(idx({ 10, 28, 28 }, function(k) return k * k % 251 end))
-    serving(served, function(url)
-      for _, case in ipairs({
-        { "404", "" },
-        { "HTML page", "", "<html>Sign in to the network</html>" },
-        { "truncated", "", packed:sub(1, -20) },
-        { "corrupt", "", packed:sub(1, -9) .. "1234" .. packed:sub(-4) },
-        { "wrong digest", "", packed },
-        { "bytes remaining", "/cut", packed },
-      }) do
-        if case[3] then support.write(served .. "/t10k-images-idx3-ubyte.gz", case[3]) end
-        local data = support.folder()
-        local result = fetch(url .. case[2], data)
-        support.contains(result.err, case[1], data .. "/mnist/t10k-images-idx3-ubyte.gz")
-        assert.are.same({ 1, {} }, { result.status, cg.gfile.ListDirectory(data .. "/mnist") })
-      end
-    end)
-  end)
-
-  it("is forbidden by CGLUA_OFFLINE", function()
-    serving(support.folder(), function(url)
-      local source = "cg.datasets.mnist.read_data_sets(arg[1], { source_url = arg[2] })"
-      local result =
-        support.run(source, { before = "CGLUA_OFFLINE=1", arguments = support.folder() .. " " .. url })
-      support.contains(result.err, "NotFoundError", "CGLUA_OFFLINE")
-    end)
   end)
 end)

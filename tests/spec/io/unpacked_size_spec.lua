@@ -60,11 +60,3 @@ describe("a file cannot unpack to any size:", function()
     refused(function() cg.np.load(path) end, path, "header of more than 65535 bytes")
   end)
 end)
-
-describe("a cell of a table with a great many '#'", function()
-  it("is read whole, within the cap on time", function()
-    local path = harness.file("hashes.csv", "n,text\n1," .. ("a#"):rep(2e5) .. "\n2,b\n")
-    local source = "print(#cg.datasets.read_csv(arg[1]).classes.text[1])"
-    assert.are.equal("400000\n", require("support.capped").output(source, { arguments = path }))
-  end)
-end)

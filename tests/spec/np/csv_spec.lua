@@ -1,3 +1,4 @@
+local capped = require("support.capped")
 local cg = require("cg")
 local native = require("cg.native")
 local support = require("support")
@@ -324,5 +325,13 @@ describe("cg.datasets.read_csv, in doubt,", function()
     end
     support.contains(warnings("t,v\n1,TRUE\n2,true\n"), "'TRUE' and 'true' are different classes")
     support.contains(warnings("Time (s)  Speed (m/s)\n1  2\n3  4\n"), "4 words for 2 columns")
+  end)
+end)
+
+describe("a cell of a table with a great many '#'", function()
+  it("is read whole, within the cap on time", function()
+    local path = file("n,text\n1," .. ("a#"):rep(2e5) .. "\n2,b\n")
+    local source = "print(#cg.datasets.read_csv(arg[1]).classes.text[1])"
+    assert.are.equal("400000\n", capped.output(source, { arguments = path }))
   end)
 end)

@@ -98,3 +98,27 @@ describe("an embedding's update", function()
     assert.is_true(tonumber(before) < 300 and after - before < 20, result.out)
   end)
 end)
+
+describe("Adam", function()
+  it("follows TensorFlow's formula, and names its variables as TensorFlow does", function()
+    local w, step =
+      cg.Variable(1, { name = "w", dtype = cg.float64 }), cg.Variable(0, { trainable = false, name = "step" })
+    local train = cg.name_scope(
+      "train",
+      function() return cg.train.AdamOptimizer(0.1, { epsilon = 0.01 }):minimize(w * w, step) end
+    )
+    local sess, expected, m, v = cg.Session(), 1, 0, 0
+    sess:run(cg.global_variables_initializer())
+    for t = 1, 3 do
+      m, v = m + (2 * expected - m) * 0.1, v + (4 * expected ^ 2 - v) * 0.001
+      expected = expected - 0.1 * math.sqrt(1 - 0.999 ^ t) / (1 - 0.9 ^ t) * m / (math.sqrt(v) + 0.01)
+      support.close({ true, expected, t }, sess:run({ train, w, step }), 1e-5)
+    end
+    local names = {}
+    for k, variable in ipairs(cg.global_variables()) do
+      names[k] = variable.op.name
+    end
+    assert.are.same({ "w", "step", "train/beta1_power", "train/beta2_power", "w/Adam", "w/Adam_1" }, names)
+    assert.are.equal("train/Adam", train.name)
+  end)
+end)

@@ -1,4 +1,4 @@
--- Calls that once crashed or hung the host, or took far too much. Those that could do so again have a process of their own.
+-- Arguments that could crash or hang the host, or take far too much. The riskiest have a process of their own.
 local cg = require("cg")
 local support = require("support")
 
@@ -103,14 +103,5 @@ describe("add_n", function()
   it("does not overlook what follows a nil", function()
     local x = cg.constant(1)
     support.raises("TypeError", function() cg.add_n({ x, nil, x, nil }) end, "nil")
-  end)
-end)
-
-describe("an Estimator without a model_dir", function()
-  it("keeps its model under TMPDIR", function()
-    local folder = support.folder()
-    local result =
-      support.run("print(cg.estimator.Estimator(function() end).model_dir)", { before = "TMPDIR=" .. folder })
-    support.contains(support.output(result), folder .. "/")
   end)
 end)
