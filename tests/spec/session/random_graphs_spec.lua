@@ -5,6 +5,7 @@ local ffi = require("ffi")
 local native = require("cg.native")
 local random_graphs = require("support.random_graphs")
 local seeds = require("support.seeds")
+local support = require("support")
 
 local TOLERANCES = { float32 = 2e-5, float64 = 1e-12 }
 
@@ -64,10 +65,8 @@ local function histogram_difference(source, expected, actual)
 end
 
 local function new_session(case, optimize, threads)
-  local settings, usual = native.shared.settings, native.shared.settings.optimize
-  settings.optimize = optimize
-  local sess = cg.Session("", case.graph, cg.ConfigProto({ intra_op_parallelism_threads = threads }))
-  settings.optimize = usual
+  local config = cg.ConfigProto({ intra_op_parallelism_threads = threads })
+  local sess = support.session(optimize, { graph = case.graph, config = config })
   sess:run("initialize")
   return sess
 end
