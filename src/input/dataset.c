@@ -76,6 +76,8 @@ bool cg_dataset_new(cg_tensor *handle, const cg_dataset_kind *kind, const cg_nod
   for (int k = 0; k < node->input_count; k++)
     if (cg_is_dataset(inputs[k])) depth = (int)cg_max(depth, ((cg_dataset *)inputs[k]->data)->depth);
   if (depth >= CG_LONGEST_CHAIN) return chain_too_long(error);
+  if (width == 0)
+    return cg_fail(error, CG_INVALID_ARGUMENT, "a dataset's elements need at least one component");
   size_t size = sizeof(cg_dataset) + (size_t)node->input_count * sizeof(cg_tensor);
   cg_dataset *dataset = cg_handle_new(handle, CG_VARIANT, &dataset_class, size, error);
   if (!dataset) return false;

@@ -3,7 +3,8 @@
 
 #include "tensor/tensor.h"
 
-// Set `width`, and leave the rest zeroed. Memory grows with the elements that are really there.
+// Set `width`, which is 1 or more, and leave the rest zeroed. Memory grows with the elements that are really
+// there.
 typedef struct {
   int width;
   int64_t count, first, capacity; // in elements

@@ -28,6 +28,16 @@ describe("a point into a tensor of empty rows", function()
   end)
 end)
 
+describe("a dataset whose elements have no component", function()
+  it("is refused, since a list of them would take no memory", function()
+    local source = [[
+      local build = require("cg.core.build")
+      local range = build.op("RangeDataset", { 0, 9, 1 }, { output_types = {}, output_shapes = {} })
+      refusal(function() run(range.op) end)]]
+    support.contains(capped.output(source), "at least one component")
+  end)
+end)
+
 describe("concat", function()
   it("refuses sizes that add up to 2^64", function()
     local source =
