@@ -11,6 +11,8 @@ local writing = require("cg.np.npy.writing")
 
 local M = {}
 
+local MOST_MEMBERS = 65535 -- minizip writes a wrong count for more
+
 ---@param path string
 ---@param members table<string, cg.Array>
 ---@return table<string, cg.Array>
@@ -105,6 +107,14 @@ local function save_archive(compress, file, ...)
       errors.raise("ValueError", "a name must be UTF-8 of at most 1000 bytes")
     end
     members[k] = { name .. ".npy", writing.parts(kernels.operand(arrays[name])) }
+  end
+  if #members > MOST_MEMBERS then
+    errors.raise(
+      "ValueError",
+      "an .npz file can be written with at most %d Arrays, not %d",
+      MOST_MEMBERS,
+      #members
+    )
   end
   native.write_archive(with_extension(file, ".npz"), members, compress)
 end

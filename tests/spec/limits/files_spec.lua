@@ -90,6 +90,24 @@ describe("a file that is read whole", function()
   end)
 end)
 
+describe("an archive", function()
+  it(
+    "is written with at most 65,535 Arrays",
+    function()
+      capped.check({
+        body = [[
+        local arrays, one = {}, cg.np.ones({ 1 })
+        for k = 1, n do arrays["a" .. k] = one end
+        cg.np.savez(arg[1] .. "/many", arrays)
+        return #cg.np.load(arg[1] .. "/many.npz").files]],
+        most = 65535,
+        result = "65535",
+        refusal = { "ValueError", "at most 65535 Arrays" },
+      })
+    end
+  )
+end)
+
 describe("a member of an archive", function()
   it("is refused unread if it does not fit the memory", function()
     local np, path = require("cg").np, support.folder() .. "/large.npz"
