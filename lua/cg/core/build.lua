@@ -14,6 +14,7 @@ local text = require("cg.core.text")
 local M = {}
 
 local DEEPEST_LIST = 10
+local FEW_PARTS = 3 -- most ops have no more inputs, and need not remember any
 local LONGEST_LIST = 2 ^ 27 -- LuaJIT's limit
 
 local WHOLE_NUMBER_ADVICE = ". Lua has one kind of number, so a whole number on its own becomes float32: give "
@@ -45,16 +46,22 @@ end
 ---The first part of a nested list that belongs to a graph.
 ---@param value any
 ---@param depth integer
+---@param searched? table<table, boolean> The inner lists that have none. One table may stand in many places.
 ---@return any
-local function first_in_graph(value, depth)
+local function first_in_graph(value, depth, searched)
   if type(value) ~= "table" then return nil end
   if not M.is_list(value) then return value.graph and value or nil end
   if depth > DEEPEST_LIST then
     errors.raise("ValueError", "the lists are nested too deep, or contain themselves")
   end
   for k = 1, M.length(value) do
-    local found = type(value[k]) == "table" and first_in_graph(value[k], depth + 1)
-    if found then return found end
+    local part = value[k]
+    if type(part) == "table" and not (searched and searched[part]) then
+      searched = searched or k > FEW_PARTS and {} or nil
+      local found = first_in_graph(part, depth + 1, searched)
+      if found then return found end
+      if searched then searched[part] = true end
+    end
   end
 end
 

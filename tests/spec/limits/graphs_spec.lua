@@ -7,6 +7,15 @@ local function limit(title, description)
 end
 
 describe("a tensor has at most", function()
+  it("what fits the memory, also if its list has one row in many places", function()
+    local printed = capped.output([[
+      refusal(function() cg.constant(repeated(1e5, repeated(1e5, 0))) end)
+      local list = 0
+      for _ = 1, 6 do list = repeated(1000, list) end
+      refusal(function() cg.add(list, 1) end)]])
+    support.contains(printed, "ResourceExhaustedError", "2^48")
+  end)
+
   local RANK = { "ValueError", "at most 8 axes" }
   limit("8 axes in a shape", {
     body = "return run(cg.rank(cg.ones(repeated(n, 1))))",
