@@ -79,10 +79,14 @@ describe("the ops that are translated", function()
     return cg.gfile.ListDirectory(folder)
   end
 
-  it("give TensorFlow's values and gradients", function()
+  it("give TensorFlow's values and gradients, and no warning about their own nodes", function()
     for _, name in ipairs(models()) do
-      local succeeded, problem = pcall(imported.replay, folder .. "/" .. name)
+      local succeeded, problem, said = pcall(
+        support.quietly,
+        function() imported.replay(folder .. "/" .. name) end
+      )
       assert(succeeded, name .. ": " .. tostring(problem))
+      assert(not said:find("column_broadcast"), said)
     end
   end)
 

@@ -108,7 +108,9 @@ end
 ---@return cg.Tensor
 function M.gradient(forward, x, grad)
   x = build.op("Identity", { x }) -- no other path leads from this to the result
-  local found = gradients.gradients({ forward(x) }, { x }, { grad })[1]
+  local y = forward(x)
+  y.op._broadcast_checked = true -- it is no loss, and its nodes are not the user's
+  local found = gradients.gradients({ y }, { x }, { grad })[1]
   if not found then errors.raise("TypeError", "%s has no gradient", x) end
   return build.tensor(found)
 end
