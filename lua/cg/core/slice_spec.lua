@@ -53,6 +53,18 @@ local function check_range(range)
   end
 end
 
+---For a name that a Tensor or Array lacks: refuses one like "1:3", and otherwise gives nil.
+---@param key string
+---@return nil
+function M.refuse_in_brackets(key)
+  if not key:find(":", 1, true) then return nil end
+  errors.raise(
+    "TypeError",
+    "square brackets take one whole number. For a slice, which counts from 0, write x:slice(%q)",
+    key
+  )
+end
+
 ---@param ... any One argument for each axis.
 ---@return cg.SliceSpec
 function M.parse(...)

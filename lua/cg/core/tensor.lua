@@ -5,6 +5,7 @@ local class = require("cg.core.class")
 local default_session = require("cg.core.default_session")
 local errors = require("cg.core.errors")
 local native = require("cg.native")
+local slice_spec = require("cg.core.slice_spec")
 local tensor_shape = require("cg.core.tensor_shape")
 
 ---Anything that an op takes for a tensor: a Tensor, Variable, Array, number, boolean, string or nested list.
@@ -105,7 +106,7 @@ function Tensor:__index(key)
       self
     )
   end
-  if type(key) == "string" then return Tensor[key] end
+  if type(key) == "string" then return Tensor[key] or slice_spec.refuse_in_brackets(key) end
   return self:_row(key)
 end
 

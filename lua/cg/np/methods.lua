@@ -4,6 +4,7 @@ local array = require("cg.core.array")
 local build = require("cg.core.build")
 local errors = require("cg.core.errors")
 local native = require("cg.native")
+local slice_spec = require("cg.core.slice_spec")
 
 local MODULES = { "access", "arithmetic", "statistics", "shapes", "logic", "unary", "products", "ordering" }
 
@@ -60,7 +61,7 @@ end
 native.shared.array_member = function(a, name)
   if name == "T" then return require("cg.np.shapes").transpose(a) end
   methods[name] = methods[name] or find_method(name)
-  return methods[name]
+  return methods[name] or slice_spec.refuse_in_brackets(name)
 end
 
 local metatable = native.array_metatable

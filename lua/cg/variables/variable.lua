@@ -11,6 +11,7 @@ local initial_values = require("cg.variables.initial_value")
 local operators = require("cg.ops.operators")
 local scatter = require("cg.variables.scatter")
 local scopes = require("cg.core.scopes")
+local slice_spec = require("cg.core.slice_spec")
 local tensor_shape = require("cg.core.tensor_shape")
 local values = require("cg.variables.values")
 
@@ -226,7 +227,7 @@ end
 ---@return any
 function Variable:__index(key)
   if key == "shape" then return self._ref.shape end
-  if type(key) == "string" then return Variable[key] end
+  if type(key) == "string" then return Variable[key] or slice_spec.refuse_in_brackets(key) end
   return self:_row(key)
 end
 

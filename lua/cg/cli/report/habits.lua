@@ -51,6 +51,13 @@ local function wanted_a_number(scene)
   local callee = scene.message:match("^bad argument #%d+ to '([%w_]+)' %(%a+ expected, got [tu]")
   local kind, name = scenes.operand(scene)
   if not callee or not kind then return nil end
+  if
+    kind == "Tensor"
+    and scene.message:find("got userdata")
+    and (scene.code:find(":run%W") or scene.code:find(":eval%W"))
+  then
+    kind, name = "Array", "result" -- the Tensor on the line has been run
+  end
   local op = MATH_NAMES[callee] or callee
   if math[callee] and (kind == "Array" and require("cg.np") or require("cg"))[op] then
     local message = "math.%s takes Lua numbers. For %s, write %s.%s(%s%s)."
@@ -59,7 +66,7 @@ local function wanted_a_number(scene)
   end
   if kind == "Tensor" then return run_first(name) end
   return ("%s is an Array, not one number: take an element, as in %s[1], or show it with tostring or %%s."):format(
-    name,
+    name == "result" and "The result" or name,
     name
   )
 end

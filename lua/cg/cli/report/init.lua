@@ -132,6 +132,7 @@ local function explain(report, err, stack)
     report.heading = (is_inside and place .. ": " or "") .. report.heading
   end
   local scene = scenes.new(message or report.heading, place and statement_at(place), stack.visible)
+  scene.place = place
   local returns = tail_calls(scene)
   table.move(returns, 1, #returns, #report.places + 1, report.places)
   table.insert(report.places, place)

@@ -2,6 +2,7 @@
 local class = require("cg.core.class")
 local frames = require("cg.core.frames")
 local scenes = require("cg.cli.report.scene")
+local sources = require("cg.core.sources")
 local text = require("cg.core.text")
 
 local M = {}
@@ -150,15 +151,36 @@ local function missing_global(key, visible)
   return ("Nothing is called '%s' here, so it is nil. %s"):format(key, advice)
 end
 
+---For a name that was last assigned as in `_, loss = sess:run({ train, loss })`.
+---@param key string
+---@param place? string
+---@return string?
+local function unpacking_advice(key, place)
+  local source, last = (place or ""):match("^(.*):(%d+)$")
+  local lines = source and sources.lines(source) or {}
+  for number = math.min(tonumber(last) or 0, #lines), 1, -1 do
+    local targets, value = scenes.code_of(lines[number]):match("([%w_][%w_,%s]*)=([^=].*)")
+    local at = targets and targets:find("%f[%w_]" .. key .. "%f[^%w_]")
+    if at then
+      local session = targets:sub(1, at):find(",") and value:match("^%s*([%w_.]+):run%s*[({]")
+      local advice =
+        "'%s' is nil, since a run gives one table for several fetches. Write: %s= unpack(%s:run(...))"
+      return session and advice:format(key, targets, session)
+    end
+  end
+end
+
 ---@param mention cg.Mention
----@param visible cg.Visible
+---@param scene cg.Scene
 ---@return string
-local function why_nil(mention, visible)
+local function why_nil(mention, scene)
   local owner = mention.owner
   if owner then
     return missing_member(owner.value, owner.text, mention.is_method and ":" or ".", mention.key)
   end
-  if mention.is_global then return missing_global(mention.key, visible) end
+  local unpacking = unpacking_advice(mention.key, scene.place)
+  if unpacking then return unpacking end
+  if mention.is_global then return missing_global(mention.key, scene.visible) end
   return ("'%s' is nil here. If a function gave it, check that the function ends with `return`."):format(
     mention.key
   )
@@ -187,9 +209,7 @@ function M.explain_nil(scene)
   for _, mention in ipairs(scene.mentions) do
     local is_tested = mention.after:find("^%s*or%s") or mention.after:find("^%s*and%s")
     local is_suspect = key and mention.key == key or not key and not is_tested
-    if is_suspect and mention.is_known and mention.value == nil then
-      return why_nil(mention, scene.visible)
-    end
+    if is_suspect and mention.is_known and mention.value == nil then return why_nil(mention, scene) end
   end
   if role == "global" then return missing_global(key, scene.visible) end
   if role == "method" then return missing_method(scene, key) end
@@ -213,7 +233,7 @@ function M.explain_nil_feed(scene)
   for _, mention in ipairs(scene.message:find("^You must feed") and scene.mentions or {}) do
     local fed = "%]%s*=%s*" .. mention.text:gsub("%p", "%%%0") .. "%s*[,;}]"
     if mention.is_known and mention.value == nil and scene.code:find(fed) then
-      return ("A feed of nil is no feed. %s"):format(why_nil(mention, scene.visible))
+      return ("A feed of nil is no feed. %s"):format(why_nil(mention, scene))
     end
   end
 end

@@ -21,6 +21,7 @@ local M = {}
 ---@field code string The line, with strings emptied and no comment.
 ---@field mentions cg.Mention[] From left to right, each after its owner.
 ---@field visible cg.Visible
+---@field place? string Its "file:line".
 
 ---@param line string
 ---@return string
