@@ -19,6 +19,9 @@ static amount amount_of(size_t bytes) {
 // has emptied the cache.
 static bool no_memory_for(const cg_tensor *tensor, cg_error *error) {
   const char *type = cg_dtype_name(tensor->dtype);
+  if (!cg_shape_is_within_limit(&tensor->shape)) // its count is capped, so its bytes are unknown
+    return cg_fail(error, CG_RESOURCE_EXHAUSTED, "a tensor of shape %s would have more than 2^48 elements",
+                   CG_SHAPE_TEXT(&tensor->shape));
   amount own = amount_of(cg_tensor_bytes(tensor));
   amount others = amount_of(cg_buffer_statistics().claimed_bytes + cg_string_live_bytes());
   return cg_fail(
