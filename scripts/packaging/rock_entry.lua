@@ -6,15 +6,18 @@ local find = require("cg.embedded")
 ---Whether an error would reach luajit itself, and end the script that it was started with.
 ---@return boolean
 local function would_end_script()
-  if type(arg) ~= "table" or arg[-1] == "-i" then return false end
-  local outermost
+  if type(arg) ~= "table" or not arg[-1] or coroutine.running() then return false end
+  local first = -1
+  while arg[first - 1] do
+    if arg[first] == "-i" then return false end
+    first = first - 1
+  end
   for level = 2, math.huge do
-    local frame = debug.getinfo(level, "Sf")
+    local frame = debug.getinfo(level, "f")
     if not frame then break end
     if frame.func == pcall or frame.func == xpcall then return false end
-    outermost = frame.what ~= "C" and frame or outermost
   end
-  return outermost.what == "main" and outermost.source == "@" .. tostring(arg[0])
+  return tostring(arg[first]):find("luajit[^/]*$") ~= nil
 end
 
 ---So a script's --help or wrong flag ends as it does in the program, and not with a traceback.

@@ -58,6 +58,8 @@ describe("the rock", function()
         local expected = { shell.run(("'%s/../../bin/cglua' %s"):format(shared, arguments)) }
         assert.are.same(expected, { shell.run("luajit " .. arguments) })
       end
+      shell.output([[echo 'return require("cg").app.run(print)' >returns.lua]])
+      assert.are.equal(0, select(2, shell.run("luajit returns.lua --help")))
       shell.output([[echo 'print(select(2, pcall(require("cg").app.run, print)).status)' >catches.lua]])
       assert.are.equal("2\n", shell.output("luajit catches.lua --wrong"))
     end
