@@ -128,6 +128,9 @@ describe("ranks with a part of each batch", function()
   end)
 
   it("train over TCP between two network namespaces", function()
+    if support.shell("unshare --map-root-user --net true").status ~= 0 then
+      support.skip(pending, "the right to make user namespaces, which a chroot or a container may lack")
+    end
     local function launch(command) return ranks.BEFORE_LAUNCHER .. "tests/support/two_hosts.sh " .. command end
     local source = ranks.TRAINING .. ' assert(hvd.local_size() == 1) print(require("cg.native").identity())'
     local result = ranks.run(2, source, { arguments = "Adam", launch = launch })

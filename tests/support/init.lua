@@ -202,15 +202,30 @@ local RESOURCES = {
 }
 M.mnist_folder = RESOURCES.mnist[1]
 
--- Skips the test, through its `pending`, unless "mnist", "oracle" or "real" is there. In CI it fails instead.
+-- Skips the test, through its `pending`, for lack of something. In CI it fails instead.
+function M.skip(pending, need)
+  assert((os.getenv("CI") or "") == "", "in CI no test may be skipped, but this one needs " .. need)
+  pending("it needs " .. need)
+end
+
+-- Skips the test unless "mnist", "oracle" or "real" is there.
 function M.needs(pending, ...)
   for _, name in ipairs({ ... }) do
     local path, advice = unpack(RESOURCES[name])
-    if not native.stat(path) then
-      assert((os.getenv("CI") or "") == "", "in CI no test may be skipped, but this one needs " .. advice)
-      pending("it needs " .. advice)
-    end
+    if not native.stat(path) then M.skip(pending, advice) end
   end
+end
+
+local libraries = {}
+
+-- The path of a library for LD_PRELOAD, compiled from tests/support/NAME.c.
+function M.library(name)
+  if not libraries[name] then
+    local path = ("%s/%s.so"):format(M.folder(), name)
+    M.output(M.shell(("cc -D_GNU_SOURCE -shared -fPIC tests/support/%s.c -ldl -o %s"):format(name, path)))
+    libraries[name] = path
+  end
+  return libraries[name]
 end
 
 -- Runs a script of tests/interop with the oracle's Python, and returns what it printed.

@@ -45,16 +45,9 @@ function M.save(model, folder, step, is_numbered)
   return model.saver:save(sess, folder .. "/model", is_numbered and step or nil)
 end
 
-local library
-
 -- What goes before a command to preload faults.c.
 function M.preload()
-  local support = require("support")
-  if not library then
-    library = support.folder() .. "/faults.so"
-    support.output(support.shell("cc -D_GNU_SOURCE -shared -fPIC tests/support/faults.c -ldl -o " .. library))
-  end
-  return "env ASAN_OPTIONS=verify_asan_link_order=0 LD_PRELOAD=" .. library
+  return "env ASAN_OPTIONS=verify_asan_link_order=0 LD_PRELOAD=" .. require("support").library("faults")
 end
 
 -- The variables of faults.c, in a process that has it preloaded.

@@ -11,16 +11,8 @@ local PREAMBLE = support.PEAK_MB
   sess:run(kept.initializer)
 ]]
 
-local library
-
 local function on_a_small_machine()
-  if not library then
-    library = support.folder() .. "/small_machine.so"
-    support.output(
-      support.shell("cc -D_GNU_SOURCE -shared -fPIC tests/support/small_machine.c -ldl -o " .. library)
-    )
-  end
-  return ("SMALL_MACHINE_MB=%d LD_PRELOAD=%s"):format(MACHINE_MB, library)
+  return ("SMALL_MACHINE_MB=%d LD_PRELOAD=%s"):format(MACHINE_MB, support.library("small_machine"))
 end
 
 -- The cap is above the machine's size, so the system grants all that is asked for, as Linux does by default.

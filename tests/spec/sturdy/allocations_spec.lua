@@ -5,11 +5,7 @@ describe(
   function()
     local library
 
-    setup(function()
-      library = support.folder() .. "/allocations.so"
-      local compile = "cc -D_GNU_SOURCE -shared -fPIC tests/support/allocations.c -ldl -o "
-      support.output(support.shell(compile .. library))
-    end)
+    setup(function() library = support.library("allocations") end)
 
     for _, model in ipairs({ "convolutional", "recurrent", "wide", "queued" }) do
       it(
