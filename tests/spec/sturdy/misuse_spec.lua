@@ -44,9 +44,12 @@ describe("the host survives bad arguments to every function, and never hangs, #s
         accepted > 0.9 * all,
         ("right arguments were found for only %d of %d functions"):format(accepted, all)
       )
-      local missed = {}
+      local called, missed = {}, {}
+      for name in report:gmatch("%S+") do
+        called[name], called[name:match("%f[%w]%u%w*[.:][%w_]+$") or name] = true, true -- a method goes by its class alone
+      end
       for _, name in ipairs(documented_names()) do
-        missed[#missed + 1] = not report:find("[.:]" .. name:match("[%w_]+$") .. "\t") and name or nil
+        missed[#missed + 1] = not called[name] and name or nil
       end
       assert.are.same({}, missed, "the reference has functions that were not called")
     end)

@@ -76,7 +76,7 @@ for _, target in ipairs(targets) do
       world.reset()
       return finish(source, pcall(world.compile(source)))
     end)
-    local names = table.concat({ target.name, unpack(target.other_names or {}) }, "\t")
+    local names = table.concat({ target.name, unpack(target.other_names) }, "\t")
     report:write(names, is_deep and "\taccepted\n" or "\trefused\n")
   end
 end

@@ -1,5 +1,5 @@
 -- Every public function, found by walking the live module. A target has `name`, `parameters` (each with `name`, `type`
--- and `optional`), and either `call` (the source before its arguments) and `other_names`, or `method` and the sources
+-- and `optional`), `other_names`, and either `call` (the source before its arguments), or `method` and the sources
 -- of `receivers`.
 local api = require("cg.core.api")
 local calling = require("cg.layers.calling")
@@ -11,7 +11,7 @@ local world = require("support.misuse.world")
 
 local OPERATORS = "__add __sub __mul __div __mod __pow __unm __concat __lt __len __index __newindex __call"
 
-local function original(fn) return api.originals[fn] and original(api.originals[fn]) or fn end
+local original = api.unwrapped
 
 local function parameters_of(fn, is_method)
   local form, list = calling.forms[original(fn)], {}
@@ -35,11 +35,18 @@ end
 local function add_method(name, fn, receiver, parameters)
   local identity = name:match("[^:]*$") .. tostring(fn)
   if not by_function[identity] then
-    by_function[identity] =
-      { name = name, method = name:match("[^:]*$"), receivers = {}, parameters = parameters }
+    by_function[identity] = {
+      name = name,
+      method = name:match("[^:]*$"),
+      receivers = {},
+      other_names = {},
+      parameters = parameters,
+    }
     table.insert(targets, by_function[identity])
   end
   table.insert(by_function[identity].receivers, receiver)
+  table.insert(by_function[identity].other_names, name)
+  return by_function[identity]
 end
 
 local function is_public(key) return type(key) == "string" and not key:find("^_") end
@@ -73,6 +80,7 @@ local function add_namespace(path, namespace)
         add_class(inner, member)
       elseif not getmetatable(member) or getmetatable(member).__load_all then
         add_namespace(inner, member)
+        seen[member] = nil -- so that its other paths are noted too
       end
     end
   end
@@ -91,7 +99,11 @@ local function add_methods(class_name, source)
   for _, key in ipairs(sorted_keys(names)) do
     local fn = own[key]
     if type(fn) == "function" and key ~= "init" and not is_static(fn) then
-      add_method(class_name .. ":" .. key, fn, source, parameters_of(fn, true))
+      local target, owner = add_method(class_name .. ":" .. key, fn, source, parameters_of(fn, true)), own
+      while not rawget(owner, key) do
+        owner = owner.__parent
+      end
+      table.insert(target.other_names, owner.__name .. ":" .. key)
     end
   end
   for event in OPERATORS:gmatch("%S+") do
