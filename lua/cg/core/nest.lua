@@ -12,7 +12,7 @@ local M = {}
 ---The same, for a parameter that may also be given by name.
 ---@alias cg.Components any
 
-local DEEPEST = 64
+local DEEPEST, MOST_REPEATS = 64, 2 ^ 26
 
 ---@param a any
 ---@param b any
@@ -51,18 +51,57 @@ end
 
 M.keys = keys_of
 
+local function refuse_depth()
+  errors.raise("ValueError", "the tables are nested too deep, or contain themselves")
+end
+
+---@class cg.nest.Measured
+---@field sizes table<table, integer[]> The parts and height of each inner table met so far.
+---@field repeats integer The parts of those that were met again.
+
+---One table may stand in many places, so a few tables can have more parts than any walk could visit.
+---@param branch table
+---@param depth integer
+---@param measured? cg.nest.Measured
+---@return integer parts The tables and leaves inside it, counted at each of their places.
+---@return integer height
+local function measure(branch, depth, measured)
+  if depth > DEEPEST then refuse_depth() end
+  local parts, height = 0, 0
+  for _, part in pairs(branch) do
+    parts = parts + 1
+    if build.is_list(part) then
+      measured = measured or { sizes = {}, repeats = 0 }
+      local size = measured.sizes[part]
+      measured.repeats = measured.repeats + (size and size[1] or 0)
+      size = size or { measure(part, depth + 1, measured) }
+      measured.sizes[part], parts, height = size, parts + size[1], math.max(height, size[2] + 1)
+    end
+  end
+  if depth + height > DEEPEST then refuse_depth() end
+  if measured and measured.repeats > MOST_REPEATS then
+    errors.raise(
+      "ValueError",
+      "the same tables stand in so many places that they repeat more than 2^26 parts; for data, use an Array"
+    )
+  end
+  return parts, height
+end
+
+---Refuses a nesting that is too deep or too large to walk.
+---@param value cg.Nest
+function M.check_size(value)
+  if build.is_list(value) then measure(value, 0) end
+end
+
 ---@param value cg.Nest
 ---@param fn fun(leaf: any): any
----@param depth integer
 ---@return cg.Nest
-local function map(value, fn, depth)
+local function map(value, fn)
   if not build.is_list(value) then return fn(value) end
-  if depth > DEEPEST then
-    errors.raise("ValueError", "the tables are nested too deep, or contain themselves")
-  end
   local mapped = {}
   for _, key in ipairs(keys_of(value)) do
-    mapped[key] = map(value[key], fn, depth + 1)
+    mapped[key] = map(value[key], fn)
   end
   return setmetatable(mapped, getmetatable(value))
 end
@@ -71,18 +110,21 @@ end
 ---@param value cg.Nest
 ---@param fn fun(leaf: any): any
 ---@return cg.Nest
-function M.map(value, fn) return map(value, fn, 0) end
+function M.map(value, fn)
+  M.check_size(value)
+  return map(value, fn)
+end
 
 ---@param value cg.Nest
 ---@return any[]
 function M.flatten(value)
   local leaves = {}
-  map(value, function(leaf) leaves[#leaves + 1] = leaf end, 0)
+  M.map(value, function(leaf) leaves[#leaves + 1] = leaf end)
   return leaves
 end
 
 ---The nesting of `structure`, filled with the leaves.
----@param structure cg.Nest
+---@param structure cg.Nest One whose size has been checked, as `flatten` does.
 ---@param leaves any[]
 ---@return cg.Nest
 function M.pack(structure, leaves)
@@ -90,7 +132,7 @@ function M.pack(structure, leaves)
   return map(structure, function()
     count = count + 1
     return leaves[count]
-  end, 0)
+  end)
 end
 
 ---A nesting of Tensors and TensorArrays. A nested list of plain values is one tensor.
@@ -119,7 +161,7 @@ end
 ---@return string
 function M.outline(value)
   if not build.is_list(value) then return "*" end
-  M.flatten(value) -- checks the depth
+  M.check_size(value)
   local parts = {}
   for k, key in ipairs(keys_of(value)) do
     parts[k] = (key == k and "" or tostring(key) .. " = ") .. M.outline(value[key])
@@ -137,7 +179,7 @@ function M.same_structure(a, b) return M.outline(a) == M.outline(b) end
 ---@param value any
 ---@param fn fun(leaf: any, part: any)
 function M.each_pair(structure, value, fn)
-  M.flatten(structure) -- checks the depth
+  M.check_size(structure)
   local function visit(branch, part)
     if not build.is_list(branch) then return fn(branch, part) end
     local keys = keys_of(branch)

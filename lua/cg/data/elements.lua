@@ -18,23 +18,23 @@ local M = {}
 ---@field output_types any A nesting of DTypes.
 ---@field output_shapes any The same nesting, of TensorShapes.
 
-local DEEPEST = 32
+---@param value any
+---@return boolean
+local function has_components(value)
+  if not build.is_list(value) then return false end
+  for key, part in pairs(value) do
+    if type(key) ~= "number" or array.is(part) or build.is_tensor(part) then return true end
+    if has_components(part) then return true end
+  end
+  return false
+end
 
 ---A list of plain values is one tensor. A map is not, nor a list that holds a map, an Array or a Tensor.
 ---@param value any
----@param depth? integer
 ---@return boolean
-function M.has_components(value, depth)
-  depth = depth or 0
-  if not build.is_list(value) then return false end
-  if depth > DEEPEST then
-    errors.raise("ValueError", "the tables are nested too deep, or contain themselves")
-  end
-  for key, part in pairs(value) do
-    if type(key) ~= "number" or array.is(part) or build.is_tensor(part) then return true end
-    if M.has_components(part, depth + 1) then return true end
-  end
-  return false
+function M.has_components(value)
+  nest.check_size(value)
+  return has_components(value)
 end
 
 ---@param value any

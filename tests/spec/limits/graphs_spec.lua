@@ -171,6 +171,34 @@ describe("nesting ends after", function()
     refusal = TABLES,
   })
 
+  for name, use in pairs({
+    ["fetches"] = "run(parts)",
+    ["a loop's variables"] = "run(cg.while_loop(function() return false end, function(all) return { all } end, { parts }))",
+    ["a dataset's element"] = "cg.data.Dataset.from_tensors(parts):each()()",
+    ["the result of map"] = "cg.data.Dataset.range(1):map(function() return parts end):each()()",
+  }) do
+    limit("2^26 repeated parts of " .. name, {
+      body = ([[
+        local parts = cg.constant(7)
+        for _ = 1, n do parts = { left = parts, right = parts } end
+        local value = %s
+        for _ = 1, n do value = value.right end
+        return value]]):format(use),
+      most = 8,
+      past = { 26, 64 },
+      result = "7",
+      refusal = { "ValueError", "more than 2^26 parts" },
+    })
+  end
+
+  it("65 tables, also if each is met at the top first", function()
+    local printed = capped.output([[
+      local chain = { { cg.constant(7) } }
+      for k = 2, 1e5 do chain[k] = { chain[k - 1] } end
+      refusal(function() run(chain) end)]])
+    support.contains(printed, unpack(TABLES))
+  end)
+
   limit("as many scopes as fit Lua's stack, which then are all left", {
     body = [[
       local function inside(depth)

@@ -26,6 +26,7 @@ io.stdin | closed_file() | coroutine.create(echo) | newproxy() | 1LL | cg.float3
 {} | { {} } | { 1, nil, 3 } | { [0] = 1 } | { [2^40] = 1 } | { 1, "a" } | { { 1 }, { 1, 2 } } | { true } | { x = {} }
 { 0/0 } | { -1, -1 } | { 2^31 } | { 2^40, 2^40 } | { 0, 2^40 } | { 1, 1, 1, 1, 1, 1, 1, 1, 1, 1 } | { cg.None } | { f(2), 1 }
 cyclic(1) | cyclic(1, 2) | cyclic("x") | cyclic("x", "y") | { 1, cyclic(1) } | nested(300) | touchy()
+doubled(30, 1) | doubled(60, f(2)) | doubled(30, 1, "x", "y") | function() return doubled(30, 1) end
 function() end | function() error() end | function() error(cyclic(1)) end | function() return cyclic(1, 2) end
 function() return 0/0, "a" end | function() coroutine.yield() end | function(...) close_sessions() return ... end
 a() | a(0) | a(3,0) | a(0,2^40) | a(1,1,1,1,1,1,1,1) | a(D) / 0 | a(D) * (0/0) | cg.array({ "a" }) | cg.array({ 2^62 }, cg.int64)

@@ -178,6 +178,14 @@ end
 
 function W.nested(depth) return depth > 0 and { W.nested(depth - 1) } or 1 end
 
+-- Few tables, and 2^depth leaves.
+function W.doubled(depth, leaf, left, right)
+  for _ = 1, depth do
+    leaf = { [left or 1] = leaf, [right or 2] = leaf }
+  end
+  return leaf
+end
+
 function W.touchy()
   local function refuse() error("touched") end
   return setmetatable({}, { __index = refuse, __newindex = refuse, __call = refuse, __tostring = refuse })
