@@ -186,7 +186,11 @@ CG_INLINE cg_floats cg_larger(cg_floats a, cg_floats b) {
 // A bit for each lane in which the two differ.
 CG_INLINE unsigned cg_differing_lanes(cg_ints a, cg_ints b) {
 #if defined(CG_SIMD_AVX512)
-  return _mm512_cmpneq_epi32_mask((__m512i)a, (__m512i)b);
+  __mmask16 lanes = _mm512_cmpneq_epi32_mask((__m512i)a, (__m512i)b);
+  // GCC 12 takes a comparison and the widening of its mask for one step. If that spills, it stores 16 bits
+  // and loads 32. This keeps the two apart.
+  __asm__("" : "+k"(lanes));
+  return lanes;
 #elif defined(CG_SIMD_AVX2)
   return (unsigned)_mm256_movemask_ps((__m256)(a != b));
 #else
