@@ -4,8 +4,9 @@ local support = require("support")
 
 local M = {}
 
--- AddressSanitizer reserves terabytes of address space, so it has to watch the memory itself.
+-- AddressSanitizer starts under no `ulimit` on memory. It watches its own heap, and the script limits what it maps.
 local IS_SANITIZED = support.read("/proc/self/maps"):find("libasan", 1, true) ~= nil
+local SANITIZER_MB = 800
 
 local HELPERS = [[
 local function run(fetches, feeds) return cg.Session():run(fetches, feeds) end
@@ -18,10 +19,15 @@ local function refusal(action) print(select(2, pcall(action))) end
 function M.output(source, how)
   how = how or {}
   local megabytes = how.megabytes or 200
-  local cap = IS_SANITIZED
-      and ("ulimit -t 100; export ASAN_OPTIONS=hard_rss_limit_mb=%d;"):format(megabytes + 800)
-    or ("ulimit -t 20 -d %d;"):format(megabytes * 1000)
-  return support.output(support.run(HELPERS .. source, {
+  local cap, start = ("ulimit -t 20 -d %d;"):format(megabytes * 1000), ""
+  if IS_SANITIZED then
+    megabytes = megabytes + SANITIZER_MB
+    cap = ("ulimit -t 100; export ASAN_OPTIONS=hard_rss_limit_mb=%d:allocator_may_return_null=1;"):format(
+      megabytes
+    )
+    start = ('dofile("tests/support/limit_memory.lua")(%d * 1e6) '):format(megabytes)
+  end
+  return support.output(support.run(start .. HELPERS .. source, {
     before = cap .. (how.before or ""),
     options = "--threads 2",
     arguments = how.arguments,

@@ -4,6 +4,7 @@
 -- last line tells what a crash came from. The file `report` says for each function whether right arguments were found.
 package.path = require("cg.native").real_path(arg[0]:match(".*/") .. "../..") .. "/?.lua;" .. package.path
 local ffi = require("ffi")
+local limit_memory = require("support.limit_memory")
 local native = require("cg.native")
 
 local scratch, seed, pattern = arg[1], arg[2], arg[3] or ""
@@ -26,19 +27,11 @@ local function enter_empty_folder()
 end
 
 ffi.cdef([[
-  int setrlimit(int resource, const uint64_t limits[2]);
   int setitimer(int which, const long times[4], void *old);
   unsigned alarm(unsigned seconds);
   void abort(void);
   void *signal(int number, void (*handler)(void));
 ]])
-
--- `ulimit -v` cannot do this, since AddressSanitizer starts by reserving terabytes.
-local function limit_memory(more_bytes)
-  local RLIMIT_AS = 9
-  local bytes = io.open("/proc/self/status"):read("*a"):match("VmSize:%s*(%d+)") * 1024 + more_bytes
-  assert(ffi.C.setrlimit(RLIMIT_AS, ffi.new("uint64_t[2]", bytes, bytes)) == 0)
-end
 
 local SIGPROF = 27
 ffi.C.signal(SIGPROF, ffi.C.abort) -- at which AddressSanitizer shows the stack
