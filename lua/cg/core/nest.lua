@@ -156,17 +156,23 @@ function M.tensors(value, name, dtype)
   return convert(value)
 end
 
+---@param value cg.Nest
+---@return string
+local function outline(value)
+  if not build.is_list(value) then return "*" end
+  local parts = {}
+  for k, key in ipairs(keys_of(value)) do
+    parts[k] = (key == k and "" or tostring(key) .. " = ") .. outline(value[key])
+  end
+  return "{" .. table.concat(parts, ", ") .. "}"
+end
+
 ---The nesting without its leaves, such as "{*, {c = *, h = *}}".
 ---@param value cg.Nest
 ---@return string
 function M.outline(value)
-  if not build.is_list(value) then return "*" end
   M.check_size(value)
-  local parts = {}
-  for k, key in ipairs(keys_of(value)) do
-    parts[k] = (key == k and "" or tostring(key) .. " = ") .. M.outline(value[key])
-  end
-  return "{" .. table.concat(parts, ", ") .. "}"
+  return outline(value)
 end
 
 ---@param a cg.Nest

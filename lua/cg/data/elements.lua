@@ -58,17 +58,27 @@ local function to_component(value)
   )
 end
 
+---@param value any
+---@param is_tuple? boolean
+---@return cg.Nest
+local function to_tensors(value, is_tuple)
+  if not is_tuple and not has_components(value) then return to_component(value) end
+  local tensors = {}
+  for _, key in ipairs(nest.keys(value)) do
+    tensors[key] = to_tensors(value[key])
+  end
+  return setmetatable(tensors, getmetatable(value))
+end
+
 ---A nesting of Tensors for what a user gave as an element. Call it with their graph as the default.
 ---@param value any
 ---@param is_tuple? boolean Whatever the list holds.
 ---@return cg.Nest
 function M.to_tensors(value, is_tuple)
-  if not is_tuple and not M.has_components(value) then return to_component(value) end
-  local tensors = {}
-  for _, key in ipairs(nest.keys(value)) do
-    tensors[key] = M.to_tensors(value[key])
+  for _, given in ipairs(is_tuple and value or { value }) do
+    nest.check_size(given)
   end
-  return setmetatable(tensors, getmetatable(value))
+  return to_tensors(value, is_tuple)
 end
 
 ---@param tensors cg.Nest
